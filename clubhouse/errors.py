@@ -1,0 +1,16 @@
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    """`field` names the form field or file column at fault, where there is one."""
+
+    message: str
+    field: str | None = None
+
+
+class Refusal(Exception):
+    """Something a person asked for that cannot be done. It is shown to them, and nothing has changed."""
+
+    def __init__(self, *problems: str | Problem) -> None:
+        self.problems = [Problem(each) if isinstance(each, str) else each for each in problems]
+        super().__init__("\n".join(problem.message for problem in self.problems))

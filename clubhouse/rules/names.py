@@ -1,0 +1,75 @@
+"""Comparing, sorting and shortening people's names."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable
+from itertools import count
+
+SUFFIXES = {"jr", "jnr", "sr", "snr", "ii", "iii", "iv"}
+PARTICLES = {
+    "da",
+    "de",
+    "del",
+    "della",
+    "den",
+    "der",
+    "di",
+    "du",
+    "la",
+    "le",
+    "st",
+    "ten",
+    "ter",
+    "van",
+    "von",
+}
+# What Unicode does not take apart into a letter and an accent.
+PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "–": "-"})
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """One kind of space, one way to write an accent, and nothing invisible."""
+    if text.isascii() and text.isalnum():
+        return text
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared and sorted: no case and no accents."""
+    letters = unicodedata.normalize("NFKD", tidy(text).casefold().translate(PLAIN))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def first_name_first(name: str) -> str:
+    """Turn "Lee, Ann" into Ann Lee, but leave "Tom Lee, Jr." as it is."""
+    parts = [part.strip() for part in name.split(",")]
+    suffixes = [parts.pop()] if len(parts) > 1 and _is_suffix(parts[-1]) else []
+    if len(parts) != 2 or not all(parts):
+        return name
+    return " ".join([parts[1], parts[0], *suffixes])
+
+
+def surname_first(name: str) -> str:
+    """A key that sorts by surname: "Piet van der Berg Jr" gives "van der berg piet jr"."""
+    words = fold(name).replace(",", " ").split()
+    end = len(words) - (len(words) > 2 and _is_suffix(words[-1]))
+    start = end - 1
+    while start > 1 and words[start - 1].rstrip(".") in PARTICLES:
+        start -= 1
+    return " ".join([*words[start:end], *words[:start], *words[end:]])
+
+
+def sign_in_name(name: str, taken: Container[str]) -> str:
+    stem = ".".join(re.findall(r"[^\W_]+", fold(name).replace("'", "")))[:60] or "member"
+    return next(each for n in count(1) if (each := f"{stem}{n if n > 1 else ''}") not in taken)
+
+
+def in_words(items: Iterable[object], joint: str = "and") -> str:
+    """1, 2 and 3."""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def _is_suffix(word: str) -> bool:
+    return word.lower().rstrip(".") in SUFFIXES

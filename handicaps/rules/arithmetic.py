@@ -1,0 +1,30 @@
+"""Exact rounding.
+
+Published figures (an index, a rating) are `Decimal`; anything unrounded is a `Fraction`. Ties are common, and
+a half goes to the larger number even below zero, which neither `round()` nor `ROUND_HALF_UP` does.
+"""
+
+from decimal import Decimal
+from fractions import Fraction
+
+Exact = int | Decimal | Fraction
+
+
+def whole(value: Exact) -> int:
+    top, bottom = value.as_integer_ratio()
+    return (2 * top + bottom) // (2 * bottom)
+
+
+def tenth(value: Exact) -> Decimal:
+    top, bottom = value.as_integer_ratio()
+    return Decimal((20 * top + bottom) // (2 * bottom)).scaleb(-1)
+
+
+def cut(value: Exact) -> Decimal:
+    """Drop everything after the tenths, toward zero."""
+    return Decimal(int(value * 10)).scaleb(-1)
+
+
+def scaled(value: Exact, times: int, over: int) -> Fraction:
+    top, bottom = value.as_integer_ratio()
+    return Fraction(top * times, bottom * over)

@@ -1,0 +1,70 @@
+"""What makes a round impossible, for the form and for files alike."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from math import ceil
+
+from clubhouse.errors import Problem
+from clubhouse.rules.golf import rating_problems
+from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP, Played
+from handicaps.rules.whs_rounds import PCC_RANGE
+
+EARLIEST_ROUND = date(1900, 1, 1)
+# Strokes a hole. The floor is below any round on record, and above a nine's total given for eighteen holes.
+MOST_UNDER_RATING = Decimal("1.25")
+HIGHEST_AVERAGE = 12
+MOST_PUTTS = 9
+LOWEST_DIFFERENTIAL, HIGHEST_DIFFERENTIAL = -50, 300
+
+
+def day_problems(day: date, today: date) -> Iterator[Problem]:
+    if day > today:
+        yield Problem(f"{day.day} {day:%B %Y} is in the future.", "date")
+    elif day < EARLIEST_ROUND:
+        yield Problem(f"The year {day.year} is before {EARLIEST_ROUND.year}.", "date")
+
+
+def round_problems(played: Played, first_hole: int) -> Iterator[Problem]:
+    """Fields are named as the columns of a rounds file are."""
+    rating = played.layout.rating
+    if rating.par is not None and not 3 * rating.holes <= rating.par <= 6 * rating.holes:
+        yield Problem(f"A par of {rating.par} is impossible for {rating.holes} holes.", "par")
+    elif problems := list(rating_problems(rating.rating, rating.slope, rating.holes, rating.par)):
+        yield from problems
+    elif played.total is not None:
+        holes = played.holes_played
+        lowest = max(holes, ceil((rating.rating / rating.holes - MOST_UNDER_RATING) * holes))
+        if not lowest <= played.total <= HIGHEST_AVERAGE * holes:
+            limits = f"it must be from {lowest} to {HIGHEST_AVERAGE * holes}"
+            yield Problem(f"A score of {played.total} is impossible for {holes} holes here: {limits}.", "score")
+
+    for number, score in enumerate(played.scores, first_hole):
+        if score == PICKED_UP and not played.layout.pars:
+            yield Problem(f"Hole {number} was picked up, which needs the course on file for its par.", f"h{number}")
+        elif score is not None and not PICKED_UP <= score <= HIGHEST_HOLE_SCORE:
+            yield Problem(f"Hole {number} must be from 1 to {HIGHEST_HOLE_SCORE}, not {score}.", f"h{number}")
+    if played.total is None and not (played.scores and played.holes_played):
+        yield Problem("The round needs hole scores or a total score.", "score")
+    if played.pcc not in PCC_RANGE:
+        yield Problem(f"PCC must be from -1 to +3, not {played.pcc}.", "pcc")
+    official = played.official_differential
+    if official is not None and not LOWEST_DIFFERENTIAL <= official <= HIGHEST_DIFFERENTIAL:
+        yield Problem(f"A differential of {official} is impossible.", "official_differential")
+
+
+def putt_problems(
+    played: Played, first_hole: int, putts: int | None, hole_putts: Sequence[int | None]
+) -> Iterator[Problem]:
+    for number, (score, count) in enumerate(zip(played.scores, hole_putts, strict=False), first_hole):
+        if count is None:
+            continue
+        if score is None:
+            yield Problem(f"Hole {number} has putts but no score.", f"p{number}")
+        elif not 0 <= count <= MOST_PUTTS or count >= score > PICKED_UP:
+            strokes = f" in a score of {score}" if score else ""
+            yield Problem(f"Hole {number} cannot have {count} putts{strokes}.", f"p{number}")
+    if putts is not None and not hole_putts:
+        gross = played.total or sum(HIGHEST_HOLE_SCORE if each == PICKED_UP else each or 0 for each in played.scores)
+        if not 0 <= putts <= min(gross - played.holes_played, MOST_PUTTS * played.holes_played):
+            yield Problem(f"{putts} putts is impossible in this round.", "putts")

@@ -1,0 +1,89 @@
+"""The holes that a round is played over, and where handicap strokes fall on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+STANDARD_SLOPE = 113
+
+
+class Part(StrEnum):
+    WHOLE = "whole"
+    FRONT = "front"
+    BACK = "back"
+    TWICE = "twice"
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A tee's figures for a stretch of holes. An away round may not know its par."""
+
+    holes: int
+    rating: Decimal
+    slope: int = STANDARD_SLOPE
+    par: int | None = None
+    estimated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A blank card. `pars` is empty where the holes are unknown; only eighteen holes have `nines`."""
+
+    rating: Rating
+    pars: tuple[int, ...] = ()
+    stroke_indexes: tuple[int, ...] = ()
+    nines: tuple[Rating, Rating] | None = None
+
+
+def parts_for(holes: int) -> tuple[Part, ...]:
+    if holes == 18:
+        return Part.WHOLE, Part.FRONT, Part.BACK
+    if holes == 9:
+        return Part.WHOLE, Part.TWICE
+    return (Part.WHOLE,)
+
+
+def nine_of(eighteen: Rating, pars: Sequence[int], rating: Decimal | None, slope: int | None) -> Rating:
+    """A nine's own figures, or else half the rating and the same slope, marked as an estimate."""
+    return Rating(
+        holes=9,
+        rating=eighteen.rating / 2 if rating is None else rating,
+        slope=slope or eighteen.slope,
+        par=sum(pars) or None,
+        estimated=rating is None,
+    )
+
+
+def part_of(tee: Layout, part: Part) -> Layout:
+    if part is Part.WHOLE:
+        return tee
+    if part is Part.TWICE and tee.rating.holes == 9:
+        return _two_loops(tee)
+    if part is not Part.TWICE and tee.nines:
+        side = 0 if part is Part.FRONT else 1
+        holes = slice(9 * side, 9 * side + 9)
+        return Layout(tee.nines[side], tee.pars[holes], tee.stroke_indexes[holes])
+    raise ValueError(f"{tee.rating.holes} holes cannot be played as {part}")
+
+
+def _two_loops(nine: Layout) -> Layout:
+    order = ranks(nine.stroke_indexes)
+    return Layout(
+        Rating(18, 2 * nine.rating.rating, nine.rating.slope, 2 * sum(nine.pars)),
+        pars=nine.pars * 2,
+        stroke_indexes=tuple(2 * rank - 1 for rank in order) + tuple(2 * rank for rank in order),
+        nines=(nine.rating, nine.rating),
+    )
+
+
+def ranks(stroke_indexes: Sequence[int]) -> tuple[int, ...]:
+    """Number the holes 1 to n from the hardest, because a nine's indexes are often 1, 3, ... 17."""
+    order = sorted(stroke_indexes)
+    return tuple(order.index(index) + 1 for index in stroke_indexes)
+
+
+def strokes_received(handicap: int, stroke_indexes: Sequence[int]) -> tuple[int, ...]:
+    """Strokes on each hole. A plus handicap gives them back, from the highest stroke index."""
+    holes = len(stroke_indexes)
+    return tuple((handicap - rank) // holes + 1 for rank in ranks(stroke_indexes))

@@ -1,0 +1,115 @@
+"""A scoring record: its entries, the committee's rulings on it, and each revision of the handicap."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from handicaps.rules.scoring import Scored
+
+ZERO = Decimal(0)
+
+
+class Action(StrEnum):
+    ADJUST = "adjust"
+    PENALTY = "penalty"
+    RESET_LOW = "reset_low"
+    CANCEL_REDUCTION = "cancel_reduction"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A committee action (WHS Rule 7). It takes effect after that day's rounds."""
+
+    id: int
+    day: date
+    action: Action
+    amount: Decimal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A differential on the record. `value` includes its reductions and the committee's adjustments.
+
+    `source` is the id of the round or, for a penalty score, of the ruling.
+    """
+
+    source: int
+    day: date
+    value: Fraction
+    reduction: int = 0
+    adjustment: Decimal = ZERO
+    penalty: bool = False
+
+    @property
+    def differential(self) -> Fraction:
+        return self.value - self.reduction - Fraction(self.adjustment)
+
+    def reduced(self, by: int) -> "Entry":
+        return replace(self, value=self.value + by, reduction=self.reduction + by)
+
+    def adjusted(self, by: Decimal) -> "Entry":
+        return replace(self, value=self.value + Fraction(by), adjustment=self.adjustment + by)
+
+
+class Held(NamedTuple):
+    """An index, and the day whose scores produced it."""
+
+    day: date
+    value: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """All that one day needs to know of the days before it. `entries` run from the oldest."""
+
+    handicap: Decimal | None = None
+    entries: tuple[Entry, ...] = ()
+    waiting: tuple[Scored, ...] = ()
+    held: tuple[Held, ...] = ()
+    low: Held | None = None
+
+
+class Cap(StrEnum):
+    SOFT = "soft"
+    HARD = "hard"
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """How a handicap came from the entries. `counting` holds positions in `entries`, best first."""
+
+    entries: tuple[Entry, ...]
+    counting: tuple[int, ...]
+    mean: Fraction
+    calculated: Decimal
+    handicap: Decimal
+    addition: int = 0
+    percent: int = 100
+    low: Held | None = None
+    cap: Cap | None = None
+    at_maximum: bool = False
+
+    @property
+    def midpoint(self) -> tuple[int, ...]:
+        """The highest counting entry and the lowest of the rest, which a new score is likeliest to move."""
+        used = len(self.counting)
+        return ranked(self.entries)[used - 1 : used + 1]
+
+
+def ranked(entries: Sequence[Entry], *, highest: bool = False) -> tuple[int, ...]:
+    """Positions in order of value. The sort is stable, so of two equal entries the older comes first."""
+    # Floats only order the values here, many times faster than fractions; no sum ever sees one.
+    values = [float(entry.value) for entry in entries]
+    return tuple(sorted(range(len(entries)), key=values.__getitem__, reverse=highest))
+
+
+def mean_of(entries: Sequence[Entry], positions: Sequence[int]) -> Fraction:
+    return sum((entries[position].value for position in positions), Fraction(0)) / len(positions)
+
+
+def with_entries(state: State, entries: Iterable[Entry], window: int) -> State:
+    return replace(state, entries=(*state.entries, *entries)[-window:])

@@ -1,0 +1,90 @@
+"""Run a system over a player's rounds and rulings, a day at a time."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from handicaps.rules.record import Revision, Ruling, State
+from handicaps.rules.scoring import Played, Scored
+from handicaps.rules.system import System
+
+# Raise this when a rule or the shape of `State` changes: stored handicaps of another edition are rebuilt.
+EDITION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    """`revision` is None on a day that left the entries alone, or too few for a handicap."""
+
+    day: date
+    morning: State
+    evening: State
+    revision: Revision | None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    system: System
+    start: State
+    days: tuple[Day, ...]
+    scored: Mapping[int, Scored]
+
+    @property
+    def state(self) -> State:
+        return self.days[-1].evening if self.days else self.start
+
+    @property
+    def handicap(self) -> Decimal | None:
+        return self.state.handicap
+
+    @property
+    def revision(self) -> Revision | None:
+        return next((day.revision for day in reversed(self.days) if day.revision), None)
+
+    @property
+    def anti(self) -> Revision | None:
+        return self.system.calculate(self.state.entries, highest=True)
+
+    @property
+    def checkpoint(self) -> Day | None:
+        """The latest day from whose morning a replay still covers every entry now on the record."""
+        if not self.state.entries:
+            return None
+        oldest = self.state.entries[0].day
+        return next((day for day in reversed(self.days) if day.day <= oldest and not day.morning.waiting), None)
+
+    def on(self, day: date) -> Day:
+        """What happened on a day: its morning's handicap is the one to play off (WHS Rule 5.4)."""
+        position = bisect_left(self.days, day, key=lambda each: each.day)
+        if position < len(self.days) and self.days[position].day == day:
+            return self.days[position]
+        state = self.days[position - 1].evening if position else self.start
+        return Day(day, state, state, None)
+
+
+def replay(system: System, start: State, rounds: Iterable[Played], rulings: Iterable[Ruling] = ()) -> Record:
+    """Rounds and rulings may come in any order; those of one day are taken in order of id."""
+    calendar: dict[date, tuple[list[Played], list[Ruling]]] = defaultdict(lambda: ([], []))
+    for played in sorted(rounds, key=lambda each: each.id):
+        calendar[played.day][0].append(played)
+    for ruling in sorted(rulings, key=lambda each: each.id):
+        calendar[ruling.day][1].append(ruling)
+
+    state, days, scored = start, [], {}
+    for day, (todays_rounds, todays_rulings) in sorted(calendar.items()):
+        morning = state
+        judged = [system.score(played, morning.handicap) for played in todays_rounds]
+        state, changed = system.enter(state, judged, todays_rulings)
+        for ruling in todays_rulings:
+            state = system.apply(state, ruling)
+        state, settled = system.settle(state)
+        scored.update({each.played.id: each for each in (*judged, *changed, *settled)})
+
+        revision = None
+        if state.entries != morning.entries or state.low != morning.low:
+            state, revision = system.revise(state, day)
+        days.append(Day(day, morning, state, revision))
+    return Record(system, start, tuple(days), scored)

@@ -1,0 +1,136 @@
+"""One round: what was played, and what a handicap system made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import Enum, auto
+from fractions import Fraction
+
+from handicaps.rules.arithmetic import Exact, scaled, whole
+from handicaps.rules.layout import STANDARD_SLOPE, Layout, Rating
+
+# A hole's score is a number of strokes, PICKED_UP, or None for a hole not played.
+PICKED_UP = 0
+HIGHEST_HOLE_SCORE = 30
+HoleScores = tuple[int | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """A round, with either `scores` or a `total` that is taken as already adjusted."""
+
+    id: int
+    day: date
+    layout: Layout
+    holes_played: int
+    scores: HoleScores = ()
+    total: int | None = None
+    pcc: int = 0
+    official_differential: Decimal | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.holes_played == self.layout.rating.holes
+
+    @property
+    def limitable(self) -> bool:
+        """Hole limits need hole scores, and pars to measure them against."""
+        return bool(self.scores and self.layout.pars)
+
+
+@dataclass(frozen=True, slots=True)
+class CourseHandicap:
+    """`share` is the part of the handicap that these holes take: all of it, half of it, or pro rata."""
+
+    handicap: Decimal
+    share: Exact
+    rating: Rating
+    exact: Fraction
+
+    @property
+    def strokes(self) -> int:
+        return whole(self.exact)
+
+    def allowed(self, percent: Exact) -> Fraction:
+        return self.exact * Fraction(percent) / 100
+
+    def playing(self, percent: Exact) -> int:
+        """The playing handicap: the allowance applies to the unrounded figure (WHS Rule 6.2)."""
+        return whole(self.allowed(percent))
+
+
+@dataclass(frozen=True, slots=True)
+class Adjusted:
+    """The card after hole limits. The tuples are empty for a total, or where no limit applies."""
+
+    total: int
+    counted: HoleScores = ()
+    limits: tuple[int, ...] = ()
+    strokes: tuple[int, ...] = ()
+
+
+class Outcome(Enum):
+    COUNTS = auto()
+    WAITING = auto()
+    FIRST_OF_PAIR = auto()
+    TOO_FEW_HOLES = auto()
+    OTHER_LENGTH = auto()
+    UNFINISHED = auto()
+    NEEDS_HOLE_SCORES = auto()
+    NEEDS_INDEX = auto()
+    NEEDS_COMPLETE_NINE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Nine:
+    """How a complete nine became a differential for eighteen holes."""
+
+    rating: Rating
+    adjusted: int
+    differential: Fraction
+    index: Decimal | None = None
+    expected: Fraction = Fraction(0)
+    over_par_elsewhere: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """A round with its working. `handicap` is the one held that morning."""
+
+    played: Played
+    handicap: Decimal | None
+    course_handicap: CourseHandicap | None
+    adjusted: Adjusted
+    outcome: Outcome
+    exact: Fraction | None = None
+    differential: Decimal | None = None
+    nine: Nine | None = None
+    paired_with: "Scored | None" = None
+    reduction: int = 0
+    reduction_cancelled: bool = False
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the differential rests on a halved rating, or on our own arithmetic for 10 to 17 holes."""
+        if self.differential is None or self.played.official_differential is not None:
+            return False
+        return self.played.layout.rating.estimated or not self.played.complete
+
+
+def unadjusted(played: Played) -> Adjusted:
+    return Adjusted(played.total or sum(filter(None, played.scores)))
+
+
+def within_limits(scores: HoleScores, limits: Sequence[int], strokes: Sequence[int] = ()) -> Adjusted:
+    """Cut each hole to its limit. A hole picked up counts as the limit."""
+    counted = tuple(
+        None if score is None else limit if score == PICKED_UP else min(score, limit)
+        for score, limit in zip(scores, limits, strict=True)
+    )
+    return Adjusted(sum(filter(None, counted)), counted, tuple(limits), tuple(strokes))
+
+
+def differential(adjusted: int, rating: Rating, pcc: int | Decimal = 0) -> Fraction:
+    """Unrounded. WHS Rule 5.1, and USGA section 10-1 with no PCC."""
+    return scaled(adjusted - rating.rating - pcc, STANDARD_SLOPE, rating.slope)

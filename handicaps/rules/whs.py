@@ -1,0 +1,177 @@
+"""From differentials to a Handicap Index: Rules of Handicapping (2024), Rules 5 and 7."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
+
+from handicaps.rules import whs_rounds
+from handicaps.rules.arithmetic import tenth
+from handicaps.rules.layout import Rating
+from handicaps.rules.record import (
+    Action,
+    Cap,
+    Entry,
+    Held,
+    Revision,
+    Ruling,
+    State,
+    mean_of,
+    ranked,
+    with_entries,
+)
+from handicaps.rules.scoring import CourseHandicap, Outcome, Played, Scored
+from handicaps.rules.system import System
+
+MAXIMUM_INDEX = Decimal("54.0")
+HOLES_FOR_FIRST_INDEX = 54
+SOFT_CAP = 3
+HARD_CAP = 5
+LOW_INDEX_PERIOD = timedelta(days=365)
+
+# Rule 5.2a: from this many entries, how many of the lowest are averaged and what is added.
+SMALL_RECORD = (
+    (20, 8, 0),
+    (19, 7, 0),
+    (17, 6, 0),
+    (15, 5, 0),
+    (12, 4, 0),
+    (9, 3, 0),
+    (7, 2, 0),
+    (6, 2, -1),
+    (5, 1, 0),
+    (4, 1, -1),
+    (3, 1, -2),
+)
+FIRST_INDEX_ADDITION = SMALL_RECORD[-1][2]
+
+# Rule 5.9: from this far below the index, this reduction.
+EXCEPTIONAL = ((10, -2), (7, -1))
+
+
+def exceptional_reduction(index: Decimal, differential: Fraction) -> int:
+    gap = Fraction(index) - differential
+    return next((reduction for threshold, reduction in EXCEPTIONAL if gap >= threshold), 0)
+
+
+def capped(index: Decimal, low: Decimal) -> tuple[Decimal, Cap | None]:
+    """Rule 5.8."""
+    rise = index - low
+    if rise <= SOFT_CAP:
+        return index, None
+    softened = SOFT_CAP + (rise - SOFT_CAP) / 2
+    return tenth(low + min(softened, Decimal(HARD_CAP))), Cap.HARD if softened > HARD_CAP else Cap.SOFT
+
+
+def held_in_year_to(held: Sequence[Held], day: date) -> tuple[Held, ...]:
+    """Rule 5.7. The index carried into the 365 days counts, and so do both end days."""
+    earlier = sum(day - index.day > LOW_INDEX_PERIOD for index in held)
+    return tuple(held[max(earlier - 1, 0) :])
+
+
+def lowest(held: Sequence[Held]) -> Held:
+    return min(reversed(held), key=lambda index: index.value)
+
+
+@dataclass(frozen=True)
+class Whs(System):
+    key = "whs"
+    name = "World Handicap System"
+    fewest = 3
+
+    def course_handicap(self, handicap: Decimal, rating: Rating) -> CourseHandicap | None:
+        return whs_rounds.course_handicap(handicap, rating)
+
+    def score(self, played: Played, handicap: Decimal | None) -> Scored:
+        return whs_rounds.score(played, handicap)
+
+    def enter(
+        self, state: State, rounds: Sequence[Scored], rulings: Sequence[Ruling]
+    ) -> tuple[State, Sequence[Scored]]:
+        cancelled = any(ruling.action is Action.CANCEL_REDUCTION for ruling in rulings)
+        changed = []
+        for scored in rounds:
+            if scored.outcome is Outcome.WAITING:
+                state = replace(state, waiting=(*state.waiting, scored))
+            elif scored.outcome is Outcome.COUNTS:
+                state = with_entries(state, [_entry(scored)], self.window)
+                if reduction := _reduction(scored):
+                    changed.append(replace(scored, reduction=reduction, reduction_cancelled=cancelled))
+                    if not cancelled:
+                        state = replace(state, entries=tuple(entry.reduced(reduction) for entry in state.entries))
+        return state, changed
+
+    def settle(self, state: State) -> tuple[State, Sequence[Scored]]:
+        """Once there are 54 holes, give each waiting nine its own entry, on a provisional index."""
+        if not state.waiting or 18 * len(state.entries) + 9 * len(state.waiting) < HOLES_FOR_FIRST_INDEX:
+            return state, ()
+        nines = [scored.nine.differential for scored in state.waiting if scored.nine]
+        pairs = [first + second for first, second in zip(nines[::2], nines[1::2], strict=False)]
+        best = min([*pairs, *(entry.value for entry in state.entries)])
+        index = min(tenth(best + FIRST_INDEX_ADDITION), MAXIMUM_INDEX)
+        settled = [whs_rounds.with_expected(scored, index) for scored in state.waiting]
+        entries = sorted(
+            [*state.entries, *map(_entry, settled)],
+            key=lambda entry: (entry.day, entry.penalty, entry.source),
+        )
+        return replace(state, entries=tuple(entries[-self.window :]), waiting=()), settled
+
+    def apply(self, state: State, ruling: Ruling) -> State:
+        if ruling.action is not Action.RESET_LOW:
+            return super().apply(state, ruling)
+        value = state.handicap if ruling.amount is None else ruling.amount
+        if value is None:
+            return state
+        low = Held(ruling.day, value)
+        return replace(state, held=(low,), low=low)
+
+    def calculate(self, entries: tuple[Entry, ...], *, highest: bool = False) -> Revision | None:
+        row = next((row for row in SMALL_RECORD if len(entries) >= row[0]), None)
+        if row is None:
+            return None
+        counting = ranked(entries, highest=highest)[: row[1]]
+        mean = mean_of(entries, counting)
+        addition = 0 if highest else row[2]
+        index = tenth(mean + addition)
+        return Revision(
+            entries,
+            counting,
+            mean,
+            index,
+            min(index, MAXIMUM_INDEX),
+            addition,
+            at_maximum=index > MAXIMUM_INDEX,
+        )
+
+    def revise(self, state: State, day: date) -> tuple[State, Revision | None]:
+        revision = self.calculate(state.entries)
+        if revision is None:
+            return state, None
+        # The low found at the previous score's date applies, even if it has since turned a year old.
+        if state.low:
+            index, cap = capped(revision.calculated, state.low.value)
+            revision = replace(
+                revision,
+                handicap=min(index, MAXIMUM_INDEX),
+                low=state.low,
+                cap=cap,
+                at_maximum=index > MAXIMUM_INDEX,
+            )
+        held = state.held
+        if held or len(state.entries) == self.window:
+            if not held or held[-1].value != revision.handicap:
+                held = (*held, Held(day, revision.handicap))
+            held = held_in_year_to(held, state.entries[-1].day)
+        return replace(state, handicap=revision.handicap, held=held, low=lowest(held) if held else None), revision
+
+
+def _entry(scored: Scored) -> Entry:
+    assert scored.differential is not None
+    return Entry(scored.played.id, scored.played.day, Fraction(scored.differential))
+
+
+def _reduction(scored: Scored) -> int:
+    if scored.handicap is None or scored.exact is None or scored.played.official_differential is not None:
+        return 0
+    return exceptional_reduction(scored.handicap, scored.exact)
