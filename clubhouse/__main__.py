@@ -1,0 +1,3 @@
+from clubhouse.cli import main
+
+main()

@@ -1,0 +1,7 @@
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+
+from clubhouse.admin import club, courses, members  # noqa: F401
+
+# Roles take the place of groups. Importing Django's auth admin above registers them first.
+admin.site.unregister(auth_admin.Group)  # type: ignore[attr-defined]

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.db.models.deletion import Collector, ProtectedError
+from django.http import HttpRequest
+
+from clubhouse.rules.names import fold
+
+
+class HistoryKeeper(admin.ModelAdmin):
+    """For things that a club's records hang on: they can be deleted only while nothing does."""
+
+    instead_of_deleting: str
+    show_facets = admin.ShowFacets.NEVER
+    delete_confirmation_template = "admin/clubhouse/delete_confirmation.html"
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """One sentence with the way forward, where Django would list every round."""
+        try:
+            Collector(using="default").collect(objs)
+        except ProtectedError as error:
+            kinds = sorted({str(each._meta.verbose_name_plural) for each in error.protected_objects})
+            return [], {}, set(), [f"It has {' and '.join(kinds)} on record. {self.instead_of_deleting}"]
+        return super().get_deleted_objects(objs, request)
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
+        return super().get_search_results(request, queryset, fold(search_term))

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from clubhouse.forms.club import ClubForm
+from clubhouse.models import Club
+
+
+@admin.register(Club)
+class ClubAdmin(admin.ModelAdmin):
+    form = ClubForm
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """There is only one club, so there is no list."""
+        return redirect("admin:clubhouse_club_change", Club.objects.get_or_create()[0].pk)

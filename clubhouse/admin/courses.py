@@ -1,0 +1,114 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from clubhouse import registry
+from clubhouse.admin.base import HistoryKeeper
+from clubhouse.forms.courses import CourseForm, TeeForm
+from clubhouse.models import Course, Tee
+from clubhouse.services.courses import save_tee
+
+
+def add_tee_url(**query: int) -> str:
+    return reverse("admin:clubhouse_tee_add", query=query)
+
+
+@admin.register(Course)
+class CourseAdmin(HistoryKeeper):
+    form = CourseForm
+    instead_of_deleting = "Tick “Retired” instead, which stops new rounds and keeps the old ones."
+    list_display = ["name", "tee_names", "in_use"]
+    list_filter = ["retired"]
+    search_fields = ["name_key"]
+    ordering = ["name_key"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
+        return super().get_queryset(request).prefetch_related("tees")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["name", "retired"] if obj else ["name"]
+
+    @admin.display(description="Tees")
+    def tee_names(self, course: Course) -> str:
+        return ", ".join(tee.label for tee in course.tees.all()) or "None yet"
+
+    @admin.display(description="In use", boolean=True)
+    def in_use(self, course: Course) -> bool:
+        return not course.retired
+
+    def response_add(self, request: HttpRequest, obj: Course, post_url_continue: Any = None) -> HttpResponse:
+        self.message_user(request, f"{obj} is added. Now enter its first tee.")
+        return redirect(add_tee_url(course=obj.pk))
+
+
+@admin.register(Tee)
+class TeeAdmin(HistoryKeeper):
+    form = TeeForm
+    instead_of_deleting = CourseAdmin.instead_of_deleting
+    list_display = ["__str__", "rating", "slope"]
+    list_select_related = ["course"]
+    fieldsets = [
+        (None, {"fields": ["course", ("name", "gender"), ("hole_count", "unit"), "rating", "slope"]}),
+        (
+            "Nine-hole ratings",
+            {
+                "classes": ["nines"],
+                "description": (
+                    "Optional. Without them, a nine is rated at half the tee's rating, and marked as an estimate."
+                ),
+                "fields": [("front_rating", "front_slope"), ("back_rating", "back_slope")],
+            },
+        ),
+    ]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        """Tees are reached from their course."""
+        return False
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*self.fieldsets, (None, {"fields": ["retired"]})] if obj else self.fieldsets
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["course"] if obj else []
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # The plain field, without the add and delete icons that admin hangs on a foreign key.
+        return (
+            db_field.formfield(**kwargs)
+            if db_field.name == "course"
+            else super().formfield_for_dbfield(db_field, request, **kwargs)
+        )
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """A copy takes the card. Its name and ratings are its own, so they start blank."""
+        source = self.get_object(request, request.GET.get("copy", ""))
+        if source is None:
+            return {"course": request.GET.get("course")}
+        return {"course": source.course_id, "gender": source.gender, "unit": source.unit, "card": source.card}
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["tee_links"] = registry.tee_links
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Tee, form: Any, change: bool) -> None:
+        save_tee(tee=obj, holes=form.card())
+
+    def response_add(self, request: HttpRequest, obj: Tee, post_url_continue: Any = None) -> HttpResponse:
+        return self.response_change(request, obj)
+
+    def response_change(self, request: HttpRequest, obj: Tee) -> HttpResponse:
+        if "_copy" in request.POST:
+            self.message_user(request, f"{obj} is saved. This new tee starts as a copy of its holes.")
+            return redirect(add_tee_url(copy=obj.pk))
+        self.message_user(request, f"{obj} is saved.")
+        return redirect("admin:clubhouse_course_change", obj.course_id)
+
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:
+        self.message_user(request, f"{obj_display} is deleted.")
+        return redirect("admin:clubhouse_course_changelist")

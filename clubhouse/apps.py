@@ -1,0 +1,18 @@
+from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
+
+
+class ClubhouseConfig(AppConfig):
+    name = "clubhouse"
+    verbose_name = "Club"
+
+    def ready(self) -> None:
+        from clubhouse import checks, registry, sample  # noqa: F401
+        from clubhouse.files import courses, members
+
+        registry.add_kinds(members.KIND, courses.KIND)
+        registry.samples.append(sample.add_club)
+
+
+class AdminConfig(admin_apps.AdminConfig):
+    default_site = "clubhouse.admin_site.Site"

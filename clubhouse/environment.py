@@ -1,0 +1,117 @@
+"""What the settings read from outside: the data folder, its secret, and addresses in variables."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+import dj_database_url
+
+from clubhouse.errors import Refusal
+
+LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+
+
+def data_folder() -> Path:
+    # A default beside the working directory would open a new, empty club from every other directory.
+    return Path(os.environ.get("CLUBHOUSE_DATA") or "~/clubhouse-data").expanduser().absolute()
+
+
+def use_sample_club() -> None:
+    """Point this process away from the real club's folder, database and mail server."""
+    os.environ["CLUBHOUSE_DATA"] = str(data_folder() / "sample-club")
+    for name in ("DATABASE_URL", "CLUBHOUSE_SMTP_URL"):
+        os.environ.pop(name, None)
+
+
+@contextmanager
+def locked(folder: Path, job: str) -> Iterator[None]:
+    """Let one process at a time do this job in this folder."""
+    with (folder / f".{job}.lock").open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def open_data_folder(folder: Path) -> str:
+    """Create the folder if need be, and return the secret kept in it."""
+    secret = folder / "secret-key"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "static").mkdir(exist_ok=True)
+        with locked(folder, "secret"):
+            if not secret.exists() or not secret.read_text().strip():
+                secret.touch(mode=0o600)
+                secret.write_text(secrets.token_urlsafe(48) + "\n")
+            return secret.read_text().strip()
+    except OSError as error:
+        raise Refusal(
+            f"Cannot write to the data folder {folder} ({error.strerror}). "
+            "Set CLUBHOUSE_DATA to a folder that you can write to."
+        ) from error
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "clubhouse.sqlite3",
+            "CONN_MAX_AGE": 60,
+            "OPTIONS": {
+                # A deferred transaction that later writes fails at once as "locked", whatever the timeout.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    _address("DATABASE_URL", "postgres://user:password@host/clubhouse", "postgres", "postgresql", host=False)
+    if not find_spec("psycopg"):
+        raise Refusal("DATABASE_URL needs PostgreSQL's driver. Install Clubhouse with its [postgres] extra.")
+    return dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+
+
+def public_url() -> SplitResult | None:
+    url = _address("CLUBHOUSE_URL", "https://golf.example.org", "http", "https")
+    if url and (url.path.strip("/") or url.username):
+        raise Refusal("CLUBHOUSE_URL must be a whole host with no path, like https://golf.example.org.")
+    return url
+
+
+def mail_server() -> dict[str, Any]:
+    """Django's EMAIL_ settings. Mail is encrypted unless the server is this machine."""
+    url = _address("CLUBHOUSE_SMTP_URL", "smtp://user:password@mail.example.org:587", "smtp", "smtps")
+    if not url:
+        return {"EMAIL_HOST": ""}
+    ssl = url.scheme == "smtps"
+    return {
+        "EMAIL_HOST": url.hostname,
+        "EMAIL_PORT": url.port or (465 if ssl else 587),
+        "EMAIL_HOST_USER": unquote(url.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
+        "EMAIL_USE_SSL": ssl,
+        "EMAIL_USE_TLS": not ssl and as_host(url.hostname or "") not in LOOPBACK,
+    }
+
+
+def as_host(name: str) -> str:
+    """A name or address as a URL or Host header spells it."""
+    return f"[{name}]" if ":" in name else name
+
+
+def _address(variable: str, example: str, *schemes: str, host: bool = True) -> SplitResult | None:
+    text = os.environ.get(variable, "").strip()
+    if not text:
+        return None
+    try:
+        url = urlsplit(text)
+        if url.scheme in schemes and (url.hostname or not host) and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    # The value may hold a password, so it is not repeated.
+    raise Refusal(f"{variable} is not an address like {example}.")

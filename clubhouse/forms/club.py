@@ -1,0 +1,56 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+
+from clubhouse.forms.fields import NameField
+from clubhouse.models import Club
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    places = sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+    return [("", "Choose…"), *((zone, zone.replace("_", " ")) for zone in [*places, "UTC"])]
+
+
+def time_zone_field() -> forms.ChoiceField:
+    return forms.ChoiceField(choices=time_zones, help_text="A score counts from the next day, by this clock.")
+
+
+class ClubForm(forms.ModelForm):
+    time_zone = time_zone_field()
+
+    class Meta:
+        model = Club
+        fields = ["name", "time_zone"]
+        field_classes = {"name": NameField}
+
+
+class SetupForm(forms.Form):
+    club_name = NameField(label="Club's name", max_length=100)
+    time_zone = time_zone_field()
+    name = NameField(label="Your full name", max_length=100, help_text="You will be the club's first admin.")
+    email = forms.EmailField(label="Your email", required=False, max_length=254, help_text="Optional.")
+    password = forms.CharField(
+        label="Choose a password",
+        strip=False,
+        help_text="At least 8 characters.",
+        validators=[validate_password],
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+    password_again = forms.CharField(
+        label="The password again",
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+
+    def clean_password_again(self) -> str:
+        again: str = self.cleaned_data["password_again"]
+        if self.cleaned_data.get("password", again) != again:
+            raise forms.ValidationError("The two passwords are different.")
+        return again
+
+    def answers(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "password_again"}

@@ -1,0 +1,62 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from clubhouse.rules.golf import show_handicap
+from clubhouse.rules.names import tidy
+from clubhouse.tables import cells
+
+
+class NameField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class DayField(forms.DateField):
+    """The browser's own date picker, which always sends ISO, so that 03/04 is never guessed at."""
+
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = {"invalid": "Enter a date, like 2025-05-31."}
+
+
+class TenthsField(forms.Field):
+    """A number read as a file's cell is, so that a phone's decimal comma works."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "class": "short"})
+
+    def __init__(self, *, places: int = 1, **kwargs: Any) -> None:
+        self.places = places
+        super().__init__(**kwargs)
+
+    def read(self, text: str) -> Decimal | None:
+        return cells.decimal(self.places)(text)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if value is None or isinstance(value, Decimal):
+            return value
+        try:
+            return self.read(text) if (text := tidy(str(value))) else None
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class HandicapField(TenthsField):
+    """Shows and reads a plus handicap as golfers write it."""
+
+    # A phone's number pad has no plus sign.
+    widget = forms.TextInput(attrs={"autocomplete": "off", "class": "short", "size": 6})
+
+    def read(self, text: str) -> Decimal | None:
+        return cells.handicap(text)
+
+    def prepare_value(self, value: Any) -> Any:
+        return show_handicap(value) if isinstance(value, Decimal) else value
+
+
+def whole_number(label: str, **kwargs: Any) -> forms.IntegerField:
+    """Optional, in a short box without the spinner that a scroll wheel turns by accident."""
+    widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "class": "short"})
+    messages = {"invalid": f"{label} must be a whole number."}
+    return forms.IntegerField(label=label, widget=widget, error_messages=messages, **{"required": False, **kwargs})

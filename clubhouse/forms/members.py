@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+
+from clubhouse.forms.fields import DayField, HandicapField, NameField
+from clubhouse.models import Club, Member, Role
+from clubhouse.rules.names import fold
+from clubhouse.services.members import birth_problems
+
+
+class MemberForm(forms.ModelForm):
+    born = DayField(label="Date of birth", required=False)
+    starting_handicap = HandicapField(
+        required=False,
+        help_text=(
+            "A handicap brought from elsewhere, such as 18.4 or +1.2. It stands until they have enough scores here."
+        ),
+    )
+
+    class Meta:
+        model = Member
+        fields = [
+            "name",
+            "number",
+            "email",
+            "starting_handicap",
+            "gender",
+            "born",
+            "role",
+            "username",
+            "is_active",
+        ]
+        field_classes = {"name": NameField, "number": NameField}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].required = False
+        self.fields["username"].help_text = "Leave blank to have one made from their name."
+        self.others = Member.objects.exclude(pk=self.instance.pk)
+
+    def clean_number(self) -> str:
+        number: str = self.cleaned_data["number"]
+        if number and (owner := self.others.filter(number__iexact=number).first()):
+            raise forms.ValidationError(f"Number {number} already belongs to {owner}.")
+        return number
+
+    def clean_username(self) -> str:
+        username = fold(self.cleaned_data["username"])
+        if owner := self.others.filter(username__iexact=username).first():
+            raise forms.ValidationError(f"{owner} already signs in as {username}.")
+        return username
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        for problem in birth_problems(data.get("born"), Club.current().today()):
+            self.add_error(problem.field, problem.message)
+        stays_admin = data.get("is_active") and data.get("role") == Role.ADMIN
+        if self.instance.is_admin and not stays_admin and not self.others.admins().exists():
+            self.add_error(None, f"{self.instance} is the club's only admin. Make someone else an admin first.")

@@ -1,0 +1,92 @@
+"""What every view shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.core.paginator import Page, Paginator
+from django.db.models import Model, QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django_htmx.middleware import HtmxDetails
+
+from clubhouse import registry
+from clubhouse.errors import Refusal
+from clubhouse.models import Club, Member
+
+M = TypeVar("M", bound=Model)
+
+
+class Request(HttpRequest):
+    """A signed-in request, as the middleware leaves it."""
+
+    user: Member
+    club: Club
+    htmx: HtmxDetails
+
+
+NAVIGATION_FIRST = [registry.Link("Home", "home", "home")]
+NAVIGATION_LAST = [
+    registry.Link("Members", "members", "people"),
+    registry.Link("Courses", "courses", "flag"),
+    registry.Link("More", "account", "more"),
+]
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    links = [*NAVIGATION_FIRST, *registry.navigation, *NAVIGATION_LAST]
+    addresses = [reverse(link.route) for link in links]
+    here = [address for address in addresses[1:] if request.path.startswith(address)]
+    current = max(here, key=len, default=request.path)
+    return {
+        "club": getattr(request, "club", None),
+        "navigation": [(link, address, address == current) for link, address in zip(links, addresses, strict=True)],
+    }
+
+
+def site_address(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def show_refusal(form: BaseForm, refusal: Refusal) -> None:
+    for problem in refusal.problems:
+        form.add_error(problem.field if problem.field in form.fields else None, problem.message)
+
+
+def member_or_404(member_id: int) -> Member:
+    return get_object_or_404(Member.objects.with_namesakes(), pk=member_id)
+
+
+def chosen(options: QuerySet[M], typed: str | None) -> M | None:
+    """The row whose id is in a parameter, or None for anything else that the parameter holds."""
+    if typed and typed.isascii() and typed.isdigit() and len(typed) < 19:
+        return options.filter(pk=typed).first()
+    return None
+
+
+def page_of(request: HttpRequest, rows: QuerySet[M], size: int = 100) -> "Page[M]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """A list's orders, each with a label and an expression. The first is the default."""
+
+    orders: Mapping[str, tuple[str, Any]]
+    key: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, orders: Mapping[str, tuple[str, Any]]) -> "Sorting":
+        key = request.GET.get("sort", "")
+        return cls(orders, key if key in orders else next(iter(orders)))
+
+    @property
+    def order(self) -> Any:
+        return self.orders[self.key][1]
+
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        return [(key, label) for key, (label, _) in self.orders.items()]

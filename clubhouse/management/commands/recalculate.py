@@ -1,0 +1,14 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from clubhouse.services import upkeep
+
+
+class Command(BaseCommand):
+    help = "Rebuild every stored handicap from the rounds."
+    requires_system_checks: list[str] = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        upkeep.prepare_database()
+        self.stderr.write(f"Records recalculated: {upkeep.recalculate()}.", style_func=str)

@@ -1,0 +1,71 @@
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, call_command
+from django.urls import reverse
+
+from clubhouse import environment, sample, server
+from clubhouse.errors import Refusal
+from clubhouse.services.club import setup_key
+from clubhouse.services.upkeep import prepare_database
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(BaseCommand):
+    help = "Create or upgrade the database, collect the static files, and serve the site."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        # An abbreviated --demo would slip past `clubhouse.cli`, and put the sample in the real club.
+        parser.allow_abbrev = False
+        parser.add_argument("--demo", action="store_true", help="Serve a sample club, kept apart from your own.")
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices connect.")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port.")
+        parser.add_argument("--workers", type=int, default=2)
+
+    def handle(self, *args: Any, demo: bool, host: str, port: int, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise Refusal(f"--workers must be at least 1, not {workers}.")
+        listener = server.listen(host, port)
+        local = self.allow_host(host)
+        address = settings.PUBLIC_URL or f"http://{local}:{listener.getsockname()[1]}"
+
+        prepare_database()
+        with environment.locked(settings.DATA_FOLDER, "static"):
+            call_command("collectstatic", interactive=False, verbosity=0)
+        advice = self.sample_advice() if demo else self.setup_advice(address)
+        if host in EVERY_ADDRESS and not settings.PUBLIC_URL:
+            advice.append("For other devices, set CLUBHOUSE_URL to the address that they will type.")
+
+        lines = [
+            f"Clubhouse is at {address}/",
+            *advice,
+            f"Data is in {settings.DATA_FOLDER}. Ctrl-C stops the site.",
+        ]
+        self.stderr.write("\n".join(lines), style_func=str)
+        server.Server(listener, workers).run()
+
+    def allow_host(self, host: str) -> str:
+        """Accept requests for the address being served, and return a name that reaches it from here."""
+        if host in EVERY_ADDRESS:
+            name = socket.gethostname()
+            settings.ALLOWED_HOSTS += [name, f"{name}.local", environment.as_host(host)]
+            return "localhost"
+        settings.ALLOWED_HOSTS += [environment.as_host(host)]
+        return environment.as_host(host)
+
+    def sample_advice(self) -> list[str]:
+        logins = [f"  as {role + ':':<18} {name:<13} password: {password}" for role, name, password in sample.build()]
+        return ["This is a sample club of invented people. Sign in", *logins]
+
+    def setup_advice(self, address: str) -> list[str]:
+        key = setup_key()
+        if key is None:
+            return []
+        return [
+            "Open this link to set up your club. It works once:",
+            f"  {address}{reverse('setup', args=[key])}",
+        ]

@@ -1,0 +1,38 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpResponseBase
+from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
+from django_htmx.http import HttpResponseClientRedirect
+
+from clubhouse.models import Club
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
+        """HTMX would follow a plain redirect, and swap the sign-in form into the middle of a page."""
+        if request.htmx:
+            return HttpResponseClientRedirect(redirect_to_login(request.htmx.current_url_abs_path or "/").url)
+        return super().handle_no_permission(request, view_func)
+
+
+class ClubTime:
+    """Give the request its club, and show times in the club's zone."""
+
+    def __init__(self, get_response: Callable[[Any], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponseBase:
+        request.club = SimpleLazyObject(Club.current)
+        try:
+            return self.get_response(request)
+        finally:
+            timezone.deactivate()
+
+    def process_view(self, request: Any, *args: Any) -> None:
+        # The health check has to answer when the database does not.
+        if request.resolver_match.url_name != "health":
+            timezone.activate(request.club.time_zone)

@@ -1,0 +1,126 @@
+from dataclasses import fields
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from clubhouse.models.fields import NameKey
+from clubhouse.models.members import Gender
+from clubhouse.rules import golf
+
+
+class Course(models.Model):
+    name = models.CharField(max_length=100)
+    name_key = NameKey(unique=True)
+    retired = models.BooleanField(
+        default=False,
+        help_text="A retired course is not offered for new rounds. Its old rounds stay as they are.",
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("course", args=[self.pk])
+
+
+class TeeQuerySet(models.QuerySet["Tee"]):
+    def in_use(self) -> Self:
+        return self.filter(retired=False, course__retired=False)
+
+    def with_card(self) -> Self:
+        return self.select_related("course").prefetch_related("holes")
+
+
+class Tee(models.Model):
+    """A set of tees. Its rating is for its own holes, however many those are."""
+
+    class Unit(models.TextChoices):
+        YARDS = "yards"
+        METRES = "metres"
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="tees")
+    name = models.CharField(max_length=40, help_text="Such as White, Yellow or Red.")
+    name_key = NameKey()
+    gender = models.CharField(
+        "rated for",
+        max_length=1,
+        blank=True,
+        choices=[("", "Everyone"), (Gender.MALE, "Men"), (Gender.FEMALE, "Women")],
+    )
+    unit = models.CharField("lengths in", max_length=6, choices=Unit, default=Unit.YARDS)
+    rating = models.DecimalField("rating or SSS", max_digits=4, decimal_places=1)
+    slope = models.PositiveSmallIntegerField(null=True, blank=True)
+    front_rating = models.DecimalField("front nine rating", max_digits=4, decimal_places=1, null=True, blank=True)
+    front_slope = models.PositiveSmallIntegerField("front nine slope", null=True, blank=True)
+    back_rating = models.DecimalField("back nine rating", max_digits=4, decimal_places=1, null=True, blank=True)
+    back_slope = models.PositiveSmallIntegerField("back nine slope", null=True, blank=True)
+    retired = models.BooleanField(default=False, help_text="A retired tee is not offered for new rounds.")
+
+    objects = TeeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["course", "name_key", "gender"], name="tee_unique_on_course"),
+            models.CheckConstraint(condition=Q(rating__gt=0), name="tee_rating_positive"),
+            models.CheckConstraint(
+                condition=Q(slope__range=(golf.LOWEST_SLOPE, golf.HIGHEST_SLOPE)), name="tee_slope_in_range"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.course}, {self.label}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('course', args=[self.course_id])}#tee-{self.pk}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.get_gender_display().lower()})" if self.gender else self.name
+
+    @property
+    def figures(self) -> golf.TeeFigures:
+        return golf.TeeFigures(*(getattr(self, field.name) for field in fields(golf.TeeFigures)))
+
+    @property
+    def card(self) -> list[golf.HoleFigures]:
+        return [golf.HoleFigures(hole.number, hole.par, hole.stroke_index, hole.length) for hole in self.holes.all()]
+
+    @property
+    def par(self) -> int:
+        return sum(hole.par for hole in self.holes.all())
+
+    @property
+    def length(self) -> int | None:
+        return golf.total_length(self.card)
+
+
+class Hole(models.Model):
+    tee = models.ForeignKey(Tee, on_delete=models.CASCADE, related_name="holes")
+    number = models.PositiveSmallIntegerField()
+    par = models.PositiveSmallIntegerField(default=4)
+    stroke_index = models.PositiveSmallIntegerField()
+    length = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["tee", "number"], name="hole_number_unique"),
+            models.UniqueConstraint(fields=["tee", "stroke_index"], name="hole_stroke_index_unique"),
+            models.CheckConstraint(
+                condition=Q(
+                    number__range=(1, golf.MOST_HOLES),
+                    stroke_index__range=(1, golf.MOST_HOLES),
+                    par__range=(golf.LOWEST_PAR, golf.HIGHEST_PAR),
+                ),
+                name="hole_figures_in_range",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Hole {self.number}"

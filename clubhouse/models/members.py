@@ -1,0 +1,155 @@
+from typing import Any, ClassVar, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from clubhouse.models.fields import NameKey, SurnameKey
+from clubhouse.rules.golf import HIGHEST_HANDICAP, LOWEST_HANDICAP
+from clubhouse.rules.names import fold
+
+
+class Role(models.TextChoices):
+    MEMBER = "member"
+    COMMITTEE = "committee"
+    ADMIN = "admin"
+
+
+class Gender(models.TextChoices):
+    MALE = "M"
+    FEMALE = "F"
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> Self:
+        return self.filter(is_active=True)
+
+    def admins(self) -> Self:
+        return self.active().filter(role=Role.ADMIN)
+
+    def known_as(self, typed: str) -> Self:
+        # All three are compared folded, as the throttle counts them.
+        key = fold(typed)
+        return self.active().filter(Q(username__iexact=key) | Q(name_key=key) | Q(email__iexact=key))
+
+    def matching(self, search: str) -> Self:
+        found = self
+        for word in fold(search).replace(",", " ").split()[:10]:
+            found = found.filter(Q(name_key__contains=word) | Q(number__iexact=word))
+        return found
+
+    def with_namesakes(self) -> Self:
+        """So that `Member.label` needs no query of its own."""
+        others = Member.objects.filter(name_key=OuterRef("name_key")).exclude(pk=OuterRef("pk"))
+        return self.annotate(has_namesake=Exists(others))
+
+
+class BaseMemberManager(BaseUserManager["Member"]):
+    """The methods that Django's own commands expect of a user model."""
+
+    def create_user(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "Member":
+        member = self.model(username=username, email=email or "", **{"name": username, **fields})
+        member.set_password(password)
+        member.save(using=self._db)
+        return member
+
+    def create_superuser(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "Member":
+        return self.create_user(username, email, password, role=Role.ADMIN, **fields)
+
+    def get_by_natural_key(self, username: str | None) -> "Member":
+        return self.get(username__iexact=username)
+
+
+MemberManager = BaseMemberManager.from_queryset(MemberQuerySet)
+
+
+class Member(AbstractBaseUser):
+    """Anyone in the club, whether or not they ever sign in. Names and emails need not be unique."""
+
+    name = models.CharField("full name", max_length=100)
+    name_key = NameKey(db_index=True)
+    surname_key = SurnameKey(db_index=True)
+    number = models.CharField(
+        "member number",
+        max_length=20,
+        blank=True,
+        help_text="Optional. It tells two people of one name apart.",
+    )
+    username = models.CharField(
+        "sign-in name",
+        max_length=100,
+        unique=True,
+        validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use letters, digits and . @ + - _ only, with no spaces.")],
+    )
+    email = models.EmailField(blank=True, help_text="Optional. A couple can share one.")
+    role = models.CharField(
+        max_length=10,
+        choices=Role,
+        default=Role.MEMBER,
+        help_text="The committee can post and correct anyone's rounds. Admins also manage members and courses.",
+    )
+    is_active = models.BooleanField(
+        "active",
+        default=True,
+        help_text="Untick when someone leaves. They cannot sign in, and their history stays.",
+    )
+    gender = models.CharField(max_length=1, choices=Gender, blank=True)
+    born = models.DateField("date of birth", null=True, blank=True)
+    starting_handicap = models.DecimalField(max_digits=3, decimal_places=1, null=True, blank=True)
+    reset_asked_at = models.DateTimeField(null=True, editable=False)
+
+    objects: ClassVar = MemberManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = ["email"]
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["number"], condition=~Q(number=""), name="member_number_unique"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="member_role_known"),
+            models.CheckConstraint(
+                condition=Q(starting_handicap__range=(LOWEST_HANDICAP, HIGHEST_HANDICAP)),
+                name="member_starting_handicap_in_range",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("member", args=[self.pk])
+
+    def get_short_name(self) -> str:
+        return self.name
+
+    @property
+    def label(self) -> str:
+        """The name, and for two of one name what tells them apart. Needs `with_namesakes()` to know."""
+        if getattr(self, "has_namesake", False):
+            return f"{self.name} ({self.number or self.username})"
+        return self.name
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_active and self.role == Role.ADMIN
+
+    @property
+    def is_committee(self) -> bool:
+        """Admins can do all that the committee can."""
+        return self.is_active and self.role != Role.MEMBER
+
+    def may_act_for(self, member: "Member") -> bool:
+        return self.is_committee or self.pk == member.pk
+
+    # Django admin asks these. The role is the only permission there is.
+    is_staff = is_superuser = is_admin
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_admin
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_admin

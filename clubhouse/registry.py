@@ -1,0 +1,68 @@
+"""Where each app plugs itself in, from its `ready()`, so that this package never imports an app."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from django.db.models import F
+
+    from clubhouse.http import Request
+    from clubhouse.models import Member
+    from clubhouse.tables.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    route: str
+    icon: str = ""
+    role: str = "member"
+    about: str = ""
+
+    def offered_to(self, member: Member) -> bool:
+        return {"member": True, "committee": member.is_committee, "admin": member.is_admin}[self.role]
+
+
+@dataclass(frozen=True)
+class Panel:
+    template: str
+    context: Callable[[Request], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class MemberColumn:
+    """A figure in the member list. `template` draws its cell, from the `related` row of `member`."""
+
+    key: str
+    label: str
+    order: F
+    related: str
+    template: str
+
+
+class Recalculate(Protocol):
+    def __call__(self, *, stale_only: bool) -> int:
+        """Rebuild an app's stored figures, and say how many records that was."""
+
+
+kinds: dict[str, Kind] = {}
+navigation: list[Link] = []
+more_links: list[Link] = []
+# Shown with each tee. Each route takes the tee's id.
+tee_links: list[Link] = []
+home_panels: list[Panel] = []
+member_columns: list[MemberColumn] = []
+# Tabs of a member's page. Each route takes the member's id.
+member_sections: list[Link] = []
+# Called inside the transaction that added or changed these members.
+member_watchers: list[Callable[[Sequence[Member]], None]] = []
+recalculators: list[Recalculate] = []
+# Each adds its part of the sample club, unless that part is already there.
+samples: list[Callable[[], None]] = []
+
+
+def add_kinds(*new: Kind) -> None:
+    kinds.update({kind.name: kind for kind in new})

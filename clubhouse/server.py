@@ -1,0 +1,49 @@
+"""Run gunicorn on a socket that is already bound."""
+
+import errno
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.db import connections
+from django.utils.module_loading import import_string
+from gunicorn.app.base import BaseApplication
+
+from clubhouse.errors import Refusal
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bind before anything else, because gunicorn meets a busy port with five retries and a page of log."""
+    if not 0 <= port <= 65535:
+        raise Refusal(f"--port must be from 0 to 65535, not {port}.")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal(f"Port {port} is already in use. Choose another with --port, or PORT= for make.") from error
+        raise Refusal(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, listener: socket.socket, workers: int) -> None:
+        self.options = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": workers,
+            "worker_class": "uvicorn_worker.UvicornWorker",
+            "control_socket_disable": True,
+            "graceful_timeout": 10,
+            "loglevel": "warning",
+            "proc_name": "clubhouse",
+            "preload_app": True,
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        application = import_string(settings.ASGI_APPLICATION)
+        # A connection must not be shared with the workers that are about to be forked.
+        connections.close_all()
+        return application

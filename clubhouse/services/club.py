@@ -1,0 +1,44 @@
+"""Setting a club up."""
+
+import secrets
+
+from django.db import transaction
+from django.utils.crypto import constant_time_compare
+
+from clubhouse.errors import Refusal
+from clubhouse.models import Club, Member, Role
+from clubhouse.rules.names import fold
+from clubhouse.services.members import save_members
+
+
+@transaction.atomic
+def setup_key() -> str | None:
+    """The key of the link that creates the first admin, or None once there is one."""
+    if Member.objects.admins().exists():
+        return None
+    club, _ = Club.objects.select_for_update().get_or_create()
+    if not club.setup_key:
+        club.setup_key = secrets.token_urlsafe(24)
+        club.save()
+    return club.setup_key
+
+
+def opens_setup(club: Club, key: str) -> bool:
+    return bool(club.setup_key) and constant_time_compare(club.setup_key, key) and not Member.objects.admins().exists()
+
+
+@transaction.atomic
+def set_up_club(*, key: str, club_name: str, time_zone: str, name: str, email: str, password: str) -> Member:
+    club = Club.objects.select_for_update().get()
+    if not opens_setup(club, key):
+        raise Refusal("This club has already been set up.")
+    club.name, club.time_zone, club.setup_key = club_name, time_zone, ""
+    club.save()
+
+    # A secretary who imported the member list first is already on it.
+    namesakes = list(Member.objects.filter(name_key=fold(name)))
+    admin = namesakes[0] if len(namesakes) == 1 else Member(name=name)
+    admin.role, admin.is_active, admin.email = Role.ADMIN, True, email or admin.email
+    admin.set_password(password)
+    save_members([admin])
+    return admin

@@ -1,0 +1,84 @@
+"""Invitations and password resets, which are the same link: it lets one member choose a password, once."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.core import mail
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from clubhouse.models import Club, Member
+
+log = logging.getLogger(__name__)
+
+# Anyone can ask for a reset, so nobody's inbox gets more than one in this time.
+BETWEEN_RESETS = timedelta(minutes=10)
+
+
+@dataclass
+class PasswordLink:
+    member: Member
+    url: str
+    emailed: bool = False
+    failure: str = ""
+
+
+def can_email() -> bool:
+    return bool(settings.EMAIL_HOST)
+
+
+def valid_days() -> int:
+    return timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT).days
+
+
+def send_links(*, members: Iterable[Member], site: str) -> list[PasswordLink]:
+    """Make each member's link, and email those that can be. A failed email still leaves a link to copy."""
+    links = [PasswordLink(member, site + _path(member)) for member in members]
+    waiting = [link for link in links if link.member.email and can_email()]
+    if not waiting:
+        return links
+    club = Club.current()
+    try:
+        with mail.get_connection() as connection:
+            for link in waiting:
+                _email(link, club, connection)
+    except OSError as error:
+        log.error("Could not reach the mail server: %s", error)
+        for link in waiting:
+            link.failure = "" if link.emailed else str(error)
+    return links
+
+
+def request_reset(*, typed: str, site: str) -> None:
+    now = timezone.now()
+    due = Member.objects.filter(Q(reset_asked_at=None) | Q(reset_asked_at__lt=now - BETWEEN_RESETS))
+    members = [
+        member
+        for member in Member.objects.known_as(typed).exclude(email="")
+        if due.filter(pk=member.pk).update(reset_asked_at=now)
+    ]
+    send_links(members=members, site=site)
+
+
+def _path(member: Member) -> str:
+    who = urlsafe_base64_encode(str(member.pk).encode())
+    return reverse("choose-password", args=[who, default_token_generator.make_token(member)])
+
+
+def _email(link: PasswordLink, club: Club, connection: BaseEmailBackend) -> None:
+    subject = "Choose a new password" if link.member.has_usable_password() else "Your invitation"
+    body = render_to_string("clubhouse/accounts/link_email.txt", {"link": link, "club": club, "days": valid_days()})
+    try:
+        mail.send_mail(" ".join(f"{subject}: {club}".split()), body, None, [link.member.email], connection=connection)
+        link.emailed = True
+    except OSError as error:
+        log.error("Could not email member %s: %s", link.member.pk, error)
+        link.failure = str(error)

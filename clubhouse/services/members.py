@@ -1,0 +1,34 @@
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from django.db import transaction
+
+from clubhouse import registry
+from clubhouse.errors import Problem
+from clubhouse.models import Member
+from clubhouse.rules.names import sign_in_name
+
+EARLIEST_BIRTH = date(1880, 1, 1)
+
+
+def birth_problems(born: date | None, today: date) -> Iterator[Problem]:
+    if born and not EARLIEST_BIRTH <= born <= today:
+        yield Problem(f"A date of birth must be from {EARLIEST_BIRTH.year} to today, not {born}.", "born")
+
+
+@transaction.atomic
+def save_members(members: Sequence[Member]) -> None:
+    """Add or change members. A new one gets a sign-in name, and no password until they follow a link."""
+    taken = {name.lower() for name in Member.objects.values_list("username", flat=True)}
+    taken.update(member.username.lower() for member in members)
+    for member in members:
+        if not member.username:
+            member.username = sign_in_name(member.name, taken)
+            taken.add(member.username)
+        if not member.password:
+            member.set_unusable_password()
+        if member.pk:
+            member.save()
+    Member.objects.bulk_create([member for member in members if not member.pk])
+    for watcher in registry.member_watchers:
+        watcher(members)

@@ -1,0 +1,132 @@
+"""One settings file, driven by the variables in docs/settings.md."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+from clubhouse import environment
+
+DATA_FOLDER = environment.data_folder()
+SECRET_KEY = environment.open_data_folder(DATA_FOLDER)
+DEBUG = os.environ.get("CLUBHOUSE_DEBUG") == "1"
+DATABASES = {"default": environment.database(DATA_FOLDER)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_url = environment.public_url()
+PUBLIC_URL = f"{_url.scheme}://{_url.netloc.lower()}" if _url else ""
+ALLOWED_HOSTS = environment.LOOPBACK + ([environment.as_host(_url.hostname or "")] if _url else [])
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CSRF_FAILURE_VIEW = "clubhouse.views.errors.stale_form"
+
+INSTALLED_APPS = [
+    "clubhouse.apps.ClubhouseConfig",
+    "handicaps",
+    "clubhouse.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "axes",
+    "crispy_forms",
+    "crispy_bootstrap5",
+    "django_htmx",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "clubhouse.middleware.SignInRequired",
+    "clubhouse.middleware.ClubTime",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "clubhouse.urls"
+WSGI_APPLICATION = "clubhouse.wsgi.application"
+ASGI_APPLICATION = "clubhouse.asgi.application"
+
+# A wheel carries the templates and static files inside the package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package / "_assets" if (_package / "_assets").is_dir() else _package.parent
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "clubhouse.http.site",
+            ],
+            "builtins": ["django.templatetags.static", "clubhouse.templatetags.clubhouse"],
+        },
+    }
+]
+CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_FOLDER / "static"
+STATICFILES_DIRS = [_assets / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "clubhouse.storage.StaticFiles"},
+}
+# So that `runserver` and plain WSGI have styles before anything is collected.
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "clubhouse.Member"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "clubhouse.signin.MemberBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = int(timedelta(days=7).total_seconds())
+# Long enough that nobody is asked for a password out on the course.
+SESSION_COOKIE_AGE = int(timedelta(days=365).total_seconds())
+
+# Locking an address alone would lock everyone on the club's Wi-Fi.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "clubhouse.signin.throttled_name"
+AXES_LOCKOUT_TEMPLATE = "clubhouse/accounts/locked.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+globals().update(environment.mail_server())
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("CLUBHOUSE_MAIL_FROM") or f"clubhouse@{_url.hostname if _url else 'localhost'}"
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+# Pages and "today" use the club's own time zone, which is in the database.
+TIME_ZONE = "UTC"
+
+# With debug off, Django's default sends errors only to ADMINS, and a club has none.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},
+    },
+}

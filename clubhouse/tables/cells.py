@@ -1,0 +1,107 @@
+"""Reading one cell as people type it. Each function gets tidied, non-blank text, or raises ValueError."""
+
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import TypeVar
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from clubhouse.rules.golf import HIGHEST_HANDICAP, LOWEST_HANDICAP, show_handicap
+from clubhouse.rules.names import first_name_first, fold
+
+T = TypeVar("T")
+
+NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
+NO_HANDICAP = {"nh", "999", "none"}
+
+
+def shown(text: str) -> str:
+    return f"'{text if len(text) <= 40 else text[:40] + '…'}'"
+
+
+def decimal(places: int) -> Callable[[str], Decimal]:
+    step = Decimal(1).scaleb(-places)
+
+    def read(text: str) -> Decimal:
+        plain = text.replace("−", "-").replace("–", "-")
+        if not NUMBER.fullmatch(plain):
+            raise ValueError(f"{shown(text)} is not a number.")
+        # Spreadsheets write 71.3 as 71.299999999999997.
+        value = round(Decimal(plain.replace(",", ".")), 9)
+        if value % step:
+            kind = f"a number with at most {places} decimal place{'s' * (places > 1)}" if places else "a whole number"
+            raise ValueError(f"{shown(text)} is not {kind}.")
+        return value.quantize(step) + 0
+
+    return read
+
+
+tenths = decimal(1)
+_whole = decimal(0)
+
+
+def integer(text: str) -> int:
+    return int(text) if len(text) < 7 and text.isascii() and text.isdigit() else int(_whole(text))
+
+
+def handicap(text: str) -> Decimal | None:
+    """+2.1 is better than scratch, so it is -2.1. A status such as the M of 19.1M is dropped."""
+    if text.lower() in NO_HANDICAP:
+        return None
+    value = tenths(re.sub(r"(?<=\d) ?(WD|[MRLN])$", "", text, flags=re.IGNORECASE))
+    value = -value + 0 if text.startswith("+") else value
+    if not LOWEST_HANDICAP <= value <= HIGHEST_HANDICAP:
+        raise ValueError(f"A handicap must be from {show_handicap(LOWEST_HANDICAP)} to {HIGHEST_HANDICAP}, not {text}.")
+    return value
+
+
+def words(longest: int) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if len(text) > longest:
+            raise ValueError(f"{shown(text)} is longer than {longest} characters.")
+        return text
+
+    return read
+
+
+def person(text: str) -> str:
+    return first_name_first(words(100)(text))
+
+
+def member_number(text: str) -> str:
+    """A spreadsheet turns 17 into 17.0."""
+    return words(20)(re.sub(r"^(\d+)[.,]0+$", r"\1", text))
+
+
+def email(text: str) -> str:
+    try:
+        validate_email(text)
+    except ValidationError:
+        raise ValueError(f"{shown(text)} is not an email address.") from None
+    return words(254)(text)
+
+
+def one_of(spellings: Mapping[T, str]) -> Callable[[str], T]:
+    """Each value has its spellings, split by `|`. The first is the one that a refusal offers."""
+    known = {spelling: value for value, text in spellings.items() for spelling in text.split("|")}
+    offered = ", ".join(text.split("|")[0] for text in spellings.values())
+
+    def read(text: str) -> T:
+        try:
+            return known[fold(text)]
+        except KeyError:
+            raise ValueError(f"{shown(text)} is not one of: {offered}.") from None
+
+    return read
+
+
+gender = one_of(
+    {
+        "M": "m|male|man|men|mens|men's|gent|gents",
+        "F": "f|w|l|female|woman|women|womens|women's|lady|ladies",
+        "": "any|all|everyone|both|x|other",
+    }
+)
+yes_or_no = one_of({True: "yes|y|true|1", False: "no|n|false|0"})

@@ -1,0 +1,89 @@
+"""Reading a column of dates. Whether the day or the month comes first is never guessed."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+from functools import cache
+
+from clubhouse.tables.cells import shown
+
+MONTHS = "january february march april may june july august september october november december"
+WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+TIME = re.compile(r"(t|,? )\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|[+-]\d\d:?\d\d))?$")
+ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b( of\b)?")
+YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?|[a-z]+)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)", re.ASCII)
+YEAR_LAST = re.compile(r"(\d\d?|[a-z]+)[-/., ]+(\d\d?|[a-z]+)[-/., ]+(\d{4}|\d\d)\.?", re.ASCII)
+# Excel counts days from here. Five digits are 1927 to 2173.
+SERIAL = re.compile(r"(\d{5})([.,]\d+)?", re.ASCII)
+EXCEL_EPOCH = date(1899, 12, 30)
+
+
+class UnknownOrder(ValueError):
+    """`text` is the cell that shows the difficulty."""
+
+    def __init__(self, text: str, message: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
+def date_reader(column: Iterable[str], order: str | None, latest_year: int) -> Callable[[str], date]:
+    """A two-digit year is the latest that is not after `latest_year`."""
+    day_first = order == "dmy" if order else _day_comes_first(column)
+
+    @cache
+    def read(text: str) -> date:
+        plain = _plain(text)
+        try:
+            if serial := SERIAL.fullmatch(plain):
+                return EXCEL_EPOCH + timedelta(int(serial[1]))
+            if match := YEAR_FIRST.fullmatch(plain):
+                year, month, day = filter(None, match.groups())
+                return date(int(year), _month(month), int(day))
+            if match := YEAR_LAST.fullmatch(plain):
+                day, month, year = match.groups()
+                if day.isalpha() or (month.isdigit() and not day_first):
+                    day, month = month, day
+                full_year = int(year) if len(year) == 4 else latest_year - (latest_year - int(year)) % 100
+                return date(full_year, _month(month), int(day))
+        except ValueError:
+            pass
+        hint = f" in the order {order}" if order and YEAR_LAST.fullmatch(plain) else ""
+        raise ValueError(f"{shown(text)} is not a date{hint}. Write it like 2025-05-31.")
+
+    return read
+
+
+def _plain(text: str) -> str:
+    return ORDINAL.sub("", TIME.sub("", WEEKDAY.sub("", text.lower()[:60])))
+
+
+def _month(text: str) -> int:
+    if text.isdigit():
+        return int(text)
+    return next((n for n, name in enumerate(MONTHS.split(), 1) if len(text) > 2 and name.startswith(text)), 0)
+
+
+def _day_comes_first(column: Iterable[str]) -> bool:
+    day_first = month_first = either = None
+    for text in dict.fromkeys(column):
+        match = YEAR_LAST.fullmatch(_plain(text))
+        if not match or not (match[1] + match[2]).isdigit():
+            continue
+        first, second = int(match[1]), int(match[2])
+        if 31 >= first > 12 >= second:
+            day_first = day_first or text
+        elif 31 >= second > 12 >= first:
+            month_first = month_first or text
+        elif first != second and max(first, second) <= 12:
+            either = either or text
+    if day_first and month_first:
+        raise UnknownOrder(
+            month_first,
+            f"{shown(month_first)} has the month first, but {shown(day_first)} has the day first.",
+        )
+    if either and not day_first and not month_first:
+        raise UnknownOrder(
+            either,
+            f"{shown(either)} could have the day or the month first. Say which with --date-order dmy or mdy.",
+        )
+    return not month_first

@@ -1,0 +1,31 @@
+"""Writing CSV that a spreadsheet opens safely, and that `reader` takes back unchanged."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+# Text that a spreadsheet would run, behind however many apostrophes it already has.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def guard(text: str) -> str:
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def write_table(out: Any, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """Only strings are guarded, so a negative number stays a number. Dates come out as ISO."""
+    writer = csv.DictWriter(out, columns, lineterminator="\n")
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({name: _cell(value) for name, value in row.items()})
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return guard(value) if isinstance(value, str) else value

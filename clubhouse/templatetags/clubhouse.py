@@ -1,0 +1,42 @@
+"""Tags and filters that every template has without loading them."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from clubhouse import registry
+from clubhouse.models import Member
+from clubhouse.rules.golf import show_handicap
+
+register = template.Library()
+
+
+@register.filter
+def handicap(value: Decimal | int | str | None, none: str = "–") -> str:
+    return none if value is None or isinstance(value, str) else show_handicap(value)
+
+
+@register.filter
+def minus(value: object) -> str:
+    """A figure with a true minus sign, or a dash for none."""
+    return "–" if value in (None, "") else str(value).replace("-", "−")
+
+
+@register.filter
+def signed(value: Decimal | int) -> str:
+    return f"+{value}" if value > 0 else minus(value)
+
+
+@register.simple_tag(takes_context=True)
+def panel(context: template.Context, name: str, values: dict[str, Any]) -> SafeString:
+    assert context.template
+    with context.push(values):
+        return mark_safe(context.template.engine.get_template(name).render(context))
+
+
+@register.inclusion_tag("clubhouse/partials/member_tabs.html", takes_context=True)
+def member_tabs(context: template.Context, member: Member) -> dict[str, Any]:
+    current = context["request"].resolver_match.url_name
+    return {"member": member, "sections": registry.member_sections, "current": current}

@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from clubhouse.views import accounts, courses, health, home, members, setup
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("healthz", health.health, name="health"),
+    path("setup/<str:key>/", setup.setup, name="setup"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/forgotten/", accounts.forgotten_password, name="forgotten-password"),
+    path("password/<uidb64>/<token>/", accounts.ChoosePassword.as_view(), name="choose-password"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.change_password, name="change-password"),
+    path("members/", members.member_list, name="members"),
+    path("members/<int:member_id>/", members.member, name="member"),
+    path("courses/", courses.course_list, name="courses"),
+    path("courses/<int:course_id>/", courses.course, name="course"),
+    path("", include("handicaps.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "clubhouse.views.errors.bad_request"

@@ -1,0 +1,70 @@
+from typing import Any
+
+from axes.utils import reset as reset_throttle
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from clubhouse import registry
+from clubhouse.forms.accounts import ForgottenForm, SignInForm
+from clubhouse.http import Request, site_address
+from clubhouse.models import Member
+from clubhouse.rules.names import fold
+from clubhouse.services import links
+from clubhouse.signin import BACKEND
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "clubhouse/accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_setup=not Member.objects.admins().exists(), **kwargs)
+
+
+class ChoosePassword(auth_views.PasswordResetConfirmView):
+    template_name = "clubhouse/accounts/choose_password.html"
+    success_url = reverse_lazy("home")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def get_user(self, uidb64: str) -> Any:
+        member = super().get_user(uidb64)
+        return member if member and member.is_active else None
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        member = form.user
+        for name in filter(None, (member.username, member.name, member.email)):
+            reset_throttle(username=fold(name))
+        messages.success(self.request, f"Your password is saved. Your sign-in name is {member.username}.")
+        return super().form_valid(form)
+
+
+@login_not_required
+def forgotten_password(request: Request) -> HttpResponse:
+    form = ForgottenForm(request.POST if request.method == "POST" else None)
+    if links.can_email() and form.is_valid():
+        links.request_reset(typed=form.cleaned_data["name"], site=site_address(request))
+        # The same answer for every name, so that the page does not say who is a member.
+        messages.success(request, "If the club has an email address for you, a link is on its way.")
+        return redirect("sign-in")
+    return render(request, "clubhouse/accounts/forgotten.html", {"form": form, "can_email": links.can_email()})
+
+
+def account(request: Request) -> HttpResponse:
+    offered = [link for link in registry.more_links if link.offered_to(request.user)]
+    return render(request, "clubhouse/accounts/account.html", {"links": offered})
+
+
+def change_password(request: Request) -> HttpResponse:
+    form = PasswordChangeForm(request.user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed.")
+        return redirect("account")
+    return render(request, "clubhouse/accounts/change_password.html", {"form": form})

@@ -1,0 +1,55 @@
+from dataclasses import dataclass
+
+from django.db.models import F, OuterRef, Prefetch, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from clubhouse import registry
+from clubhouse.http import Request, Sorting, page_of
+from clubhouse.models import Course, Tee
+from clubhouse.rules.golf import HoleFigures, total_length
+
+ORDERS = {
+    "name": ("Name", F("name_key")),
+    "rating": ("Rated par", F("rated_par").asc(nulls_last=True)),
+    "entry": ("Order of entry", F("id")),
+}
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Up to nine holes of a printed card."""
+
+    label: str
+    holes: list[HoleFigures]
+
+    @property
+    def par(self) -> int:
+        return sum(hole.par or 0 for hole in self.holes)
+
+    @property
+    def length(self) -> int | None:
+        return total_length(self.holes)
+
+
+def course_list(request: Request) -> HttpResponse:
+    sorting = Sorting.of(request, ORDERS)
+    # A course's rated par is that of its first tee.
+    tees = Tee.objects.order_by("retired", "id")
+    courses = (
+        Course.objects.annotate(rated_par=Subquery(tees.filter(course=OuterRef("pk")).values("rating")[:1]))
+        .prefetch_related(Prefetch("tees", tees.prefetch_related("holes"), to_attr="tee_list"))
+        .order_by("retired", sorting.order, "id")
+    )
+    return render(request, "clubhouse/courses.html", {"page": page_of(request, courses), "sorting": sorting})
+
+
+def course(request: Request, course_id: int) -> HttpResponse:
+    found = get_object_or_404(Course, pk=course_id)
+    cards = [(tee, _stretches(tee.card)) for tee in found.tees.with_card().order_by("retired", "id")]
+    links = [link for link in registry.tee_links if link.offered_to(request.user)]
+    return render(request, "clubhouse/course.html", {"course": found, "cards": cards, "links": links})
+
+
+def _stretches(holes: list[HoleFigures]) -> list[Stretch]:
+    return [Stretch("Out", holes[:9]), Stretch("In", holes[9:])] if len(holes) > 9 else [Stretch("Total", holes)]

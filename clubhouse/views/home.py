@@ -1,0 +1,15 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from clubhouse import registry
+from clubhouse.http import Request
+from clubhouse.models import Member, Tee
+
+
+def home(request: Request) -> HttpResponse:
+    panels = [(panel.template, panel.context(request)) for panel in registry.home_panels]
+    context: dict[str, object] = {"panels": panels}
+    if request.user.is_admin:
+        context["needs_course"] = not Tee.objects.exists()
+        context["needs_members"] = not Member.objects.exclude(pk=request.user.pk).exists()
+    return render(request, "clubhouse/home.html", context)

@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.vary import vary_on_headers
+
+from clubhouse import registry
+from clubhouse.http import Request, Sorting, page_of
+from clubhouse.models import Member
+
+
+@vary_on_headers("HX-Request")
+def member_list(request: Request) -> HttpResponse:
+    columns = registry.member_columns
+    orders: dict[str, tuple[str, Any]] = {
+        "surname": ("Surname", F("surname_key")),
+        "name": ("First name", F("name_key")),
+        **{column.key: (column.label, column.order.asc(nulls_last=True)) for column in columns},
+        "entry": ("Order of entry", F("id")),
+    }
+    sorting = Sorting.of(request, orders)
+    search, former = request.GET.get("q", "")[:100], request.GET.get("former") == "1"
+    members = (
+        Member.objects.filter(is_active=not former)
+        .matching(search)
+        .with_namesakes()
+        .select_related(*(column.related for column in columns))
+        .order_by(sorting.order, "surname_key", "id")
+    )
+    context = {
+        "page": page_of(request, members),
+        "columns": columns,
+        "sorting": sorting,
+        "search": search,
+        "former": former,
+    }
+    return render(
+        request, "clubhouse/partials/member_table.html" if request.htmx else "clubhouse/members.html", context
+    )
+
+
+def member(request: Request, member_id: int) -> HttpResponse:
+    get_object_or_404(Member, pk=member_id)
+    return redirect(registry.member_sections[0].route, member_id)

@@ -1,0 +1,30 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from clubhouse.errors import Refusal
+from clubhouse.forms.club import SetupForm
+from clubhouse.http import Request, show_refusal
+from clubhouse.services.club import opens_setup, set_up_club
+from clubhouse.signin import BACKEND
+
+
+@login_not_required
+@never_cache
+def setup(request: Request, key: str) -> HttpResponse:
+    if not opens_setup(request.club, key):
+        return render(request, "clubhouse/accounts/setup_used.html", status=404)
+    form = SetupForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            admin = set_up_club(key=key, **form.answers())
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            login(request, admin, BACKEND)
+            messages.success(request, f"Your club is ready. Your sign-in name is {admin.username}.")
+            return redirect("home")
+    return render(request, "clubhouse/accounts/setup.html", {"form": form})

@@ -1,0 +1,211 @@
+"""From one row of a rounds file to a draft round."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from clubhouse.models import Member
+from clubhouse.rules.golf import MOST_HOLES, HoleFigures, hole_problems, rating_problems
+from clubhouse.rules.names import fold
+from clubhouse.tables import cells
+from clubhouse.tables.table import Row
+from handicaps.files.tees import TeeFinder
+from handicaps.models import Round
+from handicaps.models.rounds import rating_figure
+from handicaps.rules.card import gross, read_score
+from handicaps.rules.layout import Layout, Part, Rating, nine_of, part_of
+
+HOLE_COLUMNS = [f"h{number}" for number in range(1, MOST_HOLES + 1)]
+NINES = {"front": Part.FRONT, "out": Part.FRONT, "back": Part.BACK, "in": Part.BACK}
+# Above this many strokes a hole, a rating must be for more holes than were played.
+HIGHEST_RATING_A_HOLE = Decimal("4.5")
+
+Scores = list[int | None]
+hundredths = cells.decimal(2)
+
+
+def read_round(row: Row, member: Member, day: date, tees: TeeFinder) -> Round | None:
+    """None where the row is refused."""
+    scores: Scores = [row.get(column, read_score) for column in HOLE_COLUMNS]
+    holes = row.get("holes", _holes)
+    rating = row.get("rating", _rating)
+    draft = Round(member=member, played_on=day, source=Round.Source.IMPORTED)
+    draft.course_name, draft.tee_name = (
+        row.get("course", cells.words(100)) or "",
+        row.get("tee", cells.words(40)) or "",
+    )
+    tee = tees.find(row, member, rating) if row.sound else None
+    pars = row.get("pars", _numbers)
+    if not row.sound:
+        return None
+
+    whole = tees.layouts[tee.pk] if tee else None
+    size = whole.rating.holes if whole else _away_size(holes, scores, rating, pars)
+    part = _part(holes, scores, size)
+    if whole is None:
+        layout = Layout(Rating(9 if part in NINES.values() else size, Decimal(0)))
+    elif holes == 9 and size == 18 and not any(score is not None for score in scores):
+        layout = _either_nine(row, whole, rating)
+    elif isinstance(holes, Part) and size not in (9, 18):
+        row.refuse("holes", f"{tee} has {size} holes, so it has no {holes} nine.")
+        return None
+    else:
+        layout = part_of(whole, part)
+    draft.tee, draft.part = tee, part.value
+    draft.layout = _with_own_figures(row, layout, whole, rating, pars)
+    if row.sound:
+        _read_scores(row, draft, scores, holes)
+        _read_extras(row, draft)
+    return draft if row.sound else None
+
+
+def _holes(text: str) -> int | Part:
+    word = fold(text).removesuffix("nine").removesuffix("holes").strip()
+    if part := NINES.get(word.removesuffix("9").strip()):
+        return part
+    try:
+        if 1 <= (number := cells.integer(word)) <= MOST_HOLES:
+            return number
+    except ValueError:
+        pass
+    raise ValueError(f"{cells.shown(text)} is not a number of holes from 1 to {MOST_HOLES}, front or back.")
+
+
+def _rating(text: str) -> Decimal:
+    return rating_figure(hundredths(text))
+
+
+def _numbers(text: str) -> Scores:
+    """A number for each hole, split by spaces, with a dot where a hole has none."""
+    return [None if word == "." else cells.integer(word) for word in text.split()]
+
+
+def _away_size(holes: int | Part | None, scores: Scores, rating: Decimal | None, pars: Scores | None) -> int:
+    if isinstance(holes, Part):
+        return 18
+    if pars:
+        return len(pars)
+    if holes is None or (holes > 9 and rating and rating > HIGHEST_RATING_A_HOLE * holes):
+        return 18
+    return 18 if holes == 9 and _complete_nine(scores) is Part.BACK else holes
+
+
+def _complete_nine(scores: Scores) -> Part | None:
+    played = [score is not None for score in scores]
+    if all(played[:9]) and not any(played[9:]):
+        return Part.FRONT
+    return Part.BACK if all(played[9:]) and not any(played[:9]) else None
+
+
+def _part(holes: int | Part | None, scores: Scores, size: int) -> Part:
+    if size == 18:
+        return holes if isinstance(holes, Part) else _complete_nine(scores) or Part.WHOLE
+    if size == 9 and not isinstance(holes, Part):
+        played = sum(score is not None for score in scores)
+        return Part.TWICE if max(holes or 0, played) > 9 else Part.WHOLE
+    return Part.WHOLE
+
+
+def _either_nine(row: Row, whole: Layout, rating: Decimal | None) -> Layout:
+    """A total for nine holes of eighteen, with nothing to say which nine."""
+    assert whole.nines
+    front, back = whole.nines
+    if rating in (None, whole.rating.rating) and (front.rating, front.slope) != (back.rating, back.slope):
+        row.refuse("holes", "The two nines are rated differently. Say front or back.")
+    nine = back if rating == back.rating != front.rating else front
+    return Layout(nine if front.par == back.par else replace(nine, par=None))
+
+
+def _with_own_figures(
+    row: Row, layout: Layout, whole: Layout | None, rating: Decimal | None, pars: Scores | None
+) -> Layout:
+    """A figure in the row is the one that the round was played under, whatever the tee has today."""
+    figures = layout.rating
+    slope, par = row.get("slope", cells.integer), row.get("par", cells.integer)
+    if whole and figures.holes != whole.rating.holes and rating == whole.rating.rating:
+        # A sheet that repeats the tee's full figures on every row means the tee, not this nine.
+        rating = slope = par = None
+    if pars:
+        layout = _with_own_holes(row, layout, pars)
+    own = Rating(
+        figures.holes,
+        figures.rating if rating is None else rating,
+        figures.slope if slope is None else slope,
+        (sum(layout.pars) or figures.par) if par is None else par,
+        figures.estimated and rating in (None, figures.rating),
+    )
+    keep_nines = not pars and (own.rating, own.slope) == (figures.rating, figures.slope)
+    nines = layout.nines if keep_nines else None
+    if own.holes == 18 and (row.text("front_rating") or row.text("back_rating")):
+        nines = _own_nine(row, own, layout.pars[:9], "front_"), _own_nine(row, own, layout.pars[9:], "back_")
+    return replace(layout, rating=own, nines=nines)
+
+
+def _with_own_holes(row: Row, layout: Layout, pars: Scores) -> Layout:
+    indexes = row.get("stroke_indexes", _numbers) or list(layout.stroke_indexes)
+    if not len(pars) == len(indexes) == layout.rating.holes <= MOST_HOLES:
+        row.refuse(
+            "pars",
+            f"pars and stroke_indexes each need a number for all {min(layout.rating.holes, MOST_HOLES)} holes.",
+        )
+        return layout
+    for problem in hole_problems(
+        [HoleFigures(number, *hole) for number, hole in enumerate(zip(pars, indexes, strict=True), 1)]
+    ):
+        row.refuse("pars" if (problem.field or "").startswith("par") else "stroke_indexes", problem.message)
+    return replace(layout, pars=tuple(filter(None, pars)), stroke_indexes=tuple(filter(None, indexes)))
+
+
+def _own_nine(row: Row, eighteen: Rating, pars: tuple[int, ...], prefix: str) -> Rating:
+    rating, slope = row.get(f"{prefix}rating", _rating), row.get(f"{prefix}slope", cells.integer)
+    row.refuse_all(rating_problems(rating, slope, 9, sum(pars) or None, prefix))
+    return nine_of(eighteen, pars, rating, slope)
+
+
+def _read_scores(row: Row, draft: Round, scores: Scores, holes: int | Part | None) -> None:
+    total = row.get("score", cells.integer)
+    played = sum(score is not None for score in scores)
+    stated = holes if isinstance(holes, int) else draft.holes
+    if stated > draft.holes:
+        row.refuse("holes", f"{stated} holes is more than the {draft.holes} that this round is rated for.")
+    if not played:
+        draft.total, draft.holes_played = total, stated if total is not None else 0
+        return
+
+    # A back nine may be written in h10 to h18, or in h1 to h9.
+    in_second_half = (
+        draft.holes == 9 and draft.part != Part.FRONT and not any(score is not None for score in scores[:9])
+    )
+    start = 9 if in_second_half else 0
+    draft.scores, draft.holes_played = scores[start : start + draft.holes], played
+    if outside := [n for n, score in enumerate(scores) if score is not None and not start <= n < start + draft.holes]:
+        row.refuse(HOLE_COLUMNS[outside[0]], f"This hole has a score, but the round is of {draft.holes} other holes.")
+    elif stated not in (played, draft.holes):
+        row.refuse("holes", f"This says {stated} holes, but {played} have scores.")
+    elif total is not None and (added := gross(tuple(scores))) and not _could_be_adjusted(total, added, draft):
+        row.refuse("score", f"The score is {total}, but the holes add up to {added}.")
+
+
+def _could_be_adjusted(total: int, added: int, draft: Round) -> bool:
+    """No hole limit is ever lower than par + 1."""
+    if not draft.pars:
+        return total == added
+    lowest: int = sum(min(score, par + 1) for score, par in zip(draft.scores, draft.pars, strict=True) if score)
+    return lowest <= total <= added
+
+
+def _read_extras(row: Row, draft: Round) -> None:
+    draft.pcc = row.get("pcc", cells.integer) or 0
+    draft.putts = row.get("putts", cells.integer)
+    draft.hole_putts = row.get("hole_putts", _numbers) or []
+    if draft.hole_putts and len(draft.hole_putts) != len(draft.scores):
+        row.refuse("hole_putts", "This needs hole scores, and a number or a dot for each hole.")
+
+    # In another program's file, a nine's differential may be for nine holes, so it is worked out afresh.
+    if "official_differential" in row.table or draft.holes_played > 9:
+        column = "official_differential" if "official_differential" in row.table else "differential"
+        official = row.get(column, cells.tenths)
+        # Some services write a differential below the rating with a plus, as they do a handicap.
+        if official and row.text(column).startswith("+") and (draft.gross or 999) < draft.rating + draft.pcc:
+            official = -official
+        draft.official_differential = official

@@ -1,0 +1,171 @@
+"""The `rounds` kind."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from decimal import Decimal
+
+from clubhouse.files.courses import COURSE_HEADINGS, RATING_HEADINGS, SLOPE_HEADINGS, TEE_HEADINGS
+from clubhouse.files.directory import MEMBER_COLUMN, Directory
+from clubhouse.models import Club
+from clubhouse.rules.names import fold
+from clubhouse.services.members import save_members
+from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.table import Column, Row, Table
+from handicaps.files.handicaps import POLICY_FLAG, system_for
+from handicaps.files.round_rows import HOLE_COLUMNS, read_round
+from handicaps.files.tees import TeeFinder
+from handicaps.models import Round
+from handicaps.rules.card import write_score
+from handicaps.rules.layout import Part
+from handicaps.rules.replay import Record
+from handicaps.services.records import batches, records_of
+from handicaps.services.rounds import add_rounds, problems_with
+
+STORED = (
+    MEMBER_COLUMN,
+    Column("date", "date played|played|played on|round date", required=True),
+    Column("course", COURSE_HEADINGS),
+    Column("tee", TEE_HEADINGS),
+    Column("gender", "sex"),
+    Column("holes", "holes played|number of holes"),
+    Column("par", "course par"),
+    Column("rating", RATING_HEADINGS),
+    Column("slope", SLOPE_HEADINGS),
+    Column("pcc"),
+    Column("score", "adjusted gross score|adjusted score|ags|total score|gross score|gross|total"),
+    *(Column(name, f"hole {n}|{n}|hole {n} strokes|hole {n} score") for n, name in enumerate(HOLE_COLUMNS, 1)),
+    Column("putts", "total putts"),
+    Column("official_differential"),
+)
+DERIVED = tuple(
+    Column(name, "diff|score differential" if name == "differential" else "")
+    for name in ("course_handicap", "adjusted", "differential", "handicap_before", "handicap_after")
+)
+# The rest of the round's own copy of its tee, so that an export still replays the same after a tee changes.
+OWN_CARD = tuple(
+    map(
+        Column,
+        ("hole_putts", "pars", "stroke_indexes", "front_rating", "front_slope", "back_rating", "back_slope"),
+    )
+)
+COLUMNS = (*STORED, *DERIVED, *OWN_CARD)
+
+
+def export(options: ExportOptions) -> Rows:
+    directory = Directory()
+    return (
+        {
+            "member": directory.reference(replayed.member),
+            **_as_played(each),
+            **_as_replayed(each, replayed.record),
+        }
+        for replayed in records_of(directory.members, system_for(options))
+        for each in replayed.rounds.values()
+    )
+
+
+def _as_played(played: Round) -> dict[str, object]:
+    layout = played.layout
+    row: dict[str, object] = {
+        "date": played.played_on,
+        "course": played.names[0],
+        "tee": played.names[1],
+        "gender": played.tee.gender if played.tee else "",
+        "holes": played.part if played.part in (Part.FRONT, Part.BACK) else played.holes_played,
+        "par": played.par,
+        "rating": layout.rating.rating,
+        "slope": played.slope,
+        "score": played.gross,
+        "putts": played.putts,
+        "official_differential": played.official_differential,
+        "hole_putts": " ".join("." if count is None else str(count) for count in played.hole_putts),
+        "pars": " ".join(map(str, played.pars)),
+        "stroke_indexes": " ".join(map(str, played.stroke_indexes)),
+    }
+    row |= {f"h{number}": write_score(score) for number, score in enumerate(played.scores, played.first_hole)}
+    for side, nine in zip(("front", "back"), layout.nines or (), strict=False):
+        if not nine.estimated:
+            row |= {f"{side}_rating": nine.rating, f"{side}_slope": nine.slope}
+    return row
+
+
+def _as_replayed(played: Round, record: Record) -> dict[str, object]:
+    scored = record.scored[played.pk]
+    return {
+        "pcc": scored.played.pcc,
+        "course_handicap": scored.course_handicap.strokes if scored.course_handicap else None,
+        "adjusted": scored.adjusted.total,
+        "differential": scored.differential,
+        "handicap_before": scored.handicap,
+        "handicap_after": record.on(played.played_on).evening.handicap,
+    }
+
+
+def plan(table: Table, options: ImportOptions) -> Plan:
+    today = Club.current().today()
+    # Ten years ahead, so that a slip such as 1/1/28 is refused as the future rather than taken for 1928.
+    read_date = table.dates("date", options.date_order, today.year + 10)
+    directory, tees = Directory(options), TeeFinder()
+    drafts = []
+    for row in table.rows():
+        member, day = directory.member_of(row), row.need("date", read_date)
+        if member and day and (draft := read_round(row, member, day, tees)):
+            for problem in problems_with(draft, today):
+                row.refuse(_column(problem.field), problem.message)
+            drafts.append((row, draft))
+    table.check()
+    new = list(_not_yet_stored(drafts))
+
+    def store() -> None:
+        save_members(directory.new)
+        add_rounds(new)
+
+    return Plan(store, len(new), len(drafts) - len(new), new_members=len(directory.new))
+
+
+def _column(field: str | None) -> str | None:
+    return "hole_putts" if field and field.removeprefix("p").isdigit() else field
+
+
+def _identity(played: Round) -> Hashable:
+    """Who played what, where and when. A figure that the row leaves to the tee is no part of it, so the same
+    file is still recognised after the tee is re-rated."""
+    course, tee = played.names
+    holes = played.part if played.tee_id else played.holes
+    return (
+        played.member_id,
+        played.played_on,
+        fold(course),
+        fold(tee),
+        holes,
+        played.holes_played,
+        tuple(played.scores),
+        played.total,
+    )
+
+
+def _not_yet_stored(drafts: list[tuple[Row, Round]]) -> Iterator[Round]:
+    """Counted one for one: two identical rows need two stored rounds."""
+    stored: dict[Hashable, list[tuple[Decimal, int, tuple[object, ...]]]] = defaultdict(list)
+    for members in batches(list({draft.member for _, draft in drafts if draft.member.pk})):
+        for each in Round.objects.filter(member__in=members).select_related("tee__course"):
+            stored[_identity(each)].append((each.rating, each.slope, _extras(each)))
+    for row, draft in drafts:
+        candidates = stored.get(_identity(draft), [])
+        equal = [each for each in candidates if not row.text("rating") or each[:2] == (draft.rating, draft.slope)]
+        if not equal:
+            yield draft
+            continue
+        match = next((each for each in equal if each[2] == _extras(draft)), equal[0])
+        candidates.remove(match)
+        if any(new and new != old for old, new in zip(match[2], _extras(draft), strict=True)):
+            row.note(
+                "This round is already there with other putts, PCC or official differential, and is left as it is."
+            )
+
+
+def _extras(played: Round) -> tuple[object, ...]:
+    return played.pcc, played.putts, played.official_differential
+
+
+KIND = Kind("rounds", [column.name for column in COLUMNS], export, POLICY_FLAG, COLUMNS, plan)

@@ -1,0 +1,56 @@
+"""Finding the tee that a row of a file names."""
+
+from collections import defaultdict
+from decimal import Decimal
+from difflib import get_close_matches
+
+from clubhouse.models import Member, Tee
+from clubhouse.rules.names import fold, in_words
+from clubhouse.tables import cells
+from clubhouse.tables.table import Row
+from handicaps.models.rounds import layout_of
+
+
+class TeeFinder:
+    def __init__(self) -> None:
+        self.by_course: dict[str, list[Tee]] = defaultdict(list)
+        self.layouts = {}
+        for tee in Tee.objects.with_card():
+            self.by_course[tee.course.name_key].append(tee)
+            self.layouts[tee.pk] = layout_of(tee)
+
+    def find(self, row: Row, member: Member, rating: Decimal | None) -> Tee | None:
+        """None for an away round, which brings its own `rating`, and for a row that is refused."""
+        course, name, gender = row.text("course"), row.text("tee"), row.get("gender", cells.gender)
+        on_course = self.by_course.get(fold(course), [])
+        named = [tee for tee in on_course if tee.name_key == fold(name)] if name else on_course
+        if not name and rating is not None:
+            named = [tee for tee in named if tee.rating == rating]
+        tees = [tee for tee in named if not gender or tee.gender in ("", gender)]
+        if len({tee.name_key for tee in tees}) == 1 < len(tees):
+            for suits in (gender or member.gender, ""):
+                if suited := [tee for tee in tees if tee.gender == suits]:
+                    return suited[0]
+            tees = [tee for tee in tees if tee.rating == rating] or tees
+        if len(tees) == 1:
+            return tees[0]
+        if rating is None:
+            row.refuse(*self._why_not(course, name, on_course, named))
+        return None
+
+    def _why_not(self, course: str, name: str, on_course: list[Tee], named: list[Tee]) -> tuple[str, str]:
+        if not course:
+            return "course", "A round needs a course and tee that are on file, or its own rating."
+        if not on_course:
+            close = get_close_matches(fold(course), self.by_course, n=1, cutoff=0.75)
+            guess = f" Did you mean {self.by_course[close[0]][0].course}?" if close else ""
+            return (
+                "course",
+                f"No course is called {cells.shown(course)}.{guess} Add it, or give the round its own rating.",
+            )
+        offered = f"{on_course[0].course} has {in_words(tee.label for tee in named or on_course)}."
+        if not name:
+            return "tee", f"Say which tee. {offered}"
+        if not named:
+            return "tee", f"No tee is called {cells.shown(name)}. {offered}"
+        return "gender", f"Give the gender that the tee is rated for. {offered}"

@@ -1,0 +1,228 @@
+"""The form that logs or corrects a round. Its fields follow from the tee and holes that are chosen."""
+
+import datetime
+from copy import copy
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.forms.utils import ErrorDict
+from django.http import QueryDict
+
+from clubhouse.forms.fields import DayField, NameField, TenthsField, whole_number
+from clubhouse.models import Member, Tee
+from clubhouse.rules.names import in_words
+from handicaps.forms.fields import HoleScoreField, MemberField, tees_on_offer
+from handicaps.models import Round
+from handicaps.models.rounds import layout_of
+from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, part_of
+from handicaps.services.rounds import problems_with
+
+AWAY, SOME, BY_HOLE, BY_TOTAL = "away", "some", "holes", "total"
+EXTENTS = {
+    18: [("whole", "18 holes"), ("front", "Front nine"), ("back", "Back nine"), (SOME, "10 to 17 holes")],
+    9: [("whole", "9 holes"), ("twice", "18 holes (two loops)"), (SOME, "10 to 17 holes")],
+}
+
+
+class RoundForm(forms.Form):
+    """When valid, `draft` is the round as entered."""
+
+    submission = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    # Without JavaScript the choices can change while the old card is still on the page.
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+    date = DayField(label="Date played")
+    tee = forms.ChoiceField(label="Course and tee", error_messages={"invalid_choice": "That tee is no longer in use."})
+
+    draft: Round
+
+    def __init__(
+        self,
+        data: QueryDict | None,
+        *,
+        by: Member,
+        today: datetime.date,
+        initial: dict[str, Any],
+        stored: Round | None = None,
+    ) -> None:
+        super().__init__(None if data is None else data.copy(), initial=initial, label_suffix="")
+        self.by, self.today, self.stored = by, today, stored
+        self.fields["date"].widget.attrs["max"] = today.isoformat()
+        if by.is_committee:
+            self.fields["member"] = MemberField(label="Golfer", also=initial["member"])
+
+        tees = {str(tee.pk): tee for tee in tees_on_offer(stored.tee_id if stored else None)}
+        self.fields["tee"].choices = [  # type: ignore[attr-defined]
+            *((key, str(tee)) for key, tee in tees.items()),
+            (AWAY, "Another course (away)"),
+        ]
+        self.chosen_tee: Tee | None = tees.get(str(self["tee"].value()))
+        self.layout: Layout | None = None
+        self.extent, self.part, self.by_hole = "", Part.WHOLE, False
+        if self.chosen_tee:
+            self._add_tee_fields(self.chosen_tee)
+        else:
+            self._add_away_fields()
+        self._add_score_fields()
+        for field in self.fields.values():
+            # These messages are also listed at the top of the page, away from their fields.
+            field.error_messages["required"] = f"{field.label or 'A hidden field'} is blank."
+
+        shown = f"{self['tee'].value()} {self.extent} {self.by_hole}"
+        self.card_was_stale = self.is_bound and self.data.get("shown", shown) != shown
+        self._set("shown", shown)
+
+    def _set(self, name: str, value: str) -> None:
+        (self.data if self.is_bound else self.initial)[name] = value  # type: ignore[index]
+
+    def _choose(self, name: str, label: str, choices: list[tuple[str, str]]) -> str:
+        """Add a choice, falling back to its first option where the last tee's answer does not fit this one."""
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices)
+        if (self.data if self.is_bound else self.initial).get(name) not in dict(choices):
+            self._set(name, choices[0][0])
+        return str(self[name].value())
+
+    def _add_tee_fields(self, tee: Tee) -> None:
+        whole = layout_of(tee)
+        size = whole.rating.holes
+        self.extent = self._choose("extent", "Holes", EXTENTS.get(size, [("whole", f"{size} hole{'s' * (size > 1)}")]))
+        self.part = (Part.TWICE if size == 9 else Part.WHOLE) if self.extent == SOME else Part(self.extent)
+        self.layout = part_of(whole, self.part)
+        # A correction keeps the figures that the round was played under.
+        stored = self.stored
+        if stored and stored.pars and (stored.tee_id, stored.part) == (tee.pk, self.part):
+            self.layout = stored.layout
+        methods = [(BY_HOLE, "Hole by hole"), (BY_TOTAL, "Total only")]
+        self.by_hole = self._choose("method", "Scores", methods[:1] if self.extent == SOME else methods) == BY_HOLE
+
+    def _add_away_fields(self) -> None:
+        self.fields["course"] = NameField(label="Course name", max_length=100, required=not self.stored)
+        self.fields["rating"] = TenthsField(label="Rating or SSS", places=2, help_text="For the holes that you played.")
+        self.fields["slope"] = whole_number("Slope", help_text="Blank if it has none.")
+        self.fields["par"] = whole_number("Par", help_text="Optional.")
+        sizes = [18, 9, *(size for size in range(17, 0, -1) if size != 9)]
+        self._choose("holes", "Holes", [(str(size), f"{size} hole{'s' * (size > 1)}") for size in sizes])
+
+    def _add_score_fields(self) -> None:
+        if self.by_hole:
+            self.fields["with_putts"] = forms.BooleanField(label="Add putts", required=False)
+            for number in self.numbers:
+                self.fields[f"h{number}"] = HoleScoreField(number)
+                self.fields[f"p{number}"] = whole_number(f"Hole {number} putts")
+        else:
+            help_text = "Taken as already adjusted: count no hole above your limit for it."
+            self.fields["score"] = whole_number("Total score", required=True, help_text=help_text)
+            self.fields["putts"] = whole_number("Putts", help_text="Optional.")
+
+    @property
+    def numbers(self) -> range:
+        first = 10 if self.part is Part.BACK else 1
+        return range(first, first + self.layout.rating.holes) if self.layout and self.by_hole else range(0)
+
+    @property
+    def set_aside(self) -> list[tuple[str, str]]:
+        """Scores typed for holes that are not on the card just now. They come back if the choice does."""
+        names = [f"{letter}{number}" for letter in "hp" for number in range(1, 19)]
+        return [(name, self.data[name]) for name in names if name not in self.fields and self.data.get(name)]
+
+    def typed(self, name: str) -> Any:
+        """A field's value where it is readable by itself, whatever is wrong with the rest of the form."""
+        field = self.fields[name]
+        value = self[name].value()
+        try:
+            return field.to_python(None if value is None else str(value))
+        except forms.ValidationError:
+            return None
+
+    def as_far_as_typed(self) -> Round | None:
+        """The round so far, or None while it lacks a golfer, a date or a rating."""
+        draft = Round(pk=self.stored.pk if self.stored else None, played_on=self.typed("date"))
+        member = self.typed("member") if "member" in self.fields else self.initial["member"]
+        if not member or not draft.played_on or not self._place(draft):
+            return None
+        draft.member = member
+        if self.by_hole:
+            draft.scores = [self.typed(f"h{number}") for number in self.numbers]
+            draft.holes_played = sum(score is not None for score in draft.scores)
+            putts = [self.typed(f"p{number}") for number in self.numbers] if self.typed("with_putts") else []
+            if any(count is not None for count in putts):
+                draft.hole_putts = putts
+                every_hole = all(
+                    count is not None or not score for count, score in zip(putts, draft.scores, strict=True)
+                )
+                draft.putts = sum(filter(None, putts)) if every_hole else None
+        else:
+            draft.total, draft.putts, draft.holes_played = (
+                self.typed("score"),
+                self.typed("putts"),
+                draft.holes,
+            )
+        if self.stored:
+            self._carry_over(self.stored, draft)
+        return draft
+
+    def _place(self, draft: Round) -> bool:
+        if self.chosen_tee and self.layout:
+            draft.put_on(self.chosen_tee, self.part, self.layout)
+            return True
+        rating, slope = self.typed("rating"), self.typed("slope")
+        if rating is None:
+            return False
+        draft.course_name = self.typed("course") or ""
+        slope = STANDARD_SLOPE if slope is None else slope
+        draft.layout = Layout(Rating(int(self.typed("holes")), rating, slope, self.typed("par")))
+        return True
+
+    def _carry_over(self, stored: Round, draft: Round) -> None:
+        """Keep what the form has no field for, where it still belongs to this round."""
+        if draft.tee_id == stored.tee_id and (draft.tee_id or draft.course_name == stored.course_name):
+            draft.course_name, draft.tee_name, draft.pcc = stored.course_name, stored.tee_name, stored.pcc
+        if draft.total and stored.total and (draft.part, draft.holes) == (stored.part, stored.holes):
+            draft.holes_played = stored.holes_played
+        if draft.scores and not draft.hole_putts and not stored.hole_putts:
+            draft.putts = stored.putts
+        if (draft.layout.rating, draft.scores, draft.total) == (
+            stored.layout.rating,
+            stored.scores,
+            stored.total,
+        ):
+            draft.official_differential = stored.official_differential
+
+    def clean(self) -> None:
+        if self.stored and set(self.changed_data) <= {"submission", "shown", "date", "member"}:
+            # An imported round may have a shape that this form cannot enter. Moving it must not change that.
+            for name in set(self.errors) - {"submission", "date", "member"}:
+                del self.errors[name]
+            draft = copy(self.stored)
+            draft.played_on = self.cleaned_data.get("date", draft.played_on)
+            draft.member = self.cleaned_data.get("member", draft.member)
+        elif not self.errors and (typed := self.as_far_as_typed()):
+            draft = typed
+            self._check_holes(draft)
+        else:
+            return
+        for problem in problems_with(draft, self.today):
+            if draft.holes_played or problem.field != "score":
+                self.add_error(problem.field if problem.field in self.fields else None, problem.message)
+        self.draft = draft
+
+    def _check_holes(self, draft: Round) -> None:
+        blank = [number for number, score in zip(self.numbers, draft.scores, strict=True) if score is None]
+        if self.by_hole and not draft.holes_played:
+            self.add_error(None, "Enter a score for each hole.")
+        elif self.extent == SOME and draft.holes_played < 10:
+            self.add_error(
+                "extent",
+                f"That is only {draft.holes_played} holes. For nine, choose a nine here. Fewer is no score.",
+            )
+        elif blank and self.extent != SOME:
+            holes = f"Holes {in_words(blank)} have" if blank[1:] else f"Hole {blank[0]} has"
+            shorter = " If you stopped early, choose how many under Holes." if draft.holes == 18 else ""
+            self.add_error(f"h{blank[0]}", f"{holes} no score.{shorter}")
+
+    def hide_errors(self) -> None:
+        """Show what was typed without judging it, while the round is still being entered."""
+        self._errors = ErrorDict()
+
+    def renew_submission(self) -> None:
+        self._set("submission", str(uuid4()))

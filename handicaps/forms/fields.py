@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from clubhouse.models import Member, Tee
+from handicaps.rules.card import read_score, write_score
+
+
+class HoleScoreField(forms.Field):
+    """A number of strokes, or x for picked up."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(label=f"Hole {number}", required=False)
+
+    def prepare_value(self, value: Any) -> Any:
+        return write_score(value) if isinstance(value, int) else value
+
+    def to_python(self, value: Any) -> int | None:
+        text = (value or "").strip()
+        try:
+            return read_score(text) if text else None
+        except ValueError as error:
+            raise forms.ValidationError(f"{self.label}: {error}") from None
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return write_score(initial) != (data or "").strip().lower()
+
+
+class MemberField(forms.ModelChoiceField):
+    """Active members, and `also` even if they have left."""
+
+    def __init__(self, *, also: Member | None = None, **kwargs: Any) -> None:
+        members = Member.objects.filter(Q(is_active=True) | Q(pk=also.pk if also else None))
+        super().__init__(members.with_namesakes().order_by("name_key", "id"), **{"empty_label": None, **kwargs})
+
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.label)
+
+
+def tees_on_offer(also: int | None = None) -> list[Tee]:
+    tees = Tee.objects.in_use() | Tee.objects.filter(pk=also or 0)
+    return list(tees.select_related("course").order_by("course__name_key", "id"))

@@ -1,0 +1,61 @@
+"""What the round form starts with."""
+
+from datetime import date
+from typing import Any
+
+from clubhouse.models import Member, Tee
+from handicaps.forms.entry import AWAY, BY_HOLE, BY_TOTAL, SOME
+from handicaps.models import Round
+
+
+def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict[str, Any]:
+    """Today, with the golfer, course and tee that were last used."""
+    latest = Round.objects.select_related("member", "tee__course")
+    last = latest.filter(posted_by=by).order_by("-id").first() if by.is_committee and not golfer else None
+    member = golfer or (last.member if last and last.member.is_active else by)
+    own = latest.filter(member=member)
+    last = last or own.exclude(posted_by=None).order_by("-id").first() or own.last()
+
+    initial = {"date": today, "member": member}
+    if last and not last.tee:
+        return initial | _away(last)
+    in_use = Tee.objects.in_use()
+    tee = in_use.filter(pk=last.tee_id).first() if last and last.tee_id else None
+    # Not by the member's gender unless they are the one looking: it is private.
+    suited = in_use.filter(gender__in=["", member.gender]) if member == by and member.gender else in_use
+    tee = tee or suited.first() or in_use.first()
+    return initial | {
+        "tee": str(tee.pk) if tee else AWAY,
+        "with_putts": bool(last and last.posted_by_id and last.hole_putts),
+    }
+
+
+def for_correction(stored: Round) -> dict[str, Any]:
+    initial = {
+        "date": stored.played_on,
+        "member": stored.member,
+        "score": stored.gross,
+        "putts": stored.putts,
+    }
+    if not stored.tee_id or not stored.pars:
+        return initial | _away(stored)
+    return initial | {
+        "tee": str(stored.tee_id),
+        "extent": SOME if stored.scores and stored.holes == 18 > stored.holes_played else stored.part,
+        "method": BY_HOLE if stored.scores else BY_TOTAL,
+        "with_putts": bool(stored.hole_putts),
+        **{f"h{number}": score for number, score in enumerate(stored.scores, stored.first_hole)},
+        **{f"p{number}": count for number, count in enumerate(stored.hole_putts, stored.first_hole)},
+    }
+
+
+def _away(played: Round) -> dict[str, Any]:
+    rating = played.layout.rating
+    return {
+        "tee": AWAY,
+        "course": played.names[0],
+        "rating": rating.rating,
+        "slope": rating.slope,
+        "par": rating.par,
+        "holes": str(rating.holes),
+    }

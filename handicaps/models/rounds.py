@@ -1,0 +1,207 @@
+from decimal import Decimal
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from clubhouse.models import Member, Tee
+from clubhouse.rules.golf import HIGHEST_SLOPE, LOWEST_SLOPE, MOST_HOLES
+from handicaps.rules import card
+from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, nine_of
+from handicaps.rules.scoring import Played
+
+# An unsaved round comes last among its day's, as it will once it is saved.
+DRAFT_ID = 2**63
+
+
+def layout_of(tee: Tee) -> Layout:
+    holes = list(tee.holes.all())
+    pars = tuple(hole.par for hole in holes)
+    rating = Rating(len(holes), tee.rating, tee.slope or STANDARD_SLOPE, sum(pars))
+    nines = (
+        nine_of(rating, pars[:9], tee.front_rating, tee.front_slope),
+        nine_of(rating, pars[9:], tee.back_rating, tee.back_slope),
+    )
+    return Layout(rating, pars, tuple(hole.stroke_index for hole in holes), nines if len(holes) == 18 else None)
+
+
+def protect_unless_deleted(collector: Any, field: Any, rounds: Any, using: str) -> None:
+    """A deleted round has its own copy of the tee, so it need not keep a trial course alive."""
+    if live := rounds.filter(deleted_at=None):
+        models.PROTECT(collector, field, live, using)
+    models.SET_NULL(collector, field, rounds, using)
+
+
+def rating_figure(value: Decimal) -> Decimal:
+    """One decimal place, unless it is half of a rating and needs two."""
+    short = value.quantize(Decimal("0.1"))
+    return short if short == value else value
+
+
+class LiveRounds(models.Manager["Round"]):
+    def get_queryset(self) -> models.QuerySet["Round"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
+class Round(models.Model):
+    """What was played, with its own copy of the tee's figures, so that re-rating a tee rewrites no history.
+
+    The lists have an item for each hole of the part played. `holes` is how many the rating is for.
+    """
+
+    class Source(models.TextChoices):
+        ENTERED = "entered"
+        IMPORTED = "imported"
+
+    member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="rounds", db_index=False)
+    played_on = models.DateField()
+    tee = models.ForeignKey(Tee, on_delete=protect_unless_deleted, null=True, related_name="rounds")
+    course_name = models.CharField(max_length=100, blank=True)
+    tee_name = models.CharField(max_length=40, blank=True)
+    part = models.CharField(max_length=5, choices=[(part.value, part.value) for part in Part], default="whole")
+
+    holes = models.PositiveSmallIntegerField()
+    rating = models.DecimalField(max_digits=5, decimal_places=2)
+    rating_estimated = models.BooleanField(default=False)
+    slope = models.PositiveSmallIntegerField(default=STANDARD_SLOPE)
+    par = models.PositiveSmallIntegerField(null=True)
+    pars = models.JSONField(default=list)
+    stroke_indexes = models.JSONField(default=list)
+    # For each nine of eighteen holes: its own rating and slope, or null where it has none.
+    nines = models.JSONField(default=list)
+
+    holes_played = models.PositiveSmallIntegerField()
+    scores = models.JSONField(default=list)
+    total = models.PositiveSmallIntegerField(null=True)
+    putts = models.PositiveSmallIntegerField(null=True)
+    hole_putts = models.JSONField(default=list)
+    pcc = models.SmallIntegerField(default=0)
+    official_differential = models.DecimalField(max_digits=4, decimal_places=1, null=True)
+
+    source = models.CharField(max_length=10, choices=Source, default=Source.ENTERED)
+    # The key of the form that posted it, so that sending the form twice posts once.
+    submission = models.UUIDField(null=True, unique=True)
+    posted_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    posted_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True)
+
+    # First, so that Django's own dumps and lookups see deleted rounds too.
+    with_deleted = models.Manager["Round"]()
+    objects = LiveRounds()
+
+    # What a correction can change.
+    CONTENT = (
+        *("member_id", "played_on", "tee_id", "course_name", "tee_name", "part"),
+        *("holes", "rating", "rating_estimated", "slope", "par", "pars", "stroke_indexes", "nines"),
+        *("holes_played", "scores", "total", "putts", "hole_putts", "pcc", "official_differential"),
+    )
+
+    class Meta:
+        ordering = ["played_on", "id"]
+        indexes = [models.Index(fields=["member", "played_on"], name="round_member_date")]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(holes__lte=MOST_HOLES, holes_played__range=(1, F("holes"))),
+                name="round_holes_in_range",
+            ),
+            models.CheckConstraint(
+                condition=Q(rating__gt=0, slope__range=(LOWEST_SLOPE, HIGHEST_SLOPE)),
+                name="round_rating_in_range",
+            ),
+            models.CheckConstraint(condition=Q(pcc__range=(-1, 3)), name="round_pcc_in_range"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.played_on}, {self.place}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.pk])
+
+    @property
+    def layout(self) -> Layout:
+        rating = Rating(self.holes, rating_figure(self.rating), self.slope, self.par, self.rating_estimated)
+        nines = None
+        if self.holes == 18:
+            front, back = (
+                nine_of(rating, pars, *((Decimal(own[0]), own[1]) if own else (None, None)))
+                for pars, own in zip((self.pars[:9], self.pars[9:]), self.nines or (None, None), strict=True)
+            )
+            nines = front, back
+        return Layout(rating, tuple(self.pars), tuple(self.stroke_indexes), nines)
+
+    @layout.setter
+    def layout(self, layout: Layout) -> None:
+        rating = layout.rating
+        self.holes, self.rating, self.slope = rating.holes, rating.rating, rating.slope
+        self.par, self.rating_estimated = rating.par, rating.estimated
+        self.pars, self.stroke_indexes = list(layout.pars), list(layout.stroke_indexes)
+        self.nines = [None if nine.estimated else [str(nine.rating), nine.slope] for nine in layout.nines or ()]
+
+    def put_on(self, tee: Tee, part: Part, layout: Layout) -> None:
+        self.tee, self.course_name, self.tee_name = tee, tee.course.name, tee.name
+        self.part, self.layout = part.value, layout
+
+    def played(self) -> Played:
+        return Played(
+            self.pk or DRAFT_ID,
+            self.played_on,
+            self.layout,
+            self.holes_played,
+            tuple(self.scores),
+            self.total,
+            self.pcc,
+            self.official_differential,
+        )
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.CONTENT}
+
+    @property
+    def first_hole(self) -> int:
+        return 10 if self.part == Part.BACK else 1
+
+    @property
+    def gross(self) -> int | None:
+        return self.total or card.gross(self.scores)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The course and tee. One on file goes by its name today, so that mending a typo mends every round."""
+        return (self.tee.course.name, self.tee.name) if self.tee else (self.course_name, self.tee_name)
+
+    @property
+    def place(self) -> str:
+        return self.names[0] or "Away course"
+
+    @property
+    def extent(self) -> str:
+        if self.holes_played < self.holes:
+            return f"{self.holes_played} of {self.holes} holes"
+        names = {"front": "Front nine", "back": "Back nine", "twice": "Two loops"}
+        return names.get(self.part, f"{self.holes} hole{'s' * (self.holes > 1)}")
+
+
+class RoundChange(models.Model):
+    """Who changed what. `before` and `after` hold only the fields that differ."""
+
+    class Action(models.TextChoices):
+        CORRECTED = "corrected"
+        DELETED = "deleted"
+        RESTORED = "restored"
+
+    round = models.ForeignKey(Round, on_delete=models.CASCADE, related_name="changes")
+    action = models.CharField(max_length=10, choices=Action)
+    by = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()} by {self.by}"

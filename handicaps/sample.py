@@ -1,0 +1,82 @@
+"""A believable year of golf for the sample club. The same seed gives the same scores, dated back from today."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from random import Random
+
+from clubhouse import sample
+from clubhouse.models import Club, Member, Tee
+from clubhouse.services.members import save_members
+from handicaps.models import Round
+from handicaps.models.rounds import layout_of
+from handicaps.rules.layout import Layout, Part, Rating, part_of, ranks
+from handicaps.rules.scoring import PICKED_UP
+from handicaps.services.rounds import add_rounds
+
+# In the order of the sample's members: strokes over the rating a year ago and today, and rounds played.
+FORM = (
+    *((17, 16, 34), (12, 13, 46), (25, 21, 42), (20, 21, 38), (0, -1, 48), (9, 8, 30), (27, 28, 26)),
+    *((14, 13, 22), (33, 22, 36), (6, 18, 52), (38, 40, 24), (11, 10, 28), (19, 17, 14), (24, 25, 31)),
+    *((16, 15, 9), (21, 11, 44), (29, 29, 12), (18, 18, 2), (44, 41, 2), (30, 30, 0)),
+)
+AWAY = (("Kestrel Downs (sample)", "71.4", 129, 72), ("Millbrook Park (sample)", "68.9", 118, 70))
+LEFT_THE_CLUB, JOINED_WITH_A_HANDICAP = "walter.crabbe", "nadia.sorensen"
+
+
+def add_year() -> None:
+    if Round.with_deleted.exists():
+        return
+    today, chance = Club.current().today(), Random(18)
+    tees = list(Tee.objects.with_card())
+    members = list(Member.objects.all())
+    drafts = []
+    for member, (then, now, rounds) in zip(members, FORM, strict=False):
+        days = range(150, 365) if member.username == LEFT_THE_CLUB else range(1, 365 if rounds > 2 else 30)
+        for n, ago in enumerate(sorted(chance.sample(days, rounds), reverse=True), 1):
+            form = now + (then - now) * ago / 365 + chance.gauss(0, 1.6)
+            # The latest round is an ordinary one, since that is where the entry form starts.
+            drafts.append(_play(member, today - timedelta(ago), form, tees, chance, usual=n == rounds))
+        member.is_active = member.username != LEFT_THE_CLUB
+        if member.username == JOINED_WITH_A_HANDICAP:
+            member.starting_handicap = Decimal("16.4")
+    save_members(members)
+    add_rounds(drafts)
+
+
+def _play(member: Member, day: date, form: float, tees: list[Tee], chance: Random, *, usual: bool) -> Round:
+    draft = Round(member=member, played_on=day, source=Round.Source.IMPORTED)
+    kinds = {"home": 74, "nine": 8, "orchard": 6, "away": 6, "links": 4, "rain": 2}
+    [kind] = ["home"] if usual else chance.choices(list(kinds), list(kinds.values()))
+    if kind == "away":
+        name, rating, slope, par = chance.choice(AWAY)
+        draft.course_name, draft.layout = name, Layout(Rating(18, Decimal(rating), slope, par))
+        draft.total, draft.holes_played = round(float(rating) + form * slope / 113 + chance.gauss(1, 3)), 18
+        return draft
+
+    course = {"orchard": sample.ORCHARD, "links": sample.LINKS}.get(kind, sample.HEATH)
+    suited = [tee for tee in tees if tee.course.name == course and tee.gender in ("", member.gender or "M")]
+    tee = suited[0] if form < 14 else suited[-1]
+    parts = {"nine": [Part.FRONT, Part.BACK], "orchard": [Part.WHOLE, Part.TWICE]}.get(kind, [Part.WHOLE])
+    part = chance.choice(parts)
+    layout = part_of(layout_of(tee), part)
+    draft.put_on(tee, part, layout)
+    draft.holes_played = chance.randint(12, 16) if kind == "rain" else draft.holes
+    unplayed = [None] * (draft.holes - draft.holes_played)
+    scores = hole_scores(layout, form, chance)[: draft.holes_played]
+    draft.scores = scores + unplayed
+    if member.pk % 3 == 0 and PICKED_UP not in scores:
+        putts = [min(score - 1, chance.choices((1, 2, 3), (22, 64, 6 + max(form, 0) / 2))[0]) for score in scores]
+        draft.hole_putts, draft.putts = putts + unplayed, sum(putts)
+    return draft
+
+
+def hole_scores(layout: Layout, form: float, chance: Random) -> list[int]:
+    """A card for someone who averages `form` over the rating: more lost on hard holes, and the odd disaster."""
+    rating = layout.rating
+    per_hole = form * rating.slope / 113 / 18 + float(rating.rating - sum(layout.pars)) / rating.holes
+    scores = []
+    for par, rank in zip(layout.pars, ranks(layout.stroke_indexes), strict=True):
+        over = round(chance.gauss(per_hole + 0.25 - 0.5 * rank / rating.holes, 0.55 + max(form, 0) / 90))
+        over = max(over, -1) + (chance.randint(2, 3) if chance.random() < 0.012 + form / 1500 else 0)
+        scores.append(PICKED_UP if over > 4 and chance.random() < 0.3 else par + over)
+    return scores

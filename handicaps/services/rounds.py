@@ -1,0 +1,121 @@
+"""Posting, correcting and deleting rounds. A draft is an unsaved `Round`."""
+
+from collections.abc import Sequence
+from datetime import date
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Club, Member
+from handicaps.models import Round, RoundChange
+from handicaps.rules.checks import day_problems, putt_problems, round_problems
+from handicaps.services.standings import lock, rebuild, refresh
+
+
+class AlreadyUsed(Refusal):
+    """A form that has posted one round was sent again with another."""
+
+
+def problems_with(draft: Round, today: date) -> list[Problem]:
+    played = draft.played()
+    return [
+        *day_problems(draft.played_on, today),
+        *(
+            list(round_problems(played, draft.first_hole))
+            or putt_problems(played, draft.first_hole, draft.putts, draft.hole_putts)
+        ),
+    ]
+
+
+def check_rights(by: Member, member: Member) -> None:
+    if not by.may_act_for(member):
+        raise PermissionDenied("Only the golfer and the committee can change a golfer's rounds.")
+
+
+@transaction.atomic
+def post_round(*, draft: Round, by: Member, submission: UUID | None = None) -> Round:
+    """Posting the same `submission` again returns the round that it posted the first time."""
+    _check(draft, by)
+    [member] = lock([draft.member_id])
+    if submission and (earlier := Round.with_deleted.filter(submission=submission).first()):
+        if earlier.content == draft.content and not earlier.deleted_at:
+            return earlier
+        raise AlreadyUsed("This page has already posted a round. Post again to add this one as well.")
+    draft.submission, draft.posted_by = submission, by
+    draft.save()
+    refresh(member, since=draft.played_on)
+    return draft
+
+
+@transaction.atomic
+def correct_round(*, round_id: int, draft: Round, by: Member) -> Round:
+    _check(draft, by)
+    stored, members = _open(round_id, by, draft.member_id)
+    if stored.deleted_at:
+        raise Refusal("This round has been deleted. Restore it before correcting it.")
+    since = min(stored.played_on, draft.played_on)
+    if amend(stored, draft, by):
+        for member in members:
+            refresh(member, since=since)
+    return stored
+
+
+def amend(stored: Round, draft: Round, by: Member) -> bool:
+    """Give a round the draft's content and log the difference, if any. The caller locks and replays."""
+    before = {name: value for name, value in stored.content.items() if value != getattr(draft, name)}
+    after = {name: getattr(draft, name) for name in before}
+    if after:
+        for name, value in after.items():
+            setattr(stored, name, value)
+        stored.save()
+        RoundChange.objects.create(round=stored, action=RoundChange.Action.CORRECTED, by=by, before=before, after=after)
+    return bool(after)
+
+
+def delete_round(*, round_id: int, by: Member) -> Round:
+    """The round leaves the record but is kept, so that it can be restored."""
+    return _set_deleted(round_id, by, deleted=True)
+
+
+def restore_round(*, round_id: int, by: Member) -> Round:
+    return _set_deleted(round_id, by, deleted=False)
+
+
+@transaction.atomic
+def add_rounds(drafts: Sequence[Round]) -> None:
+    """Store many checked rounds, in the order given."""
+    members = lock(draft.member.pk for draft in drafts)
+    Round.objects.bulk_create(drafts, batch_size=1000)
+    rebuild(members)
+
+
+@transaction.atomic
+def _set_deleted(round_id: int, by: Member, *, deleted: bool) -> Round:
+    stored, [member] = _open(round_id, by)
+    if bool(stored.deleted_at) != deleted:
+        stored.deleted_at = timezone.now() if deleted else None
+        stored.save(update_fields=["deleted_at"])
+        action = RoundChange.Action.DELETED if deleted else RoundChange.Action.RESTORED
+        RoundChange.objects.create(round=stored, action=action, by=by)
+        refresh(member, since=stored.played_on)
+    return stored
+
+
+def _check(draft: Round, by: Member) -> None:
+    check_rights(by, draft.member)
+    if problems := problems_with(draft, Club.current().today()):
+        raise Refusal(*problems)
+
+
+def _open(round_id: int, by: Member, *other_member_ids: int) -> tuple[Round, list[Member]]:
+    """Lock a round's member, then read the round as it is now. Every writer of a round holds that lock."""
+    owner = Round.with_deleted.values_list("member_id", flat=True).get(pk=round_id)
+    members = lock([owner, *other_member_ids])
+    stored = Round.with_deleted.get(pk=round_id)
+    if stored.member_id != owner:
+        raise Refusal("Someone has just moved this round to another golfer. Open it again.")
+    check_rights(by, stored.member)
+    return stored, members

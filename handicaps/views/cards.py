@@ -1,0 +1,84 @@
+"""A round laid out as a card, for the entry form and the round's page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from handicaps.rules import card
+from handicaps.rules.layout import Layout
+from handicaps.rules.scoring import Adjusted, HoleScores
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int
+    par: int | None
+    stroke_index: int | None
+    score: int | None
+    putts: int | None
+    strokes: int | None
+    counted: int | None
+
+    @property
+    def mark(self) -> str:
+        return card.mark(self.score, self.par)
+
+    @property
+    def name(self) -> str:
+        return card.score_name(self.score, self.par)
+
+    @property
+    def short_name(self) -> str:
+        return self.name.removesuffix(" bogey").removesuffix(" par").replace("Hole in one", "Ace")
+
+    @property
+    def dots(self) -> str:
+        strokes = self.strokes or 0
+        return "•" * strokes + "+" * -strokes
+
+    @property
+    def cut(self) -> bool:
+        return self.counted is not None and self.counted != self.score
+
+
+@dataclass(frozen=True)
+class Side:
+    """Up to nine holes, with their totals."""
+
+    label: str
+    cells: Sequence[Cell]
+
+    @property
+    def par(self) -> int:
+        return sum(cell.par or 0 for cell in self.cells)
+
+    @property
+    def gross(self) -> int | None:
+        return card.gross(tuple(cell.score for cell in self.cells))
+
+    @property
+    def picked_up(self) -> bool:
+        return any(cell.mark == "picked-up" for cell in self.cells)
+
+    @property
+    def counted(self) -> int:
+        return sum(cell.counted or 0 for cell in self.cells)
+
+    @property
+    def putts(self) -> int:
+        return sum(cell.putts or 0 for cell in self.cells)
+
+
+def sides(
+    layout: Layout,
+    first_hole: int,
+    scores: HoleScores,
+    putts: Sequence[int | None],
+    adjusted: Adjusted | None,
+) -> list[Side]:
+    limited = (adjusted.strokes, adjusted.counted) if adjusted else ((), ())
+    columns = zip_longest(layout.pars, layout.stroke_indexes, scores, putts, *limited)
+    cells = [Cell(number, *column) for number, column in enumerate(columns, first_hole)]
+    if len(cells) > 9:
+        return [Side("Out", cells[:9]), Side("In", cells[9:])]
+    return [Side("In" if first_hole > 1 else "Out", cells)]

@@ -1,0 +1,85 @@
+"""Browsing rounds, and deleting and restoring one."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from clubhouse.http import Request, member_or_404, page_of
+from handicaps.models import Round
+from handicaps.services.records import LATEST, record_of
+from handicaps.services.rounds import check_rights, delete_round, restore_round
+from handicaps.views.cards import sides
+from handicaps.views.history import differences
+from handicaps.views.lines import round_lines
+from handicaps.working import day_steps, round_steps
+
+ROUNDS_A_PAGE = 50
+
+
+def round_list(request: Request, member_id: int) -> HttpResponse:
+    member = member_or_404(member_id)
+    newest_first = Round.with_deleted.filter(member=member).select_related("tee__course").order_by("-played_on", "-id")
+    page = page_of(request, newest_first.filter(deleted_at=None), ROUNDS_A_PAGE)
+    rounds = list(page)
+    replayed = record_of(member, since=rounds[-1].played_on if rounds else LATEST)
+    may_post = request.user.may_act_for(member)
+    context = {
+        "member": member,
+        "page": page,
+        "lines": round_lines(replayed, rounds),
+        "may_post": may_post,
+        "deleted": newest_first.exclude(deleted_at=None) if may_post else [],
+    }
+    return render(request, "handicaps/rounds.html", context)
+
+
+def round_page(request: Request, round_id: int) -> HttpResponse:
+    shown = _round(round_id)
+    may_post = request.user.may_act_for(shown.member)
+    if shown.deleted_at and not may_post:
+        raise Http404
+    context: dict[str, Any] = {
+        "round": shown,
+        "rating": shown.layout.rating,
+        "may_post": may_post,
+        "changes": [(change, differences(change, shown)) for change in shown.changes.select_related("by")],
+    }
+    record = record_of(shown.member, since=shown.played_on).record
+    if scored := record.scored.get(shown.pk):
+        day = record.on(shown.played_on)
+        context |= {
+            "scored": scored,
+            "system": record.system,
+            "day": day,
+            "from_tomorrow": day.day == request.club.today(),
+            "steps": round_steps(scored, record.system, shown.first_hole),
+            "day_steps": day_steps(day, record.system),
+        }
+    if shown.scores:
+        adjusted = scored.adjusted if scored else None
+        context["sides"] = sides(shown.layout, shown.first_hole, tuple(shown.scores), shown.hole_putts, adjusted)
+    return render(request, "handicaps/round.html", context)
+
+
+def delete(request: Request, round_id: int) -> HttpResponse:
+    shown = _round(round_id)
+    check_rights(request.user, shown.member)
+    if request.method != "POST":
+        return render(request, "handicaps/delete_round.html", {"round": shown})
+    delete_round(round_id=round_id, by=request.user)
+    messages.success(request, "The round is deleted, and the handicap is worked out again without it.")
+    return redirect(shown)
+
+
+@require_POST
+def restore(request: Request, round_id: int) -> HttpResponse:
+    restored = restore_round(round_id=_round(round_id).pk, by=request.user)
+    messages.success(request, "The round is back on the record.")
+    return redirect(restored)
+
+
+def _round(round_id: int) -> Round:
+    return get_object_or_404(Round.with_deleted.select_related("member", "posted_by", "tee__course"), pk=round_id)

@@ -1,0 +1,51 @@
+"""The rules' steps in a golfer's words. Every figure here was handed over by a rule; none is worked out again."""
+
+from handicaps.rules.record import Revision
+from handicaps.rules.replay import Day, Record
+from handicaps.rules.scoring import Outcome, Scored
+from handicaps.rules.system import System
+from handicaps.working import whs
+from handicaps.working.steps import Step, Wording, count, hcp
+
+WORDINGS: dict[str, Wording] = {"whs": whs}
+
+STATUSES = {Outcome.COUNTS: "", Outcome.WAITING: "Waiting", Outcome.FIRST_OF_PAIR: "Paired"}
+
+
+def status_of(scored: Scored) -> str:
+    return STATUSES.get(scored.outcome, "Does not count")
+
+
+def reason_not_counted(scored: Scored, system: System) -> str:
+    return "" if scored.outcome is Outcome.COUNTS else WORDINGS[system.key].reason_not_counted(scored, system)
+
+
+def round_steps(scored: Scored, system: System, first_hole: int) -> list[Step]:
+    steps = list(WORDINGS[system.key].round_steps(scored, system, first_hole))
+    if reason := reason_not_counted(scored, system):
+        steps.append(Step(status_of(scored), reason))
+    return steps
+
+
+def day_steps(day: Day, system: System) -> list[Step]:
+    return _revision_steps(day.revision, system) if day.revision else []
+
+
+def record_steps(record: Record) -> list[Step]:
+    if record.revision:
+        return _revision_steps(record.revision, record.system)
+    system, state = record.system, record.state
+    words = (
+        f"The first {system.term.lower()} needs {count(system.fewest, 'score')}, "
+        f"and the record has {len(state.entries) or 'none'}."
+    )
+    if state.waiting:
+        words += f" It also has {count(len(state.waiting), 'nine')} waiting."
+    steps = [Step("Not enough scores yet", words)]
+    if state.handicap is not None:
+        steps.append(Step("Starting handicap", f"Until then, the starting handicap of {hcp(state.handicap)} stands."))
+    return steps
+
+
+def _revision_steps(revision: Revision, system: System) -> list[Step]:
+    return list(WORDINGS[system.key].revision_steps(revision, system))

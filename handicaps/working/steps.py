@@ -1,0 +1,117 @@
+"""A step of working, and the wording that all systems share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Protocol
+
+from clubhouse.rules.golf import show_handicap as hcp
+from clubhouse.rules.names import in_words
+from handicaps.rules.arithmetic import Exact
+from handicaps.rules.layout import Rating
+from handicaps.rules.record import Revision
+from handicaps.rules.scoring import PICKED_UP, CourseHandicap, Scored
+
+__all__ = ["hcp"]
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    words: str
+    sum: str = ""
+    points: tuple[str, ...] = ()
+
+
+class Wording(Protocol):
+    """A module with one system's words."""
+
+    def round_steps(self, scored: Scored, system: Any, first_hole: int) -> Iterator[Step]: ...
+    def reason_not_counted(self, scored: Scored, system: Any) -> str: ...
+    def revision_steps(self, revision: Revision, system: Any) -> Iterator[Step]: ...
+    def course_handicap_step(self, handicap: CourseHandicap, system: Any) -> Step: ...
+
+
+def figure(value: Exact) -> str:
+    """An unrounded value is cut short and marked with "…", so that it never seems to round the other way."""
+    if isinstance(value, Fraction):
+        thousandths = value * 1000
+        if thousandths.denominator == 1:
+            text = f"{Decimal(int(thousandths)).scaleb(-3):f}".rstrip("0")
+            text += "0" if text.endswith(".") else ""
+        else:
+            text = f"{'-' if value < 0 else ''}{Decimal(int(abs(value) * 100)).scaleb(-2):f}…"
+    else:
+        text = str(value)
+    return text.replace("-", "−")
+
+
+def term(value: Exact) -> str:
+    """A value as it is added to a sum: " + 2" or " − 2"."""
+    return f" − {figure(-value)}" if value < 0 else f" + {figure(value)}"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def differential_sum(adjusted: int, rating: Rating, result: Fraction, pcc: int | Decimal = 0) -> str:
+    conditions = term(-pcc) if pcc else ""
+    return f"({adjusted} − {rating.rating}{conditions}) × 113 ÷ {rating.slope} = {figure(result)}"
+
+
+def estimate_note(rating: Rating) -> str:
+    if not rating.estimated:
+        return ""
+    return " This tee has no nine-hole rating, so half of its full rating is used as an estimate."
+
+
+def adjusted_step(scored: Scored, first_hole: int, limit: str) -> Step:
+    """`limit` says what the most on a hole is."""
+    played, adjusted = scored.played, scored.adjusted
+    if not played.scores:
+        return Step(
+            "Adjusted score",
+            f"The total of {adjusted.total} has no hole scores, so it is taken as already adjusted.",
+        )
+    if not adjusted.counted:
+        words = f"The course's pars are not on file, so the total of {adjusted.total} is taken as already adjusted."
+        return Step("Adjusted score", words)
+    cuts = tuple(
+        f"Hole {number} (par {par}): {'picked up, so it' if score == PICKED_UP else score} counts as {counted}."
+        for number, (score, counted, par) in enumerate(
+            zip(played.scores, adjusted.counted, played.layout.pars, strict=True), first_hole
+        )
+        if score != counted
+    )
+    verdict = "" if cuts else " No hole was cut."
+    return Step("Adjusted score", f"{limit}{verdict}", f"Adjusted score: {adjusted.total}", cuts)
+
+
+def average_step(revision: Revision, why: str = "") -> Step:
+    entries, used = revision.entries, len(revision.counting)
+    values = [entries[position].value for position in revision.counting]
+    words = (
+        f"Of the latest {count(len(entries), 'differential')}, "
+        f"the lowest {'counts' if used == 1 else f'{used} count'}.{why}"
+    )
+    if used == 1:
+        return Step("Take the best", words, figure(revision.mean))
+    total = figure(values[0]) + "".join(map(term, values[1:]))
+    return Step("Average the best", words, f"({total}) ÷ {used} = {figure(revision.mean)}")
+
+
+def adjustments_step(revision: Revision) -> Iterator[Step]:
+    causes = []
+    if reduced := sum(bool(entry.reduction) for entry in revision.entries):
+        causes.append(f"{reduced} lowered by an exceptional score")
+    if adjusted := sum(bool(entry.adjustment) for entry in revision.entries):
+        causes.append(f"{adjusted} adjusted by the committee")
+    if causes:
+        yield Step("Adjusted differentials", f"The record has {in_words(causes)}. The figures below include that.")

@@ -1,0 +1,28 @@
+// A copy of a half-filled form in this tab's storage, so that a reload or a lapsed sign-in loses nothing.
+// It is kept by member: the next person to sign in on this phone is never offered it.
+
+const PREFIX = "draft:";
+const keyOf = (form) => `${PREFIX}${form.dataset.owner}:${form.getAttribute("action")}`;
+
+// Storage can be full or switched off, and the form must work regardless.
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+export function keepDraft(form) {
+  const values = Object.fromEntries(new FormData(form));
+  delete values.csrfmiddlewaretoken;
+  withStorage((storage) => storage.setItem(keyOf(form), JSON.stringify(values)));
+}
+
+export const draftOf = (form) => withStorage((storage) => JSON.parse(storage.getItem(keyOf(form))));
+
+export function forgetDrafts() {
+  withStorage((storage) => {
+    for (const key of Object.keys(storage)) if (key.startsWith(PREFIX)) storage.removeItem(key);
+  });
+}

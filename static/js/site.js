@@ -1,0 +1,18 @@
+// On every page: say so when a request made in the background fails.
+
+import { forgetDrafts } from "./draft.js";
+
+const trouble = document.getElementById("trouble");
+const NO_ANSWER = "The site is not answering, so this page is not up to date. What you typed is still here.";
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, () => (trouble.textContent = NO_ANSWER));
+}
+document.addEventListener("htmx:responseError", () => {
+  trouble.textContent = "The site could not update this page. Reload it and try again.";
+});
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event.detail.successful) trouble.textContent = "";
+});
+
+if (document.querySelector(".notice.round-saved")) forgetDrafts();

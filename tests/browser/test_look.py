@@ -1,0 +1,20 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests import build
+
+
+@pytest.mark.parametrize("phone", [True, False], ids=["phone", "desk"])
+def test_pages_fit_the_screen_and_have_no_serious_axe_findings(visit, cast, phone):
+    build.post_daily(cast.ann, cast.white, [92, 94, 96, 82], last=2)
+    played = build.post(cast.ann, cast.white, [0, 12, 2] + [5] * 15, ago=0, hole_putts=[1] * 18)
+    member = f"/members/{cast.ann.pk}"
+    page = visit(cast.ann, phone=phone)
+    for url in (
+        *("/", "/account/", "/members/", f"{member}/handicap/", f"{member}/rounds/"),
+        *("/courses/", f"/courses/{cast.white.course_id}/", f"/rounds/{played.pk}/", f"/rounds/{played.pk}/edit/"),
+    ):
+        assert page.goto(url).ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], url
+        findings = Axe().run(page).response["violations"]
+        assert [each["id"] for each in findings if each["impact"] in ("serious", "critical")] == [], url

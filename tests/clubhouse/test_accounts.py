@@ -1,0 +1,158 @@
+import re
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+from axes.models import AccessAttempt
+from django.db import OperationalError
+from django.test import Client
+from django.utils import timezone
+
+from clubhouse.models import Club, Member
+from clubhouse.services.club import setup_key
+from tests import build
+from tests.build import PASSWORD
+from tests.pages import fields, soup, submit, text
+
+NEW = "a-fresh-password"
+
+
+def sign_in(name, password=PASSWORD, **request):
+    client = Client(**request)
+    response = client.post("/sign-in/", {"username": name, "password": password})
+    who = client.session.get("_auth_user_id")
+    return Member.objects.get(pk=who) if who else response.status_code
+
+
+def link_for(admin, member):
+    page = submit(admin, f"/admin/clubhouse/member/{member.pk}/change/", "#member_form", _link="1")
+    return soup(page).select_one(".password-link input")["value"], page
+
+
+def choose_password(link):
+    client = Client()
+    form = client.get(link, follow=True)
+    return client.post(form.request["PATH_INFO"], {"new_password1": NEW, "new_password2": NEW}, follow=True)
+
+
+class TestSetup:
+    ANSWERS = {"club_name": "Kea Valley", "time_zone": "Pacific/Auckland", "name": "Pat Kerr"}
+
+    def set_up(self, client, link, **changes):
+        return submit(client, link, **{**self.ANSWERS, "password": NEW, "password_again": NEW, **changes})
+
+    def test_the_link_creates_the_first_admin_once(self, db, client):
+        link = f"/setup/{setup_key()}/"
+        assert "no admin yet" in text(client.get("/sign-in/"))
+        assert client.get("/setup/a-guess/").status_code == 404
+        assert "Add your course" in text(self.set_up(client, link))
+        assert (Club.current().name, Club.current().time_zone) == ("Kea Valley", "Pacific/Auckland")
+        assert sign_in("pat.kerr", NEW).is_admin
+        assert Client().post(link, self.ANSWERS).status_code == 404
+        assert setup_key() is None
+
+    def test_a_weak_password_changes_nothing_and_keeps_the_answers(self, db, client):
+        page = self.set_up(client, f"/setup/{setup_key()}/", password="golf", password_again="golf")
+        assert "too short" in text(page)
+        assert fields(page)["club_name"] == "Kea Valley"
+        assert not Member.objects.exists()
+
+    def test_a_secretary_already_imported_is_not_added_twice(self, db, client):
+        build.load("members", "name,number\nPat Kerr,12\n")
+        self.set_up(client, f"/setup/{setup_key()}/")
+        assert list(Member.objects.values_list("number", "role")) == [("12", "admin")]
+
+
+class TestSignIn:
+    @pytest.mark.parametrize("typed", ["ann.lee", "ANN.LEE", " Ann  Lee ", "Ann@Example.org"])
+    def test_by_sign_in_name_full_name_or_email(self, cast, typed):
+        assert sign_in(typed) == cast.ann
+
+    def test_a_couple_who_share_an_email(self, cast):
+        tom = build.member("Tom Lee", NEW, email="ann@example.org")
+        assert (sign_in("ann@example.org"), sign_in("ann@example.org", NEW)) == (cast.ann, tom)
+
+    def test_two_of_one_name_and_one_password_need_their_sign_in_names(self, cast):
+        other = build.member("Ann Lee")
+        assert (sign_in("Ann Lee"), sign_in("ann.lee"), sign_in("ann.lee2")) == (200, cast.ann, other)
+
+    def test_not_without_a_password_or_after_leaving(self, cast):
+        build.member("Eve Quiet", None)
+        Member.objects.filter(pk=cast.ann.pk).update(is_active=False)
+        assert (sign_in("eve.quiet", "!"), sign_in("ann.lee")) == (200, 200)
+
+    def test_the_throttle_holds_one_name_at_one_address_for_a_while(self, cast):
+        for spelling in ("ann.lee", "Ann.Lee", "ANN.LEE", "ánn.lee", "ann.lee "):
+            sign_in(spelling, "wrong")
+        assert sign_in("ann.lee") == 429
+        assert sign_in("bob.young") == cast.bob
+        assert sign_in("ann.lee", REMOTE_ADDR="127.0.0.2") == cast.ann
+        AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+        assert sign_in("ann.lee") == cast.ann
+
+    def test_htmx_is_sent_to_sign_in_as_a_whole_page(self, cast, client):
+        headers = {"HX-Request": "true", "HX-Current-URL": "http://testserver/rounds/new/"}
+        assert client.post("/rounds/new/totals/", headers=headers)["HX-Redirect"] == "/sign-in/?next=/rounds/new/"
+
+    def test_changing_a_password_keeps_you_signed_in(self, cast, signed_in):
+        page = submit(
+            signed_in(cast.ann), "/account/password/", old_password=PASSWORD, new_password1=NEW, new_password2=NEW
+        )
+        assert "Your account" in text(page)
+        assert sign_in("ann.lee", NEW) == cast.ann
+
+
+class TestLinks:
+    def test_an_invitation_is_copied_and_works_once(self, cast, signed_in, mailoutbox):
+        eve = build.member("Eve Quiet", None, email="eve@example.org")
+        link, _ = link_for(signed_in(cast.admin), eve)
+        assert mailoutbox == []
+        assert "Your sign-in name is eve.quiet" in text(choose_password(link))
+        assert "no longer works" in text(Client().get(link, follow=True))
+
+    def test_a_new_password_lifts_the_throttle(self, cast, signed_in):
+        for _ in range(5):
+            sign_in("Ann Lee", "wrong")
+        choose_password(link_for(signed_in(cast.admin), cast.ann)[0])
+        assert sign_in("Ann Lee", NEW) == cast.ann
+
+    def test_a_link_dies_when_the_member_leaves(self, cast, signed_in):
+        link, _ = link_for(signed_in(cast.admin), cast.ann)
+        Member.objects.filter(pk=cast.ann.pk).update(is_active=False)
+        assert "no longer works" in text(Client().get(link, follow=True))
+
+    def test_it_is_emailed_at_the_public_address_where_smtp_is_set(self, cast, signed_in, settings, mailoutbox):
+        settings.EMAIL_HOST, settings.PUBLIC_URL = "localhost", "https://golf.example.org"
+        link, page = link_for(signed_in(cast.admin), cast.ann)
+        assert link.startswith("https://golf.example.org/password/")
+        assert [(mail.to, link in mail.body) for mail in mailoutbox] == [(["ann@example.org"], True)]
+        assert "Emailed to ann@example.org" in text(page)
+
+    def test_a_failed_email_still_leaves_a_link(self, cast, signed_in, settings):
+        settings.EMAIL_HOST = "localhost"
+        with patch("django.core.mail.send_mail", side_effect=ConnectionRefusedError("refused")):
+            link, page = link_for(signed_in(cast.admin), cast.ann)
+        assert "could not be sent (refused)" in text(page)
+        assert "password is saved" in text(choose_password(link))
+
+    def test_a_forgotten_password_mails_each_of_a_couple_once(self, cast, client, settings, mailoutbox):
+        assert "Ask one of the club's admins" in text(client.get("/password/forgotten/"))
+        settings.EMAIL_HOST = "localhost"
+        build.member("Tom Lee", email="ann@example.org")
+        answers = {
+            text(submit(client, "/password/forgotten/", name=name))
+            for name in ("ann@example.org", "ann@example.org", "nobody")
+        }
+        assert len(answers) == 1
+        assert [re.match("Hello (.*),", mail.body)[1] for mail in mailoutbox] == ["Ann Lee", "Tom Lee"]
+
+
+def test_health_follows_the_database(db, client):
+    assert client.get("/healthz").status_code == 200
+    with patch("django.db.backends.utils.CursorWrapper.execute", side_effect=OperationalError):
+        assert client.get("/healthz").status_code == 503
+
+
+def test_a_wrong_host_name_is_told_the_fix(db, client):
+    response = client.get("/", headers={"Host": "golf.example.org"})
+    assert (response.status_code, "CLUBHOUSE_URL" in text(response)) == (400, True)

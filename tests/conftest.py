@@ -1,0 +1,47 @@
+import os
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+
+from clubhouse.models import Club
+from tests import build
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def cast(db):
+    """The same small club for every test: four people, and courses of 18, 9 and 14 holes."""
+    Club(name="Test Club", time_zone="Europe/London").save()
+    return SimpleNamespace(
+        ann=build.member("Ann Lee", gender="F", email="ann@example.org", number="7"),
+        bob=build.member("Bob Young", gender="M"),
+        carol=build.member("Carol Diaz", role="committee"),
+        admin=build.member("Dave Abbot", role="admin"),
+        white=build.tee("Heath", "White", "72.0", 113),
+        nine=build.tee("Orchard", "Yellow", "35.0", 120, pars=build.PARS[:9], indexes=range(1, 18, 2)),
+        fourteen=build.tee("Links", "Blue", "55.0", None, pars=build.PARS[:14], indexes=range(1, 15)),
+    )
+
+
+@pytest.fixture
+def signed_in():
+    def client_for(member):
+        client = Client()
+        client.force_login(member, "clubhouse.signin.MemberBackend")
+        return client
+
+    return client_for

@@ -1,0 +1,50 @@
+"""A page makes the same number of queries in a small club and a large one."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from clubhouse.models import Member
+from clubhouse.services.members import save_members
+from handicaps.services.rounds import add_rounds, correct_round
+from tests import build
+
+# Three of each are the session, the member and the club.
+PAGES = {
+    "/": 7,
+    "/members/?sort=handicap": 5,
+    "/members/{member}/handicap/": 6,
+    "/members/{member}/handicap/table/": 6,
+    "/members/{member}/rounds/": 9,
+    "/rounds/{round}/": 7,
+    "/rounds/new/": 12,
+    "/courses/": 7,
+    "/courses/{course}/": 6,
+    "/admin/clubhouse/member/": 6,
+    "/admin/clubhouse/course/": 7,
+}
+
+
+def grow(cast, played, size):
+    members = [Member(name=f"Player {n % 20}") for n in range(size)]
+    save_members(members)
+    tees = [
+        build.tee(course, f"Tee {size}-{n}", "70.0", 120) for n in range(size // 3) for course in ("Heath", f"C{n}")
+    ]
+    golfers = [cast.ann, cast.admin] * size + members
+    add_rounds([build.draft(who, tees[n % len(tees)], [5] * 18, n + 2) for n, who in enumerate(golfers)])
+    for n in range(size // 3):
+        correct_round(round_id=played.pk, draft=build.draft(cast.ann, cast.white, 80 + n), by=cast.carol)
+
+
+@pytest.mark.parametrize(("address", "expected"), PAGES.items())
+def test_a_fixed_number_of_queries(cast, signed_in, address, expected):
+    client, played = signed_in(cast.admin), build.post(cast.ann, cast.white, 90)
+    url = address.format(member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk)
+    counts = []
+    for size in (6, 36):
+        grow(cast, played, size)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        counts.append(len(queries))
+    assert counts == [expected, expected]
