@@ -14,3 +14,7 @@ class Refusal(Exception):
     def __init__(self, *problems: str | Problem) -> None:
         self.problems = [Problem(each) if isinstance(each, str) else each for each in problems]
         super().__init__("\n".join(problem.message for problem in self.problems))
+
+
+class AlreadyUsed(Refusal):
+    """A form that has saved one thing was sent again with another, as the Back button allows."""

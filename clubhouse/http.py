@@ -8,13 +8,14 @@ from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from clubhouse import registry
-from clubhouse.errors import Refusal
+from clubhouse.errors import AlreadyUsed, Refusal
+from clubhouse.forms.fields import OnceForm
 from clubhouse.models import Club, Member
 
 M = TypeVar("M", bound=Model)
@@ -51,7 +52,13 @@ def site_address(request: HttpRequest) -> str:
     return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
 def show_refusal(form: BaseForm, refusal: Refusal) -> None:
+    if isinstance(refusal, AlreadyUsed) and isinstance(form, OnceForm):
+        form.renew_submission()
     for problem in refusal.problems:
         form.add_error(problem.field if problem.field in form.fields else None, problem.message)
 

@@ -48,7 +48,15 @@ class Recalculate(Protocol):
         """Rebuild an app's stored figures, and say how many records that was."""
 
 
+class Questions(Protocol):
+    """A form with an app's own questions for a new club. It draws itself."""
+
+    def is_valid(self) -> bool: ...
+    def save(self) -> None: ...
+
+
 kinds: dict[str, Kind] = {}
+setup_questions: list[Callable[[Any], Questions]] = []
 navigation: list[Link] = []
 more_links: list[Link] = []
 # Shown with each tee. Each route takes the tee's id.

@@ -89,7 +89,9 @@ def build() -> list[tuple[str, str, str]]:
 def add_club() -> None:
     if Club.current().is_sample:
         return
-    Club(name="Larkspur Heath Golf Club", time_zone="Europe/London", is_sample=True).save()
+    Club.objects.update_or_create(
+        defaults={"name": "Larkspur Heath Golf Club", "time_zone": "Europe/London", "is_sample": True}
+    )
     members = [
         Member(
             name=name,

@@ -10,11 +10,22 @@ class HandicapsConfig(AppConfig):
 
     def ready(self) -> None:
         from handicaps import sample
-        from handicaps.files import handicaps, rounds
+        from handicaps.files import adjustments, handicaps, rounds
+        from handicaps.forms.policy import PolicyForm
         from handicaps.services import standings
         from handicaps.views import home
 
-        registry.add_kinds(rounds.KIND, handicaps.KIND)
+        registry.add_kinds(rounds.KIND, adjustments.KIND, handicaps.KIND)
+        registry.setup_questions.append(PolicyForm)
+        registry.more_links += [
+            Link("Handicap list", "handicap-list", about="Everyone's handicap, ready to print."),
+            Link("Committee decisions", "decisions", role="committee", about="PCC, adjustments and penalty scores."),
+            Link("Handicap system", "choose-system", role="admin", about="Which rules the club's handicaps follow."),
+        ]
+        registry.tee_links += [
+            Link("Course handicap table", "tee-table"),
+            Link("Correct past rounds", "correct-tee", role="committee"),
+        ]
         registry.navigation.append(Link("Log a round", "log-round", "pencil"))
         registry.home_panels.append(Panel("handicaps/partials/home.html", home.panel))
         registry.member_columns.append(
@@ -26,7 +37,14 @@ class HandicapsConfig(AppConfig):
                 "handicaps/partials/member_cell.html",
             )
         )
-        registry.member_sections += [Link("Handicap", "record"), Link("Rounds", "member-rounds")]
+        registry.member_sections += [
+            Link("Handicap", "record"),
+            Link("Rounds", "member-rounds"),
+            Link("Analysis", "analysis"),
+            Link("What do I need?", "what-do-i-need"),
+            Link("Course handicap", "course-handicap"),
+            Link("Compare", "compare"),
+        ]
         registry.member_watchers.append(standings.rebuild)
         registry.recalculators.append(standings.recalculate)
-        registry.samples.append(sample.add_year)
+        registry.samples += [sample.add_year, sample.add_decisions]

@@ -7,10 +7,11 @@ from random import Random
 from clubhouse import sample
 from clubhouse.models import Club, Member, Tee
 from clubhouse.services.members import save_members
-from handicaps.models import Round
+from handicaps.models import Adjustment, Round
 from handicaps.models.rounds import layout_of
 from handicaps.rules.layout import Layout, Part, Rating, part_of, ranks
 from handicaps.rules.scoring import PICKED_UP
+from handicaps.services.adjustments import add_adjustments
 from handicaps.services.rounds import add_rounds
 
 # In the order of the sample's members: strokes over the rating a year ago and today, and rounds played.
@@ -33,7 +34,7 @@ def add_year() -> None:
     for member, (then, now, rounds) in zip(members, FORM, strict=False):
         days = range(150, 365) if member.username == LEFT_THE_CLUB else range(1, 365 if rounds > 2 else 30)
         for n, ago in enumerate(sorted(chance.sample(days, rounds), reverse=True), 1):
-            form = now + (then - now) * ago / 365 + chance.gauss(0, 1.6)
+            form = now + (then - now) * ago / 365 + chance.gauss(0, 2.6)
             # The latest round is an ordinary one, since that is where the entry form starts.
             drafts.append(_play(member, today - timedelta(ago), form, tees, chance, usual=n == rounds))
         member.is_active = member.username != LEFT_THE_CLUB
@@ -41,6 +42,37 @@ def add_year() -> None:
             member.starting_handicap = Decimal("16.4")
     save_members(members)
     add_rounds(drafts)
+
+
+def add_decisions() -> None:
+    if Adjustment.objects.exists():
+        return
+    members = Member.objects.in_bulk(field_name="username")
+    windy = Round.objects.filter(member=members["ann.ashdown"], tee__course__name=sample.HEATH).order_by("-played_on")[
+        3
+    ]
+    assert windy.tee
+    by, today = members["colin.birkett"], Club.current().today()
+    add_adjustments(
+        [
+            Adjustment(
+                action="pcc",
+                course=windy.tee.course,
+                day=windy.played_on,
+                amount=2,
+                reason="Gale-force wind all day.",
+                by=by,
+            ),
+            Adjustment(
+                action="adjust",
+                member=members["priya.raman"],
+                day=today - timedelta(40),
+                amount=-1,
+                reason="Annual review: improving quickly.",
+                by=by,
+            ),
+        ]
+    )
 
 
 def _play(member: Member, day: date, form: float, tees: list[Tee], chance: Random, *, usual: bool) -> Round:

@@ -13,9 +13,10 @@ from clubhouse.rules.golf import HoleFigures
 from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ImportOptions, import_table
-from handicaps.models import Round
+from handicaps.models import Adjustment, Round
 from handicaps.models.rounds import layout_of
 from handicaps.rules.layout import Part, part_of
+from handicaps.services.adjustments import decide
 from handicaps.services.rounds import post_round
 
 PASSWORD = "tee-time-at-nine"
@@ -56,6 +57,11 @@ def post(who, on, score, ago=1, **fields):
 
 def post_daily(who, on, scores, last=1):
     return [post(who, on, score, ago=last + len(scores) - n) for n, score in enumerate(scores, 1)]
+
+
+def decision(by, action, amount=None, ago=1, **subject):
+    amount = None if amount is None else Decimal(amount)
+    return decide(draft=Adjustment(action=action, amount=amount, day=days_ago(ago), reason="Agreed", **subject), by=by)
 
 
 def handicap_of(who):

@@ -23,6 +23,18 @@ ROUTES = [
     ("/members/{member}/handicap/", "other"),
     ("/members/{member}/handicap/table/", "other"),
     ("/members/{member}/rounds/", "other"),
+    ("/members/{member}/analysis/", "other"),
+    ("/members/{member}/what-do-i-need/", "other"),
+    ("/members/{member}/course-handicap/", "other"),
+    ("/members/{member}/compare/", "other"),
+    ("/members/{member}/decide/", "committee"),
+    ("/handicaps/", "other"),
+    ("/handicaps/system/", "admin"),
+    ("/decisions/", "committee"),
+    ("/decisions/pcc/", "committee"),
+    ("/decisions/{decision}/reverse/", "committee"),
+    ("/courses/tees/{tee}/table/", "other"),
+    ("/courses/tees/{tee}/correct/", "committee"),
     ("/courses/", "other"),
     ("/courses/{course}/", "other"),
     ("/rounds/new/?member={member}", "owner"),
@@ -40,7 +52,7 @@ ROUTES = [
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]
-NAMES = ["member", "course", "tee", "round"]
+NAMES = ["member", "course", "tee", "round", "decision"]
 
 
 def patterns(resolver, prefix=""):
@@ -60,7 +72,10 @@ def test_every_route_has_a_row():
 def test_who_may_open_it(cast, signed_in, row):
     address, lowest, method = (*row, "get")[:3]
     played = build.post(cast.ann, cast.white, 90)
-    url = address.format(member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk)
+    decision = build.decision(cast.carol, "penalty", 20, member=cast.ann)
+    url = address.format(
+        member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk, decision=decision.pk
+    )
     clients = [Client(), *map(signed_in, (cast.bob, cast.ann, cast.carol, cast.admin))]
     admitted = []
     for role, client in zip(ROLES, clients, strict=True):

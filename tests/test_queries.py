@@ -11,12 +11,18 @@ from tests import build
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 7,
+    "/": 9,
     "/members/?sort=handicap": 5,
-    "/members/{member}/handicap/": 6,
-    "/members/{member}/handicap/table/": 6,
-    "/members/{member}/rounds/": 9,
-    "/rounds/{round}/": 7,
+    "/members/{member}/handicap/": 9,
+    "/members/{member}/handicap/table/": 8,
+    "/members/{member}/rounds/": 11,
+    "/members/{member}/analysis/": 8,
+    "/members/{member}/what-do-i-need/": 12,
+    "/members/{member}/course-handicap/": 12,
+    "/members/{member}/compare/": 12,
+    "/handicaps/": 6,
+    "/decisions/": 6,
+    "/rounds/{round}/": 9,
     "/rounds/new/": 12,
     "/courses/": 7,
     "/courses/{course}/": 6,
@@ -34,6 +40,7 @@ def grow(cast, played, size):
     golfers = [cast.ann, cast.admin] * size + members
     add_rounds([build.draft(who, tees[n % len(tees)], [5] * 18, n + 2) for n, who in enumerate(golfers)])
     for n in range(size // 3):
+        build.decision(cast.carol, "pcc", 1, n + 1, course=cast.white.course)
         correct_round(round_id=played.pk, draft=build.draft(cast.ann, cast.white, 80 + n), by=cast.carol)
 
 

@@ -100,13 +100,18 @@ class TeeAdmin(HistoryKeeper):
         save_tee(tee=obj, holes=form.card())
 
     def response_add(self, request: HttpRequest, obj: Tee, post_url_continue: Any = None) -> HttpResponse:
-        return self.response_change(request, obj)
+        return self.go_on(request, obj)
 
     def response_change(self, request: HttpRequest, obj: Tee) -> HttpResponse:
+        return self.go_on(
+            request, obj, " Past rounds keep their figures, unless you choose “Correct past rounds” on the tee."
+        )
+
+    def go_on(self, request: HttpRequest, obj: Tee, kept: str = "") -> HttpResponse:
         if "_copy" in request.POST:
             self.message_user(request, f"{obj} is saved. This new tee starts as a copy of its holes.")
             return redirect(add_tee_url(copy=obj.pk))
-        self.message_user(request, f"{obj} is saved.")
+        self.message_user(request, f"{obj} is saved.{kept}")
         return redirect("admin:clubhouse_course_change", obj.course_id)
 
     def response_delete(self, request: HttpRequest, obj_display: str, obj_id: int) -> HttpResponse:

@@ -1,9 +1,11 @@
+from copy import copy
 from decimal import Decimal
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 
-from clubhouse.rules.golf import show_handicap
+from clubhouse.rules.golf import MOST_PERCENT, show_handicap
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells
 
@@ -60,3 +62,20 @@ def whole_number(label: str, **kwargs: Any) -> forms.IntegerField:
     widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "class": "short"})
     messages = {"invalid": f"{label} must be a whole number."}
     return forms.IntegerField(label=label, widget=widget, error_messages=messages, **{"required": False, **kwargs})
+
+
+def percent_field(label: str, **kwargs: Any) -> forms.IntegerField:
+    field = whole_number(label, min_value=0, max_value=MOST_PERCENT, **kwargs)
+    message = f"An allowance is from 0 to {MOST_PERCENT} per cent."
+    field.error_messages.update(min_value=message, max_value=message, invalid=message, required=message)
+    return field
+
+
+class OnceForm(forms.Form):
+    """Carries a key, so that a service can tell a double submit from a second request."""
+
+    submission = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+
+    def renew_submission(self) -> None:
+        self.data = copy(self.data)
+        self.data["submission"] = str(uuid4())  # type: ignore[index]

@@ -12,6 +12,8 @@ MOST_HOLES = 18
 LOWEST_PAR, HIGHEST_PAR = 3, 6
 LOWEST_SLOPE, HIGHEST_SLOPE = 55, 155
 LONGEST_HOLE = 1200
+# The largest handicap allowance.
+MOST_PERCENT = 200
 LOWEST_HANDICAP, HIGHEST_HANDICAP = Decimal(-20), Decimal(54)
 
 # Strokes a hole that a rating can lie from par. A nine of par 3s can rate 13.2, which is 1.53 under. The

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from clubhouse import registry
@@ -9,6 +10,16 @@ from clubhouse.models import Member
 from clubhouse.rules.names import sign_in_name
 
 EARLIEST_BIRTH = date(1880, 1, 1)
+
+
+def require_committee(member: Member) -> None:
+    if not member.is_committee:
+        raise PermissionDenied("Only the committee can do this.")
+
+
+def require_admin(member: Member) -> None:
+    if not member.is_admin:
+        raise PermissionDenied("Only the club's admins can do this.")
 
 
 def birth_problems(born: date | None, today: date) -> Iterator[Problem]:

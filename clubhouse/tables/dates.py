@@ -16,6 +16,8 @@ YEAR_LAST = re.compile(r"(\d\d?|[a-z]+)[-/., ]+(\d\d?|[a-z]+)[-/., ]+(\d{4}|\d\d
 # Excel counts days from here. Five digits are 1927 to 2173.
 SERIAL = re.compile(r"(\d{5})([.,]\d+)?", re.ASCII)
 EXCEL_EPOCH = date(1899, 12, 30)
+# For a column of recent dates. A slip such as 1/1/28 is then refused as the future, rather than taken for 1928.
+YEARS_AHEAD = 10
 
 
 class UnknownOrder(ValueError):

@@ -12,7 +12,7 @@ from django.urls import reverse_lazy
 
 from clubhouse import registry
 from clubhouse.forms.accounts import ForgottenForm, SignInForm
-from clubhouse.http import Request, site_address
+from clubhouse.http import Request, posted, site_address
 from clubhouse.models import Member
 from clubhouse.rules.names import fold
 from clubhouse.services import links
@@ -47,7 +47,7 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
 
 @login_not_required
 def forgotten_password(request: Request) -> HttpResponse:
-    form = ForgottenForm(request.POST if request.method == "POST" else None)
+    form = ForgottenForm(posted(request))
     if links.can_email() and form.is_valid():
         links.request_reset(typed=form.cleaned_data["name"], site=site_address(request))
         # The same answer for every name, so that the page does not say who is a member.
@@ -62,7 +62,7 @@ def account(request: Request) -> HttpResponse:
 
 
 def change_password(request: Request) -> HttpResponse:
-    form = PasswordChangeForm(request.user, request.POST if request.method == "POST" else None)
+    form = PasswordChangeForm(request.user, posted(request))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")

@@ -1,13 +1,15 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from clubhouse import registry
 from clubhouse.errors import Refusal
 from clubhouse.forms.club import SetupForm
-from clubhouse.http import Request, show_refusal
+from clubhouse.http import Request, posted, show_refusal
 from clubhouse.services.club import opens_setup, set_up_club
 from clubhouse.signin import BACKEND
 
@@ -17,14 +19,18 @@ from clubhouse.signin import BACKEND
 def setup(request: Request, key: str) -> HttpResponse:
     if not opens_setup(request.club, key):
         return render(request, "clubhouse/accounts/setup_used.html", status=404)
-    form = SetupForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    form = SetupForm(posted(request))
+    questions = [ask(posted(request)) for ask in registry.setup_questions]
+    if form.is_valid() and all(each.is_valid() for each in questions):
         try:
-            admin = set_up_club(key=key, **form.answers())
+            with transaction.atomic():
+                admin = set_up_club(key=key, **form.answers())
+                for each in questions:
+                    each.save()
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             login(request, admin, BACKEND)
             messages.success(request, f"Your club is ready. Your sign-in name is {admin.username}.")
             return redirect("home")
-    return render(request, "clubhouse/accounts/setup.html", {"form": form})
+    return render(request, "clubhouse/accounts/setup.html", {"form": form, "questions": questions})

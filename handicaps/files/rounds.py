@@ -9,6 +9,7 @@ from clubhouse.files.directory import MEMBER_COLUMN, Directory
 from clubhouse.models import Club
 from clubhouse.rules.names import fold
 from clubhouse.services.members import save_members
+from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
 from handicaps.files.handicaps import POLICY_FLAG, system_for
@@ -93,7 +94,9 @@ def _as_replayed(played: Round, record: Record) -> dict[str, object]:
     scored = record.scored[played.pk]
     return {
         "pcc": scored.played.pcc,
-        "course_handicap": scored.course_handicap.strokes if scored.course_handicap else None,
+        "course_handicap": scored.course_handicap.strokes
+        if scored.course_handicap and scored.handicap is not None
+        else None,
         "adjusted": scored.adjusted.total,
         "differential": scored.differential,
         "handicap_before": scored.handicap,
@@ -103,8 +106,7 @@ def _as_replayed(played: Round, record: Record) -> dict[str, object]:
 
 def plan(table: Table, options: ImportOptions) -> Plan:
     today = Club.current().today()
-    # Ten years ahead, so that a slip such as 1/1/28 is refused as the future rather than taken for 1928.
-    read_date = table.dates("date", options.date_order, today.year + 10)
+    read_date = table.dates("date", options.date_order, today.year + YEARS_AHEAD)
     directory, tees = Directory(options), TeeFinder()
     drafts = []
     for row in table.rows():

@@ -3,32 +3,26 @@
 import datetime
 from copy import copy
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 from django.forms.utils import ErrorDict
 from django.http import QueryDict
 
-from clubhouse.forms.fields import DayField, NameField, TenthsField, whole_number
+from clubhouse.forms.fields import DayField, NameField, OnceForm, TenthsField, whole_number
 from clubhouse.models import Member, Tee
 from clubhouse.rules.names import in_words
-from handicaps.forms.fields import HoleScoreField, MemberField, tees_on_offer
+from handicaps.forms.fields import HoleScoreField, MemberField, part_choices, tees_on_offer
 from handicaps.models import Round
 from handicaps.models.rounds import layout_of
 from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, part_of
 from handicaps.services.rounds import problems_with
 
 AWAY, SOME, BY_HOLE, BY_TOTAL = "away", "some", "holes", "total"
-EXTENTS = {
-    18: [("whole", "18 holes"), ("front", "Front nine"), ("back", "Back nine"), (SOME, "10 to 17 holes")],
-    9: [("whole", "9 holes"), ("twice", "18 holes (two loops)"), (SOME, "10 to 17 holes")],
-}
 
 
-class RoundForm(forms.Form):
+class RoundForm(OnceForm):
     """When valid, `draft` is the round as entered."""
 
-    submission = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
     # Without JavaScript the choices can change while the old card is still on the page.
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
     date = DayField(label="Date played")
@@ -85,7 +79,8 @@ class RoundForm(forms.Form):
     def _add_tee_fields(self, tee: Tee) -> None:
         whole = layout_of(tee)
         size = whole.rating.holes
-        self.extent = self._choose("extent", "Holes", EXTENTS.get(size, [("whole", f"{size} hole{'s' * (size > 1)}")]))
+        unfinished = [(SOME, "10 to 17 holes")] if size in (9, 18) else []
+        self.extent = self._choose("extent", "Holes", part_choices(size) + unfinished)
         self.part = (Part.TWICE if size == 9 else Part.WHOLE) if self.extent == SOME else Part(self.extent)
         self.layout = part_of(whole, self.part)
         # A correction keeps the figures that the round was played under.
@@ -116,7 +111,7 @@ class RoundForm(forms.Form):
 
     @property
     def numbers(self) -> range:
-        first = 10 if self.part is Part.BACK else 1
+        first = self.part.first_hole
         return range(first, first + self.layout.rating.holes) if self.layout and self.by_hole else range(0)
 
     @property
@@ -223,6 +218,3 @@ class RoundForm(forms.Form):
     def hide_errors(self) -> None:
         """Show what was typed without judging it, while the round is still being entered."""
         self._errors = ErrorDict()
-
-    def renew_submission(self) -> None:
-        self._set("submission", str(uuid4()))

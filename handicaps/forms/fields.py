@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from clubhouse.models import Member, Tee
 from handicaps.rules.card import read_score, write_score
+from handicaps.rules.layout import Part, parts_for
 
 
 class HoleScoreField(forms.Field):
@@ -36,6 +37,11 @@ class MemberField(forms.ModelChoiceField):
 
     def label_from_instance(self, obj: Any) -> str:
         return str(obj.label)
+
+
+def part_choices(holes: int) -> list[tuple[str, str]]:
+    names = {Part.FRONT: "Front nine", Part.BACK: "Back nine", Part.TWICE: "Two loops"}
+    return [(part.value, names.get(part, f"{holes} hole{'s' * (holes > 1)}")) for part in parts_for(holes)]
 
 
 def tees_on_offer(also: int | None = None) -> list[Tee]:

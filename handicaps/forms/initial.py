@@ -19,15 +19,17 @@ def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict
     initial = {"date": today, "member": member}
     if last and not last.tee:
         return initial | _away(last)
+    tee = usual_tee(member, by, last)
+    putts = bool(last and last.posted_by_id and last.hole_putts)
+    return initial | {"tee": str(tee.pk) if tee else AWAY, "with_putts": putts}
+
+
+def usual_tee(member: Member, viewer: Member, last: Round | None) -> Tee | None:
     in_use = Tee.objects.in_use()
     tee = in_use.filter(pk=last.tee_id).first() if last and last.tee_id else None
     # Not by the member's gender unless they are the one looking: it is private.
-    suited = in_use.filter(gender__in=["", member.gender]) if member == by and member.gender else in_use
-    tee = tee or suited.first() or in_use.first()
-    return initial | {
-        "tee": str(tee.pk) if tee else AWAY,
-        "with_putts": bool(last and last.posted_by_id and last.hole_putts),
-    }
+    suited = in_use.filter(gender__in=["", member.gender]) if member == viewer and member.gender else in_use
+    return tee or suited.first() or in_use.first()
 
 
 def for_correction(stored: Round) -> dict[str, Any]:

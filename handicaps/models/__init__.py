@@ -1,4 +1,6 @@
+from handicaps.models.adjustments import Adjustment
+from handicaps.models.policies import Comparison, Rulebook
 from handicaps.models.rounds import Round, RoundChange
 from handicaps.models.standings import Standing
 
-__all__ = ["Round", "RoundChange", "Standing"]
+__all__ = ["Adjustment", "Comparison", "Round", "RoundChange", "Rulebook", "Standing"]

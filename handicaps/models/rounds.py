@@ -11,10 +11,7 @@ from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import HIGHEST_SLOPE, LOWEST_SLOPE, MOST_HOLES
 from handicaps.rules import card
 from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, nine_of
-from handicaps.rules.scoring import Played
-
-# An unsaved round comes last among its day's, as it will once it is saved.
-DRAFT_ID = 2**63
+from handicaps.rules.scoring import DRAFT_ID, Played
 
 
 def layout_of(tee: Tee) -> Layout:
@@ -160,9 +157,14 @@ class Round(models.Model):
     def content(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.CONTENT}
 
+    def differences(self, other: "Round") -> tuple[dict[str, Any], dict[str, Any]]:
+        """The fields that differ: this round's values, and the other's."""
+        mine = {name: value for name, value in self.content.items() if value != getattr(other, name)}
+        return mine, {name: getattr(other, name) for name in mine}
+
     @property
     def first_hole(self) -> int:
-        return 10 if self.part == Part.BACK else 1
+        return Part(self.part).first_hole
 
     @property
     def gross(self) -> int | None:

@@ -7,6 +7,7 @@ from math import ceil
 
 from clubhouse.errors import Problem
 from clubhouse.rules.golf import rating_problems
+from handicaps.rules.layout import Rating
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP, Played
 from handicaps.rules.whs_rounds import PCC_RANGE
 
@@ -25,6 +26,11 @@ def day_problems(day: date, today: date) -> Iterator[Problem]:
         yield Problem(f"The year {day.year} is before {EARLIEST_ROUND.year}.", "date")
 
 
+def possible_totals(rating: Rating, holes: int) -> range:
+    lowest = max(holes, ceil(rating.rating * holes / rating.holes - MOST_UNDER_RATING * holes))
+    return range(lowest, HIGHEST_AVERAGE * holes + 1)
+
+
 def round_problems(played: Played, first_hole: int) -> Iterator[Problem]:
     """Fields are named as the columns of a rounds file are."""
     rating = played.layout.rating
@@ -34,9 +40,9 @@ def round_problems(played: Played, first_hole: int) -> Iterator[Problem]:
         yield from problems
     elif played.total is not None:
         holes = played.holes_played
-        lowest = max(holes, ceil((rating.rating / rating.holes - MOST_UNDER_RATING) * holes))
-        if not lowest <= played.total <= HIGHEST_AVERAGE * holes:
-            limits = f"it must be from {lowest} to {HIGHEST_AVERAGE * holes}"
+        possible = possible_totals(rating, holes)
+        if played.total not in possible:
+            limits = f"it must be from {possible.start} to {possible.stop - 1}"
             yield Problem(f"A score of {played.total} is impossible for {holes} holes here: {limits}.", "score")
 
     for number, score in enumerate(played.scores, first_hole):

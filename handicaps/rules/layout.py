@@ -14,6 +14,10 @@ class Part(StrEnum):
     BACK = "back"
     TWICE = "twice"
 
+    @property
+    def first_hole(self) -> int:
+        return 10 if self is Part.BACK else 1
+
 
 @dataclass(frozen=True, slots=True)
 class Rating:

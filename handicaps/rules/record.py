@@ -85,10 +85,10 @@ class Revision:
     entries: tuple[Entry, ...]
     counting: tuple[int, ...]
     mean: Fraction
+    unrounded: Fraction
     calculated: Decimal
     handicap: Decimal
     addition: int = 0
-    percent: int = 100
     low: Held | None = None
     cap: Cap | None = None
     at_maximum: bool = False
@@ -98,6 +98,11 @@ class Revision:
         """The highest counting entry and the lowest of the rest, which a new score is likeliest to move."""
         used = len(self.counting)
         return ranked(self.entries)[used - 1 : used + 1]
+
+
+def entry_of(scored: Scored) -> Entry:
+    assert scored.differential is not None
+    return Entry(scored.played.id, scored.played.day, Fraction(scored.differential))
 
 
 def ranked(entries: Sequence[Entry], *, highest: bool = False) -> tuple[int, ...]:

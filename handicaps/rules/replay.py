@@ -26,6 +26,16 @@ class Day:
 
 
 @dataclass(frozen=True, slots=True)
+class Trend:
+    since: date
+    change: Decimal
+
+    @property
+    def size(self) -> Decimal:
+        return abs(self.change)
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     system: System
     start: State
@@ -47,6 +57,19 @@ class Record:
     @property
     def anti(self) -> Revision | None:
         return self.system.calculate(self.state.entries, highest=True)
+
+    @property
+    def gap(self) -> Decimal | None:
+        """From the handicap to the anti-handicap. The smaller it is, the steadier the player."""
+        anti = self.anti
+        return None if anti is None or self.handicap is None else anti.handicap - self.handicap
+
+    @property
+    def trend(self) -> Trend | None:
+        """The change since the oldest entry on the record, or since the first handicap if that came later."""
+        revised = [day for day in self.days if day.revision and day.day >= self.state.entries[0].day]
+        first, last = (revised[0].revision, revised[-1].revision) if revised[1:] else (None, None)
+        return Trend(revised[0].day, last.handicap - first.handicap) if first and last else None
 
     @property
     def checkpoint(self) -> Day | None:

@@ -1,19 +1,21 @@
 """One round: what was played, and what a handicap system made of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 from fractions import Fraction
 
-from handicaps.rules.arithmetic import Exact, scaled, whole
+from handicaps.rules.arithmetic import Exact, scaled, tenth, whole
 from handicaps.rules.layout import STANDARD_SLOPE, Layout, Rating
 
 # A hole's score is a number of strokes, PICKED_UP, or None for a hole not played.
 PICKED_UP = 0
 HIGHEST_HOLE_SCORE = 30
 HoleScores = tuple[int | None, ...]
+# An unsaved round comes last among its day's, as it will once it is saved.
+DRAFT_ID = 2**63
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,15 @@ class Scored:
         if self.differential is None or self.played.official_differential is not None:
             return False
         return self.played.layout.rating.estimated or not self.played.complete
+
+
+def counting(scored: Scored, exact: Fraction) -> Scored:
+    return replace(scored, outcome=Outcome.COUNTS, exact=exact, differential=tenth(exact))
+
+
+def index_share(index: Decimal, holes: int) -> Exact:
+    """The part of an index that these holes take. Pro rata for sizes other than nine is our choice."""
+    return index if holes == 18 else tenth(index / 2) if holes == 9 else scaled(index, holes, 18)
 
 
 def unadjusted(played: Played) -> Adjusted:

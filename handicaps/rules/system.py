@@ -19,6 +19,8 @@ class System(ABC):
     term: ClassVar[str] = "Handicap index"
     # How many entries the first handicap needs.
     fewest: ClassVar[int]
+    # Where a printed table stops.
+    highest_listed: ClassVar[Decimal] = Decimal(54)
 
     @property
     def window(self) -> int:

@@ -17,6 +17,7 @@ from handicaps.rules.record import (
     Revision,
     Ruling,
     State,
+    entry_of,
     mean_of,
     ranked,
     with_entries,
@@ -95,7 +96,7 @@ class Whs(System):
             if scored.outcome is Outcome.WAITING:
                 state = replace(state, waiting=(*state.waiting, scored))
             elif scored.outcome is Outcome.COUNTS:
-                state = with_entries(state, [_entry(scored)], self.window)
+                state = with_entries(state, [entry_of(scored)], self.window)
                 if reduction := _reduction(scored):
                     changed.append(replace(scored, reduction=reduction, reduction_cancelled=cancelled))
                     if not cancelled:
@@ -112,7 +113,7 @@ class Whs(System):
         index = min(tenth(best + FIRST_INDEX_ADDITION), MAXIMUM_INDEX)
         settled = [whs_rounds.with_expected(scored, index) for scored in state.waiting]
         entries = sorted(
-            [*state.entries, *map(_entry, settled)],
+            [*state.entries, *map(entry_of, settled)],
             key=lambda entry: (entry.day, entry.penalty, entry.source),
         )
         return replace(state, entries=tuple(entries[-self.window :]), waiting=()), settled
@@ -138,6 +139,7 @@ class Whs(System):
             entries,
             counting,
             mean,
+            mean + addition,
             index,
             min(index, MAXIMUM_INDEX),
             addition,
@@ -164,11 +166,6 @@ class Whs(System):
                 held = (*held, Held(day, revision.handicap))
             held = held_in_year_to(held, state.entries[-1].day)
         return replace(state, handicap=revision.handicap, held=held, low=lowest(held) if held else None), revision
-
-
-def _entry(scored: Scored) -> Entry:
-    assert scored.differential is not None
-    return Entry(scored.played.id, scored.played.day, Fraction(scored.differential))
 
 
 def _reduction(scored: Scored) -> int:

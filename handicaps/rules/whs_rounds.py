@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from handicaps.rules.arithmetic import Exact, scaled, tenth
+from handicaps.rules.arithmetic import scaled
 from handicaps.rules.layout import STANDARD_SLOPE, Rating, strokes_received
 from handicaps.rules.scoring import (
     Adjusted,
@@ -13,7 +13,9 @@ from handicaps.rules.scoring import (
     Outcome,
     Played,
     Scored,
+    counting,
     differential,
+    index_share,
     unadjusted,
     within_limits,
 )
@@ -28,10 +30,10 @@ EXPECTED_AT_SCRATCH = Decimal("1.2")
 
 
 def course_handicap(index: Decimal, rating: Rating) -> CourseHandicap | None:
-    """Rule 6.1. Sizes other than nine and eighteen take the index pro rata, which is our choice."""
+    """Rule 6.1."""
     if rating.par is None:
         return None
-    share: Exact = tenth(index / 2) if rating.holes == 9 else scaled(index, rating.holes, 18)
+    share = index_share(index, rating.holes)
     exact = scaled(share, rating.slope, STANDARD_SLOPE) + Fraction(rating.rating - rating.par)
     return CourseHandicap(index, share, rating, exact)
 
@@ -52,7 +54,7 @@ def score(played: Played, index: Decimal | None) -> Scored:
     scored = Scored(played, index, handicap, adjusted, Outcome.COUNTS)
 
     if played.official_differential is not None:
-        return _counting(scored, Fraction(played.official_differential))
+        return counting(scored, Fraction(played.official_differential))
     if rating.holes not in (9, 18):
         return replace(scored, outcome=Outcome.OTHER_LENGTH)
     if played.holes_played < 9:
@@ -62,14 +64,14 @@ def score(played: Played, index: Decimal | None) -> Scored:
         return replace(scored, outcome=Outcome.WAITING) if index is None else with_expected(scored, index)
     if not played.complete:
         return _ten_to_seventeen(scored)
-    return _counting(scored, differential(adjusted.total, rating, played.pcc))
+    return counting(scored, differential(adjusted.total, rating, played.pcc))
 
 
 def with_expected(scored: Scored, index: Decimal) -> Scored:
     """Fill the holes not played with the score expected of this index, rounding once (Rules 3.2, 5.1b)."""
     assert scored.nine
     nine = replace(scored.nine, index=index, expected=scaled(expected_nine(index), 18 - scored.played.holes_played, 9))
-    return _counting(replace(scored, nine=nine), nine.differential + nine.over_par_elsewhere + nine.expected)
+    return counting(replace(scored, nine=nine), nine.differential + nine.over_par_elsewhere + nine.expected)
 
 
 def _adjust(played: Played, handicap: CourseHandicap | None) -> Adjusted:
@@ -102,7 +104,3 @@ def _ten_to_seventeen(scored: Scored) -> Scored:
     over_par = sum(score - par for score, par in zip(counted[rest], played.layout.pars[rest], strict=True) if score)
     nine = _nine(sum(filter(None, counted[halves[side]])), played.layout.nines[side], played.pcc)
     return with_expected(replace(scored, nine=replace(nine, over_par_elsewhere=over_par)), scored.handicap)
-
-
-def _counting(scored: Scored, exact: Fraction) -> Scored:
-    return replace(scored, outcome=Outcome.COUNTS, exact=exact, differential=tenth(exact))

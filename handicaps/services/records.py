@@ -1,17 +1,20 @@
 """Replaying members' records from what is stored. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
+from django.db.models import Q
+
 from clubhouse.models import Gender, Member, Tee
-from handicaps.models import Round, Standing
+from handicaps.models import Adjustment, Round, Rulebook, Standing
 from handicaps.models.standings import edition_of
-from handicaps.rules.record import State
+from handicaps.rules.policy import parse_policy
+from handicaps.rules.record import Ruling, State
 from handicaps.rules.replay import Record, replay
+from handicaps.rules.scoring import Played
 from handicaps.rules.system import System
-from handicaps.rules.whs import Whs
 
 # Values for `since`: the whole record, or only as much as explains today's handicap.
 EVER, LATEST = date.min, date.max
@@ -20,15 +23,36 @@ MEMBERS_AT_ONCE = 100
 
 @dataclass(frozen=True)
 class Replayed:
-    """A record with the rounds that were replayed, by id and in the order played."""
+    """A record with the rounds that were replayed, by id, from the oldest."""
 
     member: Member
     record: Record
     rounds: dict[int, Round]
 
 
+class Decisions:
+    """The committee's decisions in force for some members, from a day on."""
+
+    def __init__(self, members: Sequence[Member], day: date) -> None:
+        self.rulings: dict[int | None, list[Ruling]] = defaultdict(list)
+        self.conditions: dict[date, list[Adjustment]] = defaultdict(list)
+        for each in Adjustment.objects.in_force().filter(Q(member__in=members) | Q(member=None), day__gte=day):
+            if each.action == Adjustment.Action.PCC:
+                self.conditions[each.day].append(each)
+            else:
+                self.rulings[each.member_id].append(each.ruling())
+
+    def played(self, stored: Round) -> Played:
+        """The round, with the committee's PCC in place of its own."""
+        for each in reversed(self.conditions.get(stored.played_on, [])):
+            course = stored.tee.course_id if stored.tee else None
+            if each.member_id in (None, stored.member_id) and each.course_id in (None, course):
+                return replace(stored.played(), pcc=int(each.amount or 0))
+        return stored.played()
+
+
 def club_system() -> System:
-    return Whs()
+    return parse_policy((Rulebook.objects.first() or Rulebook()).policy)
 
 
 def record_of(
@@ -50,16 +74,26 @@ def record_of(
     return _from_day(member, system, EVER, State(member.starting_handicap), draft)
 
 
-def records_of(members: Sequence[Member], system: System) -> Iterator[Replayed]:
-    """Whole records, a batch of members at a time to bound the memory."""
+def records_of(members: Sequence[Member], system: System, drafts: Iterable[Round] = ()) -> Iterator[Replayed]:
+    """Whole records, a batch of members at a time to bound the memory. `drafts` stand in for stored rounds."""
     tees = Tee.objects.select_related("course").in_bulk()
+    instead = {draft.pk: draft for draft in drafts}
     for batch in batches(members):
         rounds = defaultdict(list)
         for each in Round.objects.filter(member__in=batch):
             each.tee = tees.get(each.tee_id)
-            rounds[each.member_id].append(each)
+            rounds[each.member_id].append(instead.get(each.pk, each))
+        decisions = Decisions(batch, EVER)
         for member in batch:
-            yield _replay(member, system, State(member.starting_handicap), rounds[member.pk])
+            yield _replay(member, system, State(member.starting_handicap), rounds[member.pk], decisions)
+
+
+def standings_of(members: Sequence[Member], system: System) -> dict[int, Standing]:
+    """By member id: the stored standing where it is for this system, and otherwise a fresh replay."""
+    stored = Standing.objects.filter(edition=edition_of(system)).defer("resume_from").in_bulk()
+    missing = [member for member in members if member.pk not in stored]
+    replayed = records_of(missing, system) if missing else ()
+    return stored | {each.member.pk: Standing.of(each.member, each.record, len(each.rounds)) for each in replayed}
 
 
 def batches(members: Sequence[Member]) -> Iterator[Sequence[Member]]:
@@ -70,10 +104,11 @@ def batches(members: Sequence[Member]) -> Iterator[Sequence[Member]]:
 def _from_day(member: Member, system: System, day: date, start: State, draft: Round | None) -> Replayed:
     stored = Round.objects.filter(member=member, played_on__gte=day).select_related("tee__course")
     rounds = [*stored.exclude(pk=draft.pk), draft] if draft else list(stored)
-    return _replay(member, system, start, rounds)
+    return _replay(member, system, start, rounds, Decisions([member], day))
 
 
-def _replay(member: Member, system: System, start: State, rounds: list[Round]) -> Replayed:
-    played = [each.played() for each in rounds]
-    record = replay(system.for_player(woman=member.gender == Gender.FEMALE), start, played)
+def _replay(member: Member, system: System, start: State, rounds: list[Round], decisions: Decisions) -> Replayed:
+    played = [decisions.played(each) for each in rounds]
+    system = system.for_player(woman=member.gender == Gender.FEMALE)
+    record = replay(system, start, played, decisions.rulings[member.pk])
     return Replayed(member, record, {each.id: stored for each, stored in zip(played, rounds, strict=True)})

@@ -8,15 +8,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
-from clubhouse.errors import Problem, Refusal
+from clubhouse.errors import AlreadyUsed, Problem, Refusal
 from clubhouse.models import Club, Member
 from handicaps.models import Round, RoundChange
 from handicaps.rules.checks import day_problems, putt_problems, round_problems
 from handicaps.services.standings import lock, rebuild, refresh
-
-
-class AlreadyUsed(Refusal):
-    """A form that has posted one round was sent again with another."""
 
 
 def problems_with(draft: Round, today: date) -> list[Problem]:
@@ -65,8 +61,7 @@ def correct_round(*, round_id: int, draft: Round, by: Member) -> Round:
 
 def amend(stored: Round, draft: Round, by: Member) -> bool:
     """Give a round the draft's content and log the difference, if any. The caller locks and replays."""
-    before = {name: value for name, value in stored.content.items() if value != getattr(draft, name)}
-    after = {name: getattr(draft, name) for name in before}
+    before, after = stored.differences(draft)
     if after:
         for name, value in after.items():
             setattr(stored, name, value)

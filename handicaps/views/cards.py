@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from handicaps.rules import card
 from handicaps.rules.layout import Layout
-from handicaps.rules.scoring import Adjusted, HoleScores
+from handicaps.rules.scoring import HoleScores
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Side:
 def sides(
     layout: Layout,
     first_hole: int,
-    scores: HoleScores,
-    putts: Sequence[int | None],
-    adjusted: Adjusted | None,
+    scores: HoleScores = (),
+    putts: Sequence[int | None] = (),
+    strokes: Sequence[int] = (),
+    counted: HoleScores = (),
 ) -> list[Side]:
-    limited = (adjusted.strokes, adjusted.counted) if adjusted else ((), ())
-    columns = zip_longest(layout.pars, layout.stroke_indexes, scores, putts, *limited)
+    columns = zip_longest(layout.pars, layout.stroke_indexes, scores, putts, strokes, counted)
     cells = [Cell(number, *column) for number, column in enumerate(columns, first_hole)]
     if len(cells) > 9:
         return [Side("Out", cells[:9]), Side("In", cells[9:])]

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
-from clubhouse.http import Request, chosen, show_refusal
+from clubhouse.http import Request, chosen, posted, show_refusal
 from clubhouse.models import Member
 from handicaps.forms import initial
 from handicaps.forms.entry import SOME, RoundForm
@@ -17,7 +17,7 @@ from handicaps.models import Round
 from handicaps.rules.card import gross
 from handicaps.rules.checks import round_problems
 from handicaps.services.preview import preview
-from handicaps.services.rounds import AlreadyUsed, check_rights, correct_round, post_round
+from handicaps.services.rounds import check_rights, correct_round, post_round
 from handicaps.views.cards import sides
 from handicaps.working import reason_not_counted
 
@@ -32,8 +32,6 @@ def enter(request: Request, round_id: int | None = None) -> HttpResponse:
         try:
             saved = _save(request, form)
         except Refusal as refusal:
-            if isinstance(refusal, AlreadyUsed):
-                form.renew_submission()
             show_refusal(form, refusal)
         else:
             return redirect(saved)
@@ -52,7 +50,7 @@ def totals(request: Request, round_id: int | None = None) -> HttpResponse:
 
 def _form(request: Request, round_id: int | None) -> RoundForm:
     by, today = request.user, request.club.today()
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     if round_id is not None:
         stored = get_object_or_404(Round.objects.select_related("member", "tee__course"), pk=round_id)
         check_rights(by, stored.member)
@@ -79,7 +77,7 @@ def _context(form: RoundForm, *, show_errors: bool = False) -> dict[str, Any]:
         form.hide_errors()
     draft, figures = form.as_far_as_typed(), None
     if draft and not any(round_problems(draft.played(), draft.first_hole)):
-        figures = preview(draft, unfinished=draft.holes_played < draft.holes and form.extent != SOME)
+        figures = preview(draft, unfinished=form.by_hole and draft.holes_played < draft.holes and form.extent != SOME)
     args = [form.stored.pk] if form.stored else []
     context: dict[str, Any] = {
         "form": form,
@@ -91,7 +89,7 @@ def _context(form: RoundForm, *, show_errors: bool = False) -> dict[str, Any]:
     }
     if form.layout and form.by_hole:
         scores = tuple(form.typed(f"h{number}") for number in form.numbers)
-        card = sides(form.layout, form.numbers[0], scores, (), figures.so_far.adjusted if figures else None)
+        card = sides(form.layout, form.numbers[0], scores, counted=figures.so_far.adjusted.counted if figures else ())
         context["sides"] = [
             (side, [(cell, form[f"h{cell.number}"], form[f"p{cell.number}"]) for cell in side.cells]) for side in card
         ]

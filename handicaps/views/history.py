@@ -1,5 +1,6 @@
 """A logged change to a round, in words."""
 
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from itertools import zip_longest
@@ -7,9 +8,9 @@ from typing import Any
 
 from django.utils.dateformat import format as format_date
 
-from handicaps.models import Round, RoundChange
 from handicaps.models.rounds import rating_figure
 from handicaps.rules.scoring import PICKED_UP
+from handicaps.services.corrections import Correction
 
 LABELS = {
     "played_on": "Date",
@@ -28,8 +29,13 @@ LABELS = {
 BY_HOLE = {"scores": "", "hole_putts": " putts", "pars": " par", "stroke_indexes": " stroke index"}
 
 
-def differences(change: RoundChange, changed: Round) -> list[str]:
-    before, after = change.before, change.after
+def correction_summary(plan: Correction) -> list[tuple[str, int]]:
+    """Each change that a tee's correction would make, with the number of rounds that it touches."""
+    lines = (line for old, new in plan.changes for line in differences(*old.differences(new), old.first_hole))
+    return Counter(lines).most_common()
+
+
+def differences(before: dict[str, Any], after: dict[str, Any], first_hole: int) -> list[str]:
     lines = ["Moved from another golfer's record"] if "member_id" in before else []
     lines += [
         f"{label}: {_show(name, before[name])} → {_show(name, after[name])}"
@@ -48,7 +54,7 @@ def differences(change: RoundChange, changed: Round) -> list[str]:
             continue
         lines += [
             f"Hole {number}{label}: {_show(name, was)} → {_show(name, now)}"
-            for number, (was, now) in enumerate(zip_longest(old, new), changed.first_hole)
+            for number, (was, now) in enumerate(zip_longest(old, new), first_hole)
             if was != now
         ]
     return lines

@@ -3,23 +3,28 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
-from clubhouse.http import Request, member_or_404
+from clubhouse.http import Request, member_or_404, posted
+from handicaps.forms.policy import PolicyForm
+from handicaps.models import Adjustment, Comparison
+from handicaps.rules.policy import SYSTEMS, parse_policy
 from handicaps.rules.scoring import Outcome
+from handicaps.services.policies import remember_comparison
 from handicaps.services.records import Replayed, record_of
+from handicaps.views.charts import recent_progress
 from handicaps.views.lines import entry_lines, round_lines
-from handicaps.working import record_steps
+from handicaps.working import anti_step, record_steps, system_in_words
 
 
 def record(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
     lines = round_lines(replayed, reversed(replayed.rounds.values()))
     context = {
-        **headline(request, replayed),
-        **_table(request, replayed),
-        "steps": record_steps(replayed.record),
-        "left_out": [line for line in lines if line.scored.outcome is not Outcome.COUNTS][:5],
+        **_explained(request, replayed),
+        "chart": recent_progress(replayed.record),
+        "left_out": [line for line in lines[:20] if line.scored.outcome is not Outcome.COUNTS][:5],
+        "adjustments": Adjustment.objects.touching(replayed.member).for_listing(),
     }
     return render(request, "handicaps/record.html", context)
 
@@ -27,6 +32,20 @@ def record(request: Request, member_id: int) -> HttpResponse:
 def table(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
     return render(request, "handicaps/partials/differentials.html", _table(request, replayed))
+
+
+def compare(request: Request, member_id: int) -> HttpResponse:
+    member = member_or_404(member_id)
+    ours = record_of(member)
+    remembered = Comparison.objects.filter(member=request.user).first()
+    fallback = SYSTEMS["classic" if ours.record.system.key == "whs" else "whs"]
+    other = parse_policy(remembered.policy) if remembered else fallback
+    form = PolicyForm(posted(request), current=other)
+    if form.is_valid():
+        remember_comparison(member=request.user, system=form.chosen)
+        return redirect("compare", member_id)
+    sides = [_explained(request, ours), _explained(request, record_of(member, system=other)) | {"policy": other.policy}]
+    return render(request, "handicaps/compare.html", {"member": member, "form": form, "sides": sides})
 
 
 def headline(request: Request, replayed: Replayed) -> dict[str, Any]:
@@ -42,9 +61,22 @@ def headline(request: Request, replayed: Replayed) -> dict[str, Any]:
     }
 
 
+def _explained(request: Request, replayed: Replayed) -> dict[str, Any]:
+    record = replayed.record
+    return {
+        **headline(request, replayed),
+        **_table(request, replayed),
+        "system_in_words": system_in_words(record.system),
+        "anti": record.anti,
+        "gap": record.gap,
+        "steps": record_steps(record),
+        "anti_step": anti_step(record),
+    }
+
+
 def _table(request: Request, replayed: Replayed) -> dict[str, Any]:
     lines = entry_lines(replayed)
     best_first = request.GET.get("order") == "best"
     if best_first:
-        lines.sort(key=lambda line: (line.entry.value, not line.counting))
+        lines.sort(key=lambda line: (line.entry.value, not line.counting, line.midpoint == line.counting))
     return {"member": replayed.member, "record": replayed.record, "lines": lines, "best_first": best_first}

@@ -7,14 +7,17 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from clubhouse.errors import Refusal
 from clubhouse.http import Request, member_or_404, page_of
 from handicaps.models import Round
+from handicaps.rules.policy import parse_policy
+from handicaps.rules.system import System
 from handicaps.services.records import LATEST, record_of
 from handicaps.services.rounds import check_rights, delete_round, restore_round
 from handicaps.views.cards import sides
 from handicaps.views.history import differences
 from handicaps.views.lines import round_lines
-from handicaps.working import day_steps, round_steps
+from handicaps.working import day_steps, round_steps, system_in_words
 
 ROUNDS_A_PAGE = 50
 
@@ -45,9 +48,14 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
         "round": shown,
         "rating": shown.layout.rating,
         "may_post": may_post,
-        "changes": [(change, differences(change, shown)) for change in shown.changes.select_related("by")],
+        "changes": [
+            (change, differences(change.before, change.after, shown.first_hole))
+            for change in shown.changes.select_related("by")
+        ],
     }
-    record = record_of(shown.member, since=shown.played_on).record
+    other = _other_system(request)
+    context["other_system"] = system_in_words(other) if other else ""
+    record = record_of(shown.member, since=shown.played_on, system=other).record
     if scored := record.scored.get(shown.pk):
         day = record.on(shown.played_on)
         context |= {
@@ -59,8 +67,8 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
             "day_steps": day_steps(day, record.system),
         }
     if shown.scores:
-        adjusted = scored.adjusted if scored else None
-        context["sides"] = sides(shown.layout, shown.first_hole, tuple(shown.scores), shown.hole_putts, adjusted)
+        limited = (scored.adjusted.strokes, scored.adjusted.counted) if scored else ((), ())
+        context["sides"] = sides(shown.layout, shown.first_hole, tuple(shown.scores), shown.hole_putts, *limited)
     return render(request, "handicaps/round.html", context)
 
 
@@ -79,6 +87,15 @@ def restore(request: Request, round_id: int) -> HttpResponse:
     restored = restore_round(round_id=_round(round_id).pk, by=request.user)
     messages.success(request, "The round is back on the record.")
     return redirect(restored)
+
+
+def _other_system(request: Request) -> System | None:
+    """A round opened from a comparison shows its working under the system compared."""
+    try:
+        return parse_policy(request.GET["policy"]) if "policy" in request.GET else None
+    except Refusal as refusal:
+        messages.error(request, f"{refusal} This is the round under the club's system.")
+        return None
 
 
 def _round(round_id: int) -> Round:

@@ -1,15 +1,38 @@
 """The rules' steps in a golfer's words. Every figure here was handed over by a rule; none is worked out again."""
 
+from handicaps.rules.classic import Classic
 from handicaps.rules.record import Revision
 from handicaps.rules.replay import Day, Record
-from handicaps.rules.scoring import Outcome, Scored
+from handicaps.rules.scoring import CourseHandicap, Outcome, Scored
 from handicaps.rules.system import System
-from handicaps.working import whs
-from handicaps.working.steps import Step, Wording, count, hcp
+from handicaps.working import classic, usga, whs
+from handicaps.working.steps import Step, Wording, count, figure, hcp, mean_sum
 
-WORDINGS: dict[str, Wording] = {"whs": whs}
+WORDINGS: dict[str, Wording] = {"whs": whs, "usga": usga, "classic": classic}
 
 STATUSES = {Outcome.COUNTS: "", Outcome.WAITING: "Waiting", Outcome.FIRST_OF_PAIR: "Paired"}
+
+
+def system_in_words(system: System) -> str:
+    return f"{system.name} ({classic.options_in_words(system)})" if isinstance(system, Classic) else system.name
+
+
+def playing_handicap_steps(handicap: CourseHandicap, percent: int, system: System) -> list[Step]:
+    words = f"The allowance applies to the unrounded figure, and rounds once to {hcp(handicap.playing(percent))}."
+    working = f"{figure(handicap.exact)} × {percent}% = {figure(handicap.allowed(percent))}"
+    return [WORDINGS[system.key].course_handicap_step(handicap, system), Step("Playing handicap", words, working)]
+
+
+def anti_step(record: Record) -> Step | None:
+    anti, gap = record.anti, record.gap
+    if anti is None or gap is None:
+        return None
+    words = (
+        f"The same sum on the highest {count(len(anti.counting), 'differential')} gives "
+        f"{hcp(anti.handicap)}: a bad day's golf. "
+        f"Its gap from the {record.system.term.lower()} is {figure(gap)}. The smaller the gap, the steadier the player."
+    )
+    return Step("The anti-handicap", words, mean_sum(anti))
 
 
 def status_of(scored: Scored) -> str:

@@ -96,15 +96,44 @@ def adjusted_step(scored: Scored, first_hole: int, limit: str) -> Step:
 
 def average_step(revision: Revision, why: str = "") -> Step:
     entries, used = revision.entries, len(revision.counting)
-    values = [entries[position].value for position in revision.counting]
     words = (
         f"Of the latest {count(len(entries), 'differential')}, "
         f"the lowest {'counts' if used == 1 else f'{used} count'}.{why}"
     )
-    if used == 1:
-        return Step("Take the best", words, figure(revision.mean))
-    total = figure(values[0]) + "".join(map(term, values[1:]))
-    return Step("Average the best", words, f"({total}) ÷ {used} = {figure(revision.mean)}")
+    return Step("Take the best" if used == 1 else "Average the best", words, mean_sum(revision))
+
+
+def mean_sum(revision: Revision) -> str:
+    first, *rest = (revision.entries[position].value for position in revision.counting)
+    if not rest:
+        return figure(first)
+    return f"({figure(first)}{''.join(map(term, rest))}) ÷ {len(rest) + 1} = {figure(revision.mean)}"
+
+
+def percentage_step(revision: Revision, percent: int) -> Step:
+    words = f"Everything after the tenths is dropped, not rounded. That gives {hcp(revision.calculated)}."
+    return Step(f"Take {percent}%", words, f"{figure(revision.mean)} × {percent}% = {figure(revision.unrounded)}")
+
+
+def share_words(handicap: CourseHandicap) -> str:
+    """For the systems that have an eighteen-hole index."""
+    rating = handicap.rating
+    words = f"An index of {hcp(handicap.handicap)} gives a course handicap of {hcp(handicap.strokes)} here."
+    if rating.holes == 9:
+        words += f" Nine holes take half of the index, {figure(handicap.share)}.{estimate_note(rating)}"
+    elif rating.holes != 18:
+        words += f" The holes take {rating.holes}/18 of the index, {figure(handicap.share)}."
+    return words + " A plus handicap is a minus in the sum." * (handicap.handicap < 0)
+
+
+def differential_step(scored: Scored, pcc: int = 0, conditions: str = "") -> Step:
+    assert scored.exact is not None
+    assert scored.differential is not None
+    words = (
+        f"The adjusted score less the course rating, scaled by the slope, is {figure(scored.differential)} to a tenth."
+    )
+    working = differential_sum(scored.adjusted.total, scored.played.layout.rating, scored.exact, pcc)
+    return Step("Differential", words + conditions, working)
 
 
 def adjustments_step(revision: Revision) -> Iterator[Step]:

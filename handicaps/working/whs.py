@@ -15,10 +15,12 @@ from handicaps.working.steps import (
     average_step,
     count,
     day_name,
+    differential_step,
     differential_sum,
     estimate_note,
     figure,
     hcp,
+    share_words,
     term,
 )
 
@@ -40,15 +42,8 @@ def reason_not_counted(scored: Scored, system: Whs) -> str:
 
 def course_handicap_step(handicap: CourseHandicap, system: Whs) -> Step:
     rating = handicap.rating
-    words = f"An index of {hcp(handicap.handicap)} gives a course handicap of {hcp(handicap.strokes)} here."
-    if rating.holes == 9:
-        words += f" Nine holes take half of the index, {figure(handicap.share)}.{estimate_note(rating)}"
-    elif rating.holes != 18:
-        words += f" The holes take {rating.holes}/18 of the index, {figure(handicap.share)}."
-    if handicap.handicap < 0:
-        words += " A plus handicap is a minus in the sum."
     working = f"{figure(handicap.share)} × {rating.slope} ÷ 113 + ({rating.rating} − {rating.par})"
-    return Step("Course handicap", words, f"{working} = {figure(handicap.exact)}")
+    return Step("Course handicap", share_words(handicap), f"{working} = {figure(handicap.exact)}")
 
 
 def round_steps(scored: Scored, system: Whs, first_hole: int) -> Iterator[Step]:
@@ -69,13 +64,8 @@ def round_steps(scored: Scored, system: Whs, first_hole: int) -> Iterator[Step]:
         yield Step("Differential", words)
     elif scored.nine:
         yield from _nine_steps(scored, scored.nine)
-    elif scored.exact is not None and scored.differential is not None:
-        words = (
-            "The adjusted score less the course rating, scaled by the slope, "
-            f"is {figure(scored.differential)} to a tenth."
-        )
-        working = differential_sum(scored.adjusted.total, scored.played.layout.rating, scored.exact, scored.played.pcc)
-        yield Step("Differential", words + _conditions(scored), working)
+    elif scored.differential is not None:
+        yield differential_step(scored, scored.played.pcc, _conditions(scored))
     if scored.reduction:
         yield _exceptional_step(scored)
 
@@ -133,7 +123,7 @@ def revision_steps(revision: Revision, system: Whs) -> Iterator[Step]:
     yield average_step(revision, "" if len(revision.entries) == 20 else " With 20, the lowest 8 will.")
     if revision.addition:
         words = f"A record of only {len(revision.entries)} scores has {-revision.addition}.0 taken off."
-        working = f"{figure(revision.mean)}{term(revision.addition)}.0 = {figure(revision.mean + revision.addition)}"
+        working = f"{figure(revision.mean)}{term(revision.addition)}.0 = {figure(revision.unrounded)}"
         yield Step("Allow for a short record", words, working)
     yield Step("Round to a tenth", f"That gives {hcp(revision.calculated)}. A half goes to the higher number.")
     if revision.low:

@@ -1,4 +1,4 @@
-// On every page: say so when a request made in the background fails.
+// On every page: say so when a request made in the background fails, and make Print buttons work.
 
 import { forgetDrafts } from "./draft.js";
 
@@ -14,5 +14,10 @@ document.addEventListener("htmx:responseError", () => {
 document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) trouble.textContent = "";
 });
+
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}
 
 if (document.querySelector(".notice.round-saved")) forgetDrafts();

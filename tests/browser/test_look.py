@@ -9,9 +9,11 @@ def test_pages_fit_the_screen_and_have_no_serious_axe_findings(visit, cast, phon
     build.post_daily(cast.ann, cast.white, [92, 94, 96, 82], last=2)
     played = build.post(cast.ann, cast.white, [0, 12, 2] + [5] * 15, ago=0, hole_putts=[1] * 18)
     member = f"/members/{cast.ann.pk}"
-    page = visit(cast.ann, phone=phone)
+    page = visit(cast.carol, phone=phone)
     for url in (
         *("/", "/account/", "/members/", f"{member}/handicap/", f"{member}/rounds/"),
+        *(f"{member}/{tab}/" for tab in ("analysis", "what-do-i-need", "course-handicap", "compare", "decide")),
+        *("/handicaps/", "/decisions/", f"/courses/tees/{cast.white.pk}/table/"),
         *("/courses/", f"/courses/{cast.white.course_id}/", f"/rounds/{played.pk}/", f"/rounds/{played.pk}/edit/"),
     ):
         assert page.goto(url).ok

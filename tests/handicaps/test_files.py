@@ -3,7 +3,7 @@ import pytest
 from clubhouse import sample
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Member, Tee
-from handicaps.models import Round
+from handicaps.models import Adjustment, Round
 from tests import build
 from tests.build import export, export_text, load
 
@@ -143,10 +143,10 @@ def test_a_tee_rated_for_both_goes_by_the_column_then_the_member(cast):
 def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
     sample.build()
     Tee.objects.filter(name="White").update(rating=73, front_rating=37)
-    files = {kind: export_text(kind) for kind in ("members", "courses", "rounds", "handicaps")}
-    for model in (Round, Course, Member):
+    files = {kind: export_text(kind) for kind in ("members", "courses", "rounds", "adjustments", "handicaps")}
+    for model in (Adjustment, Round, Course, Member):
         model._default_manager.all().delete()
-    for kind in ("members", "courses", "rounds"):
+    for kind in ("members", "courses", "adjustments", "rounds"):
         load(kind, files[kind])
     assert {kind: export_text(kind) for kind in files} == files
     assert files["rounds"].count("\n") > 500

@@ -24,15 +24,16 @@ def test_an_empty_record_says_what_to_do(page):
 def test_the_index_the_counting_scores_and_the_working(cast, page):
     build.post_daily(cast.ann, cast.white, [92, 90, 96, 91, 99, 95])
     assert text(page(), "#index") == "17.5"
-    assert texts(page(), "tr.counting strong") == ["✓ Counts: 19.0", "✓ Counts: 18.0"]
-    assert texts(page(), ".sum") == ["(18.0 + 19.0) ÷ 2 = 18.5", "18.5 − 1.0 = 17.5"]
+    assert texts(page(), "tr.counting strong") == ["19.0", "18.0"]
+    assert texts(page(), "tr.midpoint strong") == ["19.0", "20.0"]
+    assert texts(page(), ".steps .sum") == ["(18.0 + 19.0) ÷ 2 = 18.5", "18.5 − 1.0 = 17.5"]
 
 
 def test_the_table_is_a_fragment_that_sorts(cast, page):
     build.post_daily(cast.ann, cast.white, [92, 90, 96])
     fragment = page("handicap/table/?order=best")
     assert b"<html" not in fragment.content
-    assert [line[-4:] for line in texts(fragment, "tbody strong")] == ["18.0", "20.0", "24.0"]
+    assert texts(fragment, "tbody strong") == ["18.0", "20.0", "24.0"]
 
 
 def test_todays_round_counts_from_tomorrow(cast, page):
@@ -52,8 +53,8 @@ def test_a_plus_handicap_has_a_plus(cast, page):
 )
 def test_it_says_why_a_cap_applied(cast, page, slump, title, working):
     add_rounds([build.draft(cast.ann, cast.white, score, 50 - n) for n, score in enumerate([82] * 20 + [slump] * 20)])
-    assert texts(page(), "#working h3")[-1] == title
-    assert texts(page(), ".sum")[-1] == working
+    assert texts(page(), ".steps h3")[-1] == title
+    assert texts(page(), ".steps .sum")[-1] == working
 
 
 def test_an_exceptional_score_is_explained(cast, page):

@@ -1,6 +1,7 @@
 """The stored standing is always what a replay from nothing gives."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from random import Random
 from threading import Barrier
 from uuid import uuid4
@@ -10,9 +11,13 @@ from django.db import connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clubhouse.errors import Refusal
 from clubhouse.services.upkeep import prepare_database, recalculate
-from handicaps.models import Round, Standing
+from handicaps.models import Adjustment, Round, Standing
 from handicaps.rules.layout import Part
+from handicaps.rules.policy import parse_policy
+from handicaps.services.adjustments import reverse
+from handicaps.services.policies import choose_system
 from handicaps.services.records import EVER, record_of
 from handicaps.services.rounds import add_rounds, correct_round, delete_round, post_round, restore_round
 from tests import build
@@ -24,8 +29,13 @@ ROUNDS = st.fixed_dictionaries(
         "ago": st.integers(0, 4) | st.integers(0, 800),
     }
 )
+DECISIONS = [("pcc", 3), ("adjust", "-1.5"), ("penalty", 4), ("reset_low", 5), ("cancel_reduction", None)]
 STEPS = st.lists(
-    st.tuples(st.sampled_from(["post", "post", "correct", "move", "delete", "restore"]), st.integers(-9, 99), ROUNDS),
+    st.tuples(
+        st.sampled_from(["post", "post", "correct", "move", "delete", "restore", "decide", "reverse"]),
+        st.integers(-9, 99),
+        ROUNDS,
+    ),
     min_size=1,
     max_size=10,
 )
@@ -65,7 +75,16 @@ def assert_equals_a_replay_from_nothing(member):
 
 def take(cast, action, which, spec):
     rounds = list(Round.with_deleted.exclude(deleted_at=None) if action == "restore" else Round.objects.all())
-    if action == "post" or not rounds:
+    if action == "decide":
+        with suppress(Refusal):
+            kind, amount = DECISIONS[which % len(DECISIONS)]
+            subject = {"course": cast.white.course} if kind == "pcc" else {"member": cast.ann}
+            ago = (build.days_ago(0) - rounds[which % len(rounds)].played_on).days if rounds else spec["ago"]
+            build.decision(cast.carol, kind, amount, ago, **subject)
+    elif action == "reverse":
+        for decision in Adjustment.objects.in_force()[:1]:
+            reverse(adjustment_id=decision.pk, by=cast.carol, reason="A mistake")
+    elif action == "post" or not rounds:
         post_round(draft=drafted(cast, cast.ann, **spec), by=cast.ann)
     elif action in ("correct", "move"):
         draft = drafted(cast, cast.bob if action == "move" else cast.ann, **spec)
@@ -74,10 +93,12 @@ def take(cast, action, which, spec):
         (delete_round if action == "delete" else restore_round)(round_id=rounds[which % len(rounds)].pk, by=cast.carol)
 
 
-@settings(max_examples=40)
+@pytest.mark.parametrize("policy", ["whs", "usga", "classic g5 s+"])
+@settings(max_examples=30)
 @given(st.sampled_from([0, 5, 19, 22, 55]), STEPS)
-def test_any_order_of_posting_editing_and_deleting(cast, size, steps):
+def test_any_order_of_posting_editing_and_deleting(cast, policy, size, steps):
     with transaction.atomic():
+        choose_system(system=parse_policy(policy))
         add_rounds(history(cast, size))
         for step in steps:
             take(cast, *step)

@@ -1,0 +1,85 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from clubhouse.models import Course, Member
+from clubhouse.rules.golf import show_handicap
+from handicaps.models.rounds import Round
+from handicaps.rules import record
+
+
+class AdjustmentQuerySet(models.QuerySet["Adjustment"]):
+    def in_force(self) -> Self:
+        return self.filter(reversed_at=None)
+
+    def touching(self, member: Member) -> Self:
+        """Those about this member, and the PCC of each course on the days that they played it."""
+        there = Round.objects.filter(member=member, played_on=OuterRef("day"), tee__course=OuterRef("course"))
+        return self.filter(Q(member=member) | Q(Exists(there), member=None))
+
+    def for_listing(self) -> Self:
+        return self.select_related("member", "course", "by", "reversed_by").order_by("-day", "-id")
+
+
+class Adjustment(models.Model):
+    """A committee decision. One that is reversed stays on the record and has no effect.
+
+    A PCC is for a course, a member, or that member on that course. Of two that fit a round, the later stands.
+    """
+
+    class Action(models.TextChoices):
+        ADJUST = record.Action.ADJUST.value, "Adjust the record"
+        PENALTY = record.Action.PENALTY.value, "Post a penalty score"
+        RESET_LOW = record.Action.RESET_LOW.value, "Reset the low index"
+        CANCEL_REDUCTION = record.Action.CANCEL_REDUCTION.value, "Cancel an exceptional score's reduction"
+        PCC = "pcc", "Set the playing conditions (PCC) for their rounds on a day"
+
+    member = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="adjustments")
+    course = models.ForeignKey(Course, on_delete=models.PROTECT, null=True, related_name="+")
+    day = models.DateField()
+    action = models.CharField(max_length=20, choices=Action)
+    amount = models.DecimalField(max_digits=4, decimal_places=1, null=True)
+    reason = models.CharField(max_length=300)
+
+    submission = models.UUIDField(null=True, unique=True)
+    by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    reversed_at = models.DateTimeField(null=True)
+    reversed_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    reversed_reason = models.CharField(max_length=300, blank=True)
+
+    objects = AdjustmentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "committee decision"
+        ordering = ["day", "id"]
+        constraints = [
+            models.CheckConstraint(condition=~Q(reason=""), name="adjustment_has_reason"),
+            models.CheckConstraint(
+                condition=Q(member__isnull=False, course=None) | Q(action="pcc", course__isnull=False),
+                name="adjustment_has_subject",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        amount = self.amount or 0
+        if self.action == self.Action.PCC:
+            return f"PCC of {amount:+.0f}".replace("-", "−").replace("+0", "0") + (
+                f" at {self.course}" if self.course else ""
+            )
+        if self.action == self.Action.ADJUST:
+            return f"Latest differentials {'raised' if amount > 0 else 'lowered'} by {abs(amount)}"
+        if self.action == self.Action.PENALTY:
+            return f"Penalty score with a differential of {self.amount}".replace("-", "−")
+        if self.action == self.Action.RESET_LOW:
+            return f"Low index reset to {'that day’s index' if self.amount is None else show_handicap(self.amount)}"
+        return "Exceptional score's reduction cancelled"
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        return self.member_id, self.course_id, self.day, self.action, self.amount, self.reason
+
+    def ruling(self) -> record.Ruling:
+        return record.Ruling(self.pk, self.day, record.Action(self.action), self.amount)

@@ -1,0 +1,89 @@
+"""What each score in the next round would do to a handicap."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from itertools import groupby
+
+from handicaps.rules.arithmetic import whole
+from handicaps.rules.checks import possible_totals
+from handicaps.rules.layout import Layout
+from handicaps.rules.record import Entry
+from handicaps.rules.replay import Record, replay
+from handicaps.rules.scoring import DRAFT_ID, Outcome, Played, Scored
+
+# Over eighteen holes, the likely scores are within this many strokes of playing to handicap.
+LIKELY = 12
+# With no handicap to go by, a bogey a hole and this much either way.
+LIKELY_UNKNOWN = 18
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """Adjusted scores from `scored`'s up to `highest` that all give one handicap."""
+
+    scored: Scored
+    highest: int
+    handicap: Decimal | None
+    change: Decimal | None
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """`to_lower` and `to_hold` are the highest scores that do so, or None where no possible score does."""
+
+    prospects: tuple[Prospect, ...]
+    drops: Entry | None = None
+    compared: bool = False
+    to_lower: int | None = None
+    to_hold: int | None = None
+    can_rise: bool = False
+
+
+def forecast(record: Record, layout: Layout, today: date) -> Forecast:
+    """The next round is taken to be on a later day than the last, so it plays off the latest handicap."""
+    day = max([today, *(last.day + timedelta(1) for last in record.days[-1:])])
+    system, now, holes = record.system, record.handicap, layout.rating.holes
+
+    def attempt(total: int) -> Prospect:
+        after = replay(system, record.state, [Played(DRAFT_ID, day, layout, holes, total=total)])
+        handicap = after.handicap if after.revision or record.revision else None
+        change = None if handicap is None or now is None else handicap - now
+        return Prospect(after.scored[DRAFT_ID], total, handicap, change)
+
+    possible = possible_totals(layout.rating, holes)
+    shown = [attempt(total) for total in _likely(record, layout, possible)]
+    if shown[0].scored.outcome is not Outcome.COUNTS:
+        return Forecast((shown[0],))
+
+    runs = [list(run) for _, run in groupby(shown, lambda each: each.handicap)]
+    entries = record.state.entries
+    drops = entries[0] if len(entries) == system.window else None
+    result = Forecast(tuple(replace(run[0], highest=run[-1].highest) for run in runs), drops)
+    if now is None or shown[0].handicap is None:
+        return result
+
+    def highest_with(limit: Decimal) -> int | None:
+        # The handicap never falls as the score rises, so the answer can be found by halving.
+        found = bisect_right(possible, limit, key=lambda total: attempt(total).handicap or Decimal(0))
+        return possible[found - 1] if found else None
+
+    to_hold = highest_with(now)
+    return replace(
+        result,
+        compared=True,
+        to_lower=highest_with(now - Decimal("0.1")),
+        to_hold=to_hold,
+        can_rise=to_hold != possible[-1],
+    )
+
+
+def _likely(record: Record, layout: Layout, possible: range) -> range:
+    rating = layout.rating
+    strokes = None if record.handicap is None else record.system.course_handicap(record.handicap, rating)
+    over, spread = (rating.holes, LIKELY_UNKNOWN) if strokes is None else (strokes.strokes, LIKELY)
+    centre = min(max(sum(layout.pars) + over, possible[0]), possible[-1])
+    spread = max(whole(Fraction(spread * rating.holes, 18)), 2)
+    return range(max(centre - spread, possible[0]), min(centre + spread, possible[-1]) + 1)

@@ -1,0 +1,114 @@
+"""Making and reversing committee decisions (WHS Rule 7). A draft is an unsaved `Adjustment`."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from clubhouse.errors import AlreadyUsed, Problem, Refusal
+from clubhouse.models import Club, Member
+from clubhouse.rules.golf import LOWEST_HANDICAP
+from clubhouse.services.members import require_committee
+from handicaps.models import Adjustment, Round
+from handicaps.rules.checks import day_problems
+from handicaps.rules.whs import Whs
+from handicaps.rules.whs_rounds import PCC_RANGE
+from handicaps.services.records import club_system, record_of
+from handicaps.services.standings import lock, rebuild, refresh
+
+Action = Adjustment.Action
+
+LARGEST_ADJUSTMENT = 20
+HIGHEST_PENALTY = 99
+ONLY_WHS = (Action.PCC, Action.RESET_LOW, Action.CANCEL_REDUCTION)
+
+
+def problems_with(draft: Adjustment, today: date) -> Iterator[Problem]:
+    yield from day_problems(draft.day, today)
+    amount = draft.amount
+    if not draft.reason:
+        yield Problem("Give a reason.", "reason")
+    if draft.action == Action.PCC and amount not in PCC_RANGE:
+        yield Problem("A PCC is a whole number from -1 to +3.", "amount")
+    if draft.action == Action.ADJUST and not (amount and abs(amount) <= LARGEST_ADJUSTMENT):
+        yield Problem(f"An adjustment is from -{LARGEST_ADJUSTMENT} to +{LARGEST_ADJUSTMENT}, and not 0.", "amount")
+    if draft.action == Action.PENALTY and (amount is None or not LOWEST_HANDICAP <= amount <= HIGHEST_PENALTY):
+        yield Problem(f"A penalty score is a differential from {LOWEST_HANDICAP} to {HIGHEST_PENALTY}.", "amount")
+    if draft.action == Action.CANCEL_REDUCTION and amount is not None:
+        yield Problem("Cancelling a reduction takes no amount.", "amount")
+    if draft.action != Action.PCC and draft.course:
+        yield Problem("Only a PCC is for a course.", "course")
+
+
+@transaction.atomic
+def decide(*, draft: Adjustment, by: Member, submission: UUID | None = None) -> Adjustment:
+    require_committee(by)
+    if problems := list(problems_with(draft, Club.current().today())):
+        raise Refusal(*problems)
+    members = _lock_for([draft])
+    if submission and (earlier := Adjustment.objects.filter(submission=submission).first()):
+        if earlier.content == draft.content:
+            return earlier
+        raise AlreadyUsed("This page has already recorded a decision. Send it again to record this one as well.")
+    _check_it_would_matter(draft)
+    draft.by, draft.submission = by, submission
+    draft.save()
+    _replay(draft, members)
+    return draft
+
+
+@transaction.atomic
+def reverse(*, adjustment_id: int, by: Member, reason: str) -> Adjustment:
+    require_committee(by)
+    adjustment = Adjustment.objects.get(pk=adjustment_id)
+    members = _lock_for([adjustment])
+    in_force = Adjustment.objects.in_force().filter(pk=adjustment_id)
+    if in_force.update(reversed_at=timezone.now(), reversed_by=by, reversed_reason=reason):
+        _replay(adjustment, members)
+    return adjustment
+
+
+@transaction.atomic
+def add_adjustments(drafts: Sequence[Adjustment]) -> None:
+    """Store many checked decisions. They may come before the rounds that they are about."""
+    members = _lock_for(drafts)
+    Adjustment.objects.bulk_create(drafts, batch_size=1000)
+    rebuild(members)
+
+
+def _lock_for(adjustments: Sequence[Adjustment]) -> list[Member]:
+    # Anyone may be posting a round at that course just now, so a course's PCC waits for everyone.
+    if any(each.member is None for each in adjustments):
+        return lock(Member.objects.values_list("pk", flat=True))
+    return lock(each.member.pk for each in adjustments if each.member)
+
+
+def _replay(adjustment: Adjustment, locked: list[Member]) -> None:
+    if adjustment.member is None:
+        there = Round.objects.filter(played_on=adjustment.day, tee__course=adjustment.course)
+        golfers = set(there.values_list("member_id", flat=True))
+        locked = [member for member in locked if member.pk in golfers]
+    for member in locked:
+        refresh(member, since=adjustment.day)
+
+
+def _check_it_would_matter(draft: Adjustment) -> None:
+    if draft.action in ONLY_WHS and not isinstance(club_system(), Whs):
+        raise Refusal("That belongs to the World Handicap System, which the club does not use.")
+    if draft.member is None:
+        return
+    record = record_of(draft.member, since=draft.day).record
+    evening = record.on(draft.day).evening
+    rounds = [scored for scored in record.scored.values() if scored.played.day == draft.day]
+    lacks = {
+        Action.ADJUST: not evening.entries and "no differentials to adjust on that date",
+        Action.RESET_LOW: len(evening.entries) < record.system.window
+        and "no low index on that date, which takes 20 scores",
+        Action.CANCEL_REDUCTION: not any(each.reduction and not each.reduction_cancelled for each in rounds)
+        and "no reduction from a score on that date",
+        Action.PCC: not rounds and "no round on that date",
+    }.get(Action(draft.action))
+    if lacks:
+        raise Refusal(Problem(f"{draft.member} has {lacks}.", "date"))

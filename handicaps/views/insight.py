@@ -1,0 +1,90 @@
+"""Pages that help a golfer with the next round, and with making sense of the past ones."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from clubhouse.http import Request, member_or_404
+from handicaps.forms.choices import PeriodChoice, TeeChoice
+from handicaps.models import Round
+from handicaps.rules.analysis import Outing, analyse, best_ever
+from handicaps.rules.card import mark
+from handicaps.rules.forecast import forecast
+from handicaps.rules.layout import Part, strokes_received
+from handicaps.rules.scoring import Scored
+from handicaps.services.records import EVER, record_of
+from handicaps.views.cards import sides
+from handicaps.views.charts import progress
+from handicaps.views.lines import entry_lines
+from handicaps.views.record import headline
+from handicaps.working import playing_handicap_steps, reason_not_counted
+
+
+def what_do_i_need(request: Request, member_id: int) -> HttpResponse:
+    replayed = record_of(member_or_404(member_id))
+    form = TeeChoice(request.GET, replayed.member, request.user)
+    context: dict[str, Any] = {"member": replayed.member, "record": replayed.record, "form": form}
+    if form.layout:
+        ahead = forecast(replayed.record, form.layout, request.club.today())
+        context |= {
+            "forecast": ahead,
+            "drops": entry_lines(replayed)[-1] if ahead.drops else None,
+            "reason": reason_not_counted(ahead.prospects[0].scored, replayed.record.system),
+        }
+    return render(request, "handicaps/need.html", context)
+
+
+def course_handicap(request: Request, member_id: int) -> HttpResponse:
+    replayed = record_of(member_or_404(member_id))
+    form = TeeChoice(request.GET, replayed.member, request.user, with_allowance=True)
+    context = {**headline(request, replayed), "form": form}
+    system, handicap = replayed.record.system, context["this_morning"]
+    if form.layout and form.is_valid() and handicap is not None:
+        strokes, percent = system.course_handicap(handicap, form.layout.rating), form.cleaned_data["allowance"]
+        assert strokes
+        received = strokes_received(strokes.playing(percent), form.layout.stroke_indexes)
+        context |= {
+            "course_handicap": strokes,
+            "playing": strokes.playing(percent),
+            "steps": playing_handicap_steps(strokes, percent, system),
+            "sides": sides(form.layout, form.part.first_hole, strokes=received),
+        }
+    return render(request, "handicaps/course_handicap.html", context)
+
+
+def analysis(request: Request, member_id: int) -> HttpResponse:
+    replayed = record_of(member_or_404(member_id), since=EVER)
+    rounds = list(replayed.rounds.values())
+    form = PeriodChoice(request.GET, rounds, request.club.today())
+    outings = {each.pk: _outing(each, replayed.record.scored[each.pk]) for each in rounds}
+    chosen = [outings[each.pk] for each in rounds if form.includes(each)]
+    found = analyse(chosen)
+
+    visits = Counter(outing.course for outing in outings.values() if outing.course and outing.scored.played.scores)
+    course = form.place or next(iter(dict(visits.most_common(1))), "")
+    bests = best_ever([outing for outing in outings.values() if course and outing.course == course])
+    context = {
+        "member": replayed.member,
+        "form": form,
+        "rounds": len(chosen),
+        "chart": progress(replayed.record, form.first, form.last),
+        "found": found,
+        "best_rounds": [replayed.rounds[outing.scored.played.id] for outing in found.best_rounds],
+        "best_course": course,
+        "bests": [
+            [(hole, mark(hole.strokes, hole.par)) for hole in bests[start : start + 9]]
+            for start in range(0, len(bests), 9)
+        ],
+        "best_total": sum(hole.strokes for hole in bests),
+        "best_holes": len(bests),
+    }
+    return render(request, "handicaps/analysis.html", context)
+
+
+def _outing(played: Round, scored: Scored) -> Outing:
+    numbers = (
+        [*range(1, 10)] * 2 if played.part == Part.TWICE else range(played.first_hole, played.first_hole + played.holes)
+    )
+    return Outing(scored, played.place if played.tee_id else "", numbers, played.putts, played.hole_putts)

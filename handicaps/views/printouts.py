@@ -1,0 +1,48 @@
+"""Pages made for the noticeboard."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from clubhouse.http import Request
+from clubhouse.models import Member, Tee
+from handicaps.forms.choices import ChoiceForm
+from handicaps.forms.fields import part_choices
+from handicaps.models.rounds import layout_of
+from handicaps.rules.layout import Part, part_of
+from handicaps.rules.tables import course_handicap_table
+from handicaps.services.records import club_system, standings_of
+from handicaps.working import system_in_words
+
+TABLE_COLUMNS = 3
+
+
+def handicap_list(request: Request) -> HttpResponse:
+    system = club_system()
+    members = list(Member.objects.active().with_namesakes().order_by("surname_key", "id"))
+    standings = standings_of(members, system)
+    lines = [(member, standings[member.pk]) for member in members]
+    form = ChoiceForm(request.GET)
+    if form.choose("sort", "Sort by", [("surname", "Surname"), ("handicap", "Handicap")]) == "handicap":
+        lines.sort(key=lambda line: (line[1].handicap is None, line[1].handicap))
+    context = {"lines": lines, "form": form, "system": system, "system_in_words": system_in_words(system)}
+    return render(request, "handicaps/handicap_list.html", context)
+
+
+def tee_table(request: Request, tee_id: int) -> HttpResponse:
+    tee, system = get_object_or_404(Tee.objects.with_card(), pk=tee_id), club_system()
+    whole, form = layout_of(tee), ChoiceForm(request.GET)
+    choices = part_choices(whole.rating.holes)
+    part = form.choose("part", "Holes", choices)
+    rating = part_of(whole, Part(part)).rating
+    bands = course_handicap_table(system, rating)
+    rows = -(-len(bands) // TABLE_COLUMNS)
+    context = {
+        "tee": tee,
+        "form": form,
+        "extent": dict(choices)[part],
+        "rating": rating,
+        "columns": [bands[start : start + rows] for start in range(0, len(bands), rows)],
+        "system": system,
+        "system_in_words": system_in_words(system),
+    }
+    return render(request, "handicaps/tee_table.html", context)

@@ -1,0 +1,44 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from clubhouse.models import Member
+from clubhouse.services.members import save_members
+from handicaps.services.rounds import add_rounds
+from tests import build
+
+# The width that A4 leaves inside the margins, in CSS pixels. Letter is wider and shorter.
+PAPER = {"width": 703, "height": 965}
+
+
+@pytest.fixture
+def season(cast):
+    add_rounds(
+        [build.draft(cast.ann, cast.white, [5] * 17 + [4 + n % 9], 30 - n, hole_putts=[2] * 18) for n in range(25)]
+    )
+
+
+def test_printouts_fit_one_page_of_a4_and_of_letter(visit, cast, season):
+    save_members([Member(name=f"Player {n}") for n in range(30)])
+    steep = build.tee("Heath", "Black", "76.0", 155)
+    page = visit(cast.ann)
+    page.set_viewport_size(PAPER)
+    page.emulate_media(media="print")
+    last_round = cast.ann.rounds.last().get_absolute_url()
+    for url in ("/handicaps/", f"/members/{cast.ann.pk}/handicap/", last_round, f"/courses/tees/{steep.pk}/table/"):
+        page.goto(url)
+        expect(page.get_by_role("navigation")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"], url
+        assert [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=size))) for size in ("A4", "Letter")] == [1, 1], url
+
+
+def test_choices_update_the_page_in_place(visit, cast, season):
+    page = visit(cast.ann, phone=True)
+    page.get_by_role("link", name="What do I need?").tap()
+    page.get_by_label("Course and tee").select_option(label="Links, Blue")
+    expect(page.get_by_text("only courses of 9 and 18 holes")).to_be_visible()
+    page.get_by_role("link", name="Handicap", exact=True).tap()
+    page.get_by_role("link", name="Best first").tap()
+    expect(page.locator("#differentials tbody tr").first).to_have_class(re.compile("counting"))
+    expect(page.locator("#differentials tbody tr").nth(8)).to_have_class(re.compile(r"^\s*midpoint"))
