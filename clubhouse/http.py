@@ -15,7 +15,7 @@ from django_htmx.middleware import HtmxDetails
 
 from clubhouse import registry
 from clubhouse.errors import AlreadyUsed, Refusal
-from clubhouse.forms.fields import OnceForm
+from clubhouse.forms.base import OnceForm
 from clubhouse.models import Club, Member
 
 M = TypeVar("M", bound=Model)
@@ -67,11 +67,14 @@ def member_or_404(member_id: int) -> Member:
     return get_object_or_404(Member.objects.with_namesakes(), pk=member_id)
 
 
+def number_in(typed: str | None) -> int | None:
+    """The whole number in a parameter, or None for anything else that it holds."""
+    return int(typed) if typed and typed.isascii() and typed.isdigit() and len(typed) < 19 else None
+
+
 def chosen(options: QuerySet[M], typed: str | None) -> M | None:
-    """The row whose id is in a parameter, or None for anything else that the parameter holds."""
-    if typed and typed.isascii() and typed.isdigit() and len(typed) < 19:
-        return options.filter(pk=typed).first()
-    return None
+    pk = number_in(typed)
+    return options.filter(pk=pk).first() if pk else None
 
 
 def page_of(request: HttpRequest, rows: QuerySet[M], size: int = 100) -> "Page[M]":

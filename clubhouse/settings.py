@@ -22,6 +22,7 @@ CSRF_FAILURE_VIEW = "clubhouse.views.errors.stale_form"
 INSTALLED_APPS = [
     "clubhouse.apps.ClubhouseConfig",
     "handicaps",
+    "matches",
     "clubhouse.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

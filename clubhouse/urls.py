@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from clubhouse.views import accounts, courses, health, home, members, setup
+from clubhouse.views import accounts, courses, health, home, install, members, setup
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -18,7 +18,11 @@ urlpatterns = [
     path("members/<int:member_id>/", members.member, name="member"),
     path("courses/", courses.course_list, name="courses"),
     path("courses/<int:course_id>/", courses.course, name="course"),
+    path("courses/<int:course_id>/pictures/<int:number>/", courses.picture, name="hole-picture"),
+    path("manifest.webmanifest", install.manifest, name="manifest"),
+    path("service-worker.js", install.service_worker, name="service-worker"),
     path("", include("handicaps.urls")),
+    path("", include("matches.urls")),
     path("admin/", admin.site.urls),
 ]
 

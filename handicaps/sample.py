@@ -8,7 +8,7 @@ from clubhouse import sample
 from clubhouse.models import Club, Member, Tee
 from clubhouse.services.members import save_members
 from handicaps.models import Adjustment, Round
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
 from handicaps.rules.layout import Layout, Part, Rating, part_of, ranks
 from handicaps.rules.scoring import PICKED_UP
 from handicaps.services.adjustments import add_adjustments

@@ -14,7 +14,7 @@ from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ImportOptions, import_table
 from handicaps.models import Adjustment, Round
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
 from handicaps.rules.layout import Part, part_of
 from handicaps.services.adjustments import decide
 from handicaps.services.rounds import post_round

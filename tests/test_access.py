@@ -3,11 +3,16 @@
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
+from PIL import Image
 
+from clubhouse.services.pictures import store_pictures
 from tests import build
+from tests.matches import games
 
-ROLES = ["stranger", "other", "owner", "committee", "admin"]
-# The address, the first of ROLES that may open it, and the method if not GET. The owner is Ann.
+ROLES = ["stranger", "guest", "other", "owner", "committee", "admin"]
+# The address, who may open it, and the method if not GET. A role means that role and those after it. The owner is
+# Ann, who plays on the card, and the guest has followed its link.
+WRITERS = ("guest", "owner", "committee", "admin")
 ROUTES = [
     ("/healthz", "stranger"),
     ("/sign-in/", "stranger"),
@@ -46,13 +51,28 @@ ROUTES = [
     ("/rounds/{round}/edit/totals/", "owner", "post"),
     ("/rounds/{round}/delete/", "owner", "post"),
     ("/rounds/{round}/restore/", "owner", "post"),
+    ("/manifest.webmanifest", "stranger"),
+    ("/service-worker.js", "stranger"),
+    ("/courses/{course}/pictures/1/", "other"),
+    ("/c/{key}/", "stranger"),
+    ("/cards/", "other"),
+    ("/cards/new/", "other"),
+    ("/cards/help/", "stranger"),
+    ("/cards/rules/", "admin"),
+    *((f"/cards/{{card}}/{page}", "guest") for page in ("", "live/", "pictures/1/", "strokes/", "print/", "history/")),
+    *((f"/cards/{{card}}/{page}/", WRITERS) for page in ("change", "share", "concede", "finish")),
+    *((f"/cards/{{card}}/{page}/", WRITERS, "post") for page in ("scores", "pick", "reopen")),
+    *((f"/cards/{{card}}/{page}/", "owner", "post") for page in ("discard", "confirm/1")),
+    ("/cards/{other_card}/", "other"),
     ("/admin/", "admin"),
+    ("/admin/clubhouse/member/links/", "admin"),
+    ("/admin/clubhouse/course/{course}/pictures/", "admin"),
     ("/admin/clubhouse/club/", "admin"),
     ("/admin/clubhouse/member/", "admin"),
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]
-NAMES = ["member", "course", "tee", "round", "decision"]
+NAMES = ["member", "course", "tee", "round", "decision", "card", "other_card", "key"]
 
 
 def patterns(resolver, prefix=""):
@@ -73,14 +93,21 @@ def test_who_may_open_it(cast, signed_in, row):
     address, lowest, method = (*row, "get")[:3]
     played = build.post(cast.ann, cast.white, 90)
     decision = build.decision(cast.carol, "penalty", 20, member=cast.ann)
-    url = address.format(
-        member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk, decision=decision.pk
-    )
-    clients = [Client(), *map(signed_in, (cast.bob, cast.ann, cast.carol, cast.admin))]
+    store_pictures(cast.white.course, {1: Image.new("RGB", (4, 4))})
+    card, other_card = (games.start(cast.white, [who, "Guest"]) for who in (cast.ann, cast.admin))
+    games.score(card, {"1": [4]})
+    ids = [cast.ann.pk, cast.white.course_id, cast.white.pk, played.pk, decision.pk, card.pk, other_card.pk, card.key]
+    url = address.format(**dict(zip(NAMES, ids, strict=True)))
+    members = [None, None, cast.bob, cast.ann, cast.carol, cast.admin]
     admitted = []
-    for role, client in zip(ROLES, clients, strict=True):
-        response = getattr(client, method)(url, follow=True)
+    for role, member in zip(ROLES, members, strict=True):
+        client = signed_in(member) if member else games.guest(card) if role == "guest" else Client()
+        outbox = {
+            "data": {"scorer": str(member.pk if member else "guest"), "edits": []},
+            "content_type": "application/json",
+        }
+        response = getattr(client, method)(url, follow=True, **outbox if url.endswith("/scores/") else {})
         assert response.status_code in (200, 403, 404)
         if response.status_code == 200 and not any("/sign-in/?next=" in hop for hop, _ in response.redirect_chain):
             admitted.append(role)
-    assert admitted == (ROLES[ROLES.index(lowest) :] if lowest else [])
+    assert admitted == (ROLES[ROLES.index(lowest) :] if lowest in ROLES else list(lowest or ()))

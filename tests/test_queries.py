@@ -8,22 +8,27 @@ from clubhouse.models import Member
 from clubhouse.services.members import save_members
 from handicaps.services.rounds import add_rounds, correct_round
 from tests import build
+from tests.matches import games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 9,
+    "/": 12,
+    "/cards/": 7,
+    "/cards/{card}/": 7,
+    "/cards/{card}/live/?version=1": 7,
+    "/cards/{card}/history/": 8,
     "/members/?sort=handicap": 5,
     "/members/{member}/handicap/": 9,
     "/members/{member}/handicap/table/": 8,
     "/members/{member}/rounds/": 11,
     "/members/{member}/analysis/": 8,
-    "/members/{member}/what-do-i-need/": 12,
-    "/members/{member}/course-handicap/": 12,
+    "/members/{member}/what-do-i-need/": 11,
+    "/members/{member}/course-handicap/": 11,
     "/members/{member}/compare/": 12,
     "/handicaps/": 6,
     "/decisions/": 6,
     "/rounds/{round}/": 9,
-    "/rounds/new/": 12,
+    "/rounds/new/": 11,
     "/courses/": 7,
     "/courses/{course}/": 6,
     "/admin/clubhouse/member/": 6,
@@ -41,13 +46,18 @@ def grow(cast, played, size):
     add_rounds([build.draft(who, tees[n % len(tees)], [5] * 18, n + 2) for n, who in enumerate(golfers)])
     for n in range(size // 3):
         build.decision(cast.carol, "pcc", 1, n + 1, course=cast.white.course)
+        games.score(games.start(cast.white, [cast.admin, members[n], "Guest"]), {"1": [4] * n})
         correct_round(round_id=played.pk, draft=build.draft(cast.ann, cast.white, 80 + n), by=cast.carol)
 
 
 @pytest.mark.parametrize(("address", "expected"), PAGES.items())
 def test_a_fixed_number_of_queries(cast, signed_in, address, expected):
     client, played = signed_in(cast.admin), build.post(cast.ann, cast.white, 90)
-    url = address.format(member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk)
+    card = games.start(cast.white, [cast.ann, cast.bob])
+    games.score(card, {"1": [4] * 18})
+    url = address.format(
+        member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk, card=card.pk
+    )
     counts = []
     for size in (6, 36):
         grow(cast, played, size)

@@ -4,10 +4,11 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 
 from clubhouse import registry
 from clubhouse.admin.base import HistoryKeeper
+from clubhouse.admin.pictures import pictures
 from clubhouse.forms.courses import CourseForm, TeeForm
 from clubhouse.models import Course, Tee
 from clubhouse.services.courses import save_tee
@@ -25,6 +26,10 @@ class CourseAdmin(HistoryKeeper):
     list_filter = ["retired"]
     search_fields = ["name_key"]
     ordering = ["name_key"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(pictures)
+        return [path("<int:course_id>/pictures/", view, name="clubhouse_course_pictures"), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
         return super().get_queryset(request).prefetch_related("tees")

@@ -1,9 +1,11 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 
 from clubhouse.admin.base import HistoryKeeper
 from clubhouse.forms.members import MemberForm
@@ -63,11 +65,29 @@ class MemberAdmin(HistoryKeeper):
 
     @admin.action(description="Make invitation or password links")
     def password_links(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:
+        """The links are shown after a redirect, so that reloading them adds and emails nobody again."""
+        sent = links.send_links(members=members.filter(is_active=True), site=site_address(request))
+        request.session["password_links"] = [(link.member.pk, link.emailed, link.failure) for link in sent]
+        for member in members.filter(is_active=False):
+            self.message_user(request, f"{member} is not active, so has no link.", messages.WARNING)
+        return redirect("admin:clubhouse_member_links")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            path("links/", self.admin_site.admin_view(self.show_links), name="clubhouse_member_links"),
+            *super().get_urls(),
+        ]
+
+    def show_links(self, request: HttpRequest) -> HttpResponse:
+        sent = {pk: rest for pk, *rest in request.session.get("password_links", [])}
+        members = Member.objects.active().filter(pk__in=sent).order_by("surname_key")
         context = {
             **self.admin_site.each_context(request),
             "title": "Invitation and password links",
-            "links": links.send_links(members=members.filter(is_active=True), site=site_address(request)),
-            "inactive": members.filter(is_active=False),
+            "links": [
+                links.PasswordLink(member, site_address(request) + links.path_for(member), *sent[member.pk])
+                for member in members
+            ],
             "can_email": links.can_email(),
             "days": links.valid_days(),
         }

@@ -12,7 +12,7 @@ from clubhouse.rules.names import fold, in_words
 from clubhouse.services.courses import save_tee
 from clubhouse.tables import cells
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
-from clubhouse.tables.table import Column, Row, Table
+from clubhouse.tables.table import Column, Row, Table, agreed
 
 COURSE_HEADINGS = "course name|golf course"
 TEE_HEADINGS = "tees|tee name|tee colour|tee color"
@@ -116,13 +116,17 @@ def _read_tee(tee: Tee, rows: list[Row]) -> list[HoleFigures] | None:
 
 
 def _read_figures(tee: Tee, rows: list[Row]) -> None:
-    """A figure may be on every row of a tee or on just one, but its rows must agree."""
-    for column, read in TEE_CELLS.items():
-        stated = [(row, value) for row in rows if (value := row.get(column, read)) is not None]
-        if other := next((pair for pair in stated if pair[1] != stated[0][1]), None):
-            other[0].refuse(column, f"{tee} has {other[1]} here, but {stated[0][1]} on row {stated[0][0].number}.")
-        elif stated and not (column == "retired" and tee.pk):
-            setattr(tee, column, stated[0][1])
+    stated = {
+        column: value for column, read in TEE_CELLS.items() if (value := agreed(rows, column, read, tee)) is not None
+    }
+    if tee.pk:
+        stated.pop("retired", None)
+        re_rated = any(stated.get(name, getattr(tee, name)) != getattr(tee, name) for name in ("rating", "slope"))
+        if re_rated and (tee.front_rating or tee.back_rating) and not {"front_rating", "back_rating"} & stated.keys():
+            rows[0].note(f"{tee} has a new rating, so its old nine-hole ratings are cleared.")
+            tee.front_rating = tee.front_slope = tee.back_rating = tee.back_slope = None
+    for column, value in stated.items():
+        setattr(tee, column, value)
     if not any(row.text("rating") for row in rows):
         rows[0].refuse("rating", f"{tee} has no rating.")
 

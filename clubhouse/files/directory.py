@@ -48,7 +48,7 @@ class Directory:
             return self.default
         return row.need("member", self.find)
 
-    def _find(self, text: str) -> Member:
+    def known(self, text: str) -> Member | None:
         key, name = fold(re.sub(r"^(\d+)[.,]0+$", r"\1", text)), cells.person(text)
         if member := self.by_number.get(key) or self._by_unpadded_number(key):
             return member
@@ -58,9 +58,13 @@ class Directory:
         if namesakes:
             choices = in_words([f"'{self.reference(member)}'" for member in namesakes], "or")
             raise ValueError(f"{len(namesakes)} members are called {name}. Say which: {choices}.")
-        if key in self.by_label:
-            return self.by_label[key]
-        if not any(letter.isalpha() for letter in key):
+        return self.by_label.get(key)
+
+    def _find(self, text: str) -> Member:
+        if member := self.known(text):
+            return member
+        name = cells.person(text)
+        if not any(letter.isalpha() for letter in name):
             raise ValueError(f"No member has the number {cells.shown(text)}.")
         if not self.options.create:
             close = get_close_matches(fold(name), self.by_name, n=1, cutoff=0.8)

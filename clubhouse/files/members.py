@@ -15,7 +15,7 @@ from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Row
 from clubhouse.tables.table import Column, Row, Table
 
 COLUMNS = (
-    Column("name", "full name|member name|member|player name|player|golfer", required=True),
+    Column("name", "full name|member name|member|player name|player|golfer", required=True, unless="first_name"),
     Column("number", "member number|member no|membership number|membership no|no|member id|id"),
     Column("email", "email address|mail"),
     Column("gender", "sex"),
@@ -24,6 +24,8 @@ COLUMNS = (
     Column("username", "sign-in name"),
     Column("active"),
 )
+NAME_PARTS = (Column("first_name", "forename|given name|first"), Column("surname", "last name|family name|last"))
+FOOTERS = {"total", "totals", "grand total", "count", "average"}
 # Where two people of one name differ in one of these, they are two people.
 IDENTIFYING = ("number", "username", "email", "born", "gender")
 
@@ -40,7 +42,7 @@ def export(options: ExportOptions) -> Rows:
 def plan(table: Table, options: ImportOptions) -> Plan:
     today = Club.current().today()
     read_date = table.dates("born", options.date_order, today.year)
-    rows = [(row, _details(row, read_date, today)) for row in table.rows()]
+    rows = [(row, _details(row, read_date, today)) for row in table.rows() if not _is_footer(row)]
     rows = [(row, details) for row, details in rows if row.sound]
     directory = Directory()
     matches = _match(rows, directory)
@@ -64,7 +66,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
 def _details(row: Row, read_date: Callable[[str], date], today: date) -> Details:
     """Only what the row states: a blank cell never wipes what the club knows."""
     details = {
-        "name": row.need("name", cells.person),
+        "name": _name(row),
         "number": row.get("number", cells.member_number),
         "email": row.get("email", cells.email),
         "gender": row.get("gender", cells.gender),
@@ -75,6 +77,26 @@ def _details(row: Row, read_date: Callable[[str], date], today: date) -> Details
     }
     row.refuse_all(birth_problems(born, today))
     return {name: value for name, value in details.items() if value not in (None, "")}
+
+
+def _is_footer(row: Row) -> bool:
+    label = row.text("name") or row.text("first_name")
+    if is_footer := fold(label).rstrip(":") in FOOTERS:
+        row.note(f"'{label}' is taken for a sum at the foot of the sheet, not a member.")
+    return is_footer
+
+
+def _name(row: Row) -> str | None:
+    name, surname = row.text("name") or row.text("first_name"), row.text("surname")
+    if not name and not surname:
+        return row.need("name", cells.person)
+    if fold(surname) not in fold(name).replace(",", " ").split() and not fold(name).endswith(f" {fold(surname)}"):
+        name = f"{name} {surname}".strip()
+    try:
+        return cells.person(name)
+    except ValueError as error:
+        row.refuse("name", str(error))
+        return None
 
 
 def _username(text: str) -> str:
@@ -133,4 +155,4 @@ def _check_unique(rows: list[tuple[Row, Details]], matches: dict[int, Member], d
                 row.refuse(column, f"{details[column]} already belongs to {owners[key].name}.")
 
 
-KIND = Kind("members", [column.name for column in COLUMNS], export, columns=COLUMNS, plan=plan)
+KIND = Kind("members", [column.name for column in COLUMNS], export, columns=(*COLUMNS, *NAME_PARTS), plan=plan)

@@ -1,7 +1,5 @@
-from copy import copy
 from decimal import Decimal
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 
@@ -69,13 +67,3 @@ def percent_field(label: str, **kwargs: Any) -> forms.IntegerField:
     message = f"An allowance is from 0 to {MOST_PERCENT} per cent."
     field.error_messages.update(min_value=message, max_value=message, invalid=message, required=message)
     return field
-
-
-class OnceForm(forms.Form):
-    """Carries a key, so that a service can tell a double submit from a second request."""
-
-    submission = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
-
-    def renew_submission(self) -> None:
-        self.data = copy(self.data)
-        self.data["submission"] = str(uuid4())  # type: ignore[index]

@@ -1,5 +1,5 @@
 from clubhouse.models.club import Club
-from clubhouse.models.courses import Course, Hole, Tee
+from clubhouse.models.courses import Course, Hole, HolePicture, Tee
 from clubhouse.models.members import Gender, Member, Role
 
-__all__ = ["Club", "Course", "Gender", "Hole", "Member", "Role", "Tee"]
+__all__ = ["Club", "Course", "Gender", "Hole", "HolePicture", "Member", "Role", "Tee"]

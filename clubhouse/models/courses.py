@@ -124,3 +124,24 @@ class Hole(models.Model):
 
     def __str__(self) -> str:
         return f"Hole {self.number}"
+
+
+class HolePicture(models.Model):
+    """`file` is its name in the data folder's pictures."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="pictures")
+    number = models.PositiveSmallIntegerField()
+    file = models.CharField(max_length=40)
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["course", "number"], name="one_picture_a_hole")]
+
+    def __str__(self) -> str:
+        return f"Hole {self.number}"
+
+    @property
+    def stamp(self) -> str:
+        return self.file[:8]

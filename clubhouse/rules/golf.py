@@ -38,6 +38,14 @@ def show_handicap(handicap: Decimal | int) -> str:
     return f"+{-handicap}" if handicap < 0 else str(abs(handicap))
 
 
+def holes_have(numbers: Sequence[int]) -> str:
+    """The start of a sentence: "Hole 4 has", "Holes 4 and 9 have" or "Holes 2 to 18 have"."""
+    if len(numbers) == 1:
+        return f"Hole {numbers[0]} has"
+    in_a_row = len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1
+    return f"Holes {f'{numbers[0]} to {numbers[-1]}' if in_a_row else in_words(numbers)} have"
+
+
 def total_length(holes: Sequence[HoleFigures]) -> int | None:
     """None unless every hole has a length."""
     lengths = [hole.length for hole in holes if hole.length]
@@ -69,6 +77,9 @@ def rating_problems(
 
 def hole_problems(holes: Sequence[HoleFigures]) -> Iterator[Problem]:
     """Fields are named `par_7`, `stroke_index_7` and `length_7`."""
+    for name in ("par", "stroke_index"):
+        if blank := [hole.number for hole in holes if getattr(hole, name) is None]:
+            yield Problem(f"{holes_have(blank)} no {name.replace('_', ' ')}.", f"{name}_{blank[0]}")
     by_index = defaultdict(list)
     for hole in holes:
         for name, value, lowest, highest in (
@@ -77,9 +88,7 @@ def hole_problems(holes: Sequence[HoleFigures]) -> Iterator[Problem]:
             ("length", hole.length, 1, LONGEST_HOLE),
         ):
             field, label = f"{name}_{hole.number}", name.replace("_", " ")
-            if value is None and name != "length":
-                yield Problem(f"Hole {hole.number} has no {label}.", field)
-            elif value is not None and not lowest <= value <= highest:
+            if value is not None and not lowest <= value <= highest:
                 yield Problem(f"Hole {hole.number}'s {label} must be from {lowest} to {highest}, not {value}.", field)
         by_index[hole.stroke_index].append(hole.number)
 

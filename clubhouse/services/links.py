@@ -41,7 +41,7 @@ def valid_days() -> int:
 
 def send_links(*, members: Iterable[Member], site: str) -> list[PasswordLink]:
     """Make each member's link, and email those that can be. A failed email still leaves a link to copy."""
-    links = [PasswordLink(member, site + _path(member)) for member in members]
+    links = [PasswordLink(member, site + path_for(member)) for member in members]
     waiting = [link for link in links if link.member.email and can_email()]
     if not waiting:
         return links
@@ -68,7 +68,7 @@ def request_reset(*, typed: str, site: str) -> None:
     send_links(members=members, site=site)
 
 
-def _path(member: Member) -> str:
+def path_for(member: Member) -> str:
     who = urlsafe_base64_encode(str(member.pk).encode())
     return reverse("choose-password", args=[who, default_token_generator.make_token(member)])
 

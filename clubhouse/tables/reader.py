@@ -142,7 +142,7 @@ def _place_columns(table: Table, row: int, header: list[str], columns: Sequence[
         elif ranks[name] == rank:
             table.refuse(row, name, "Two columns have this heading. Remove or rename one.")
     for column in columns:
-        if column.required and column.name not in table:
+        if column.required and column.name not in table and column.unless not in table:
             table.refuse(
                 row,
                 column.name,

@@ -1,6 +1,6 @@
 """A table that has been read, and the problems found in it so far."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
@@ -19,11 +19,12 @@ BLANKS = {"", "-", "–", "—", "--", "n/a", "N/A", "NA", "#N/A", "null", "NULL
 
 @dataclass(frozen=True)
 class Column:
-    """`aliases` are the column's other usual headings, split by `|`."""
+    """`aliases` are the column's other usual headings, split by `|`. It is not required if `unless` is there."""
 
     name: str
     aliases: str = ""
     required: bool = False
+    unless: str = ""
 
 
 @dataclass
@@ -100,3 +101,16 @@ class Row:
 
     def note(self, message: str) -> None:
         self.table.notes.append(f"Row {self.number}: {message}")
+
+
+def agreed(rows: Sequence[Row], column: str, read: Callable[[str], T], subject: object) -> T | None:
+    """A value that may be on every row of a group or on just one, but on which its rows must agree."""
+    stated = [(row, value) for row in rows if (value := row.get(column, read)) is not None]
+    if not stated:
+        return None
+    first, value = stated[0]
+    if other := next((row for row, each in stated if each != value), None):
+        other.refuse(
+            column, f"{subject} has {other.text(column)} here, but {first.text(column)} on row {first.number}."
+        )
+    return value

@@ -1,13 +1,15 @@
 from dataclasses import dataclass
 
 from django.db.models import F, OuterRef, Prefetch, Subquery
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.cache import patch_cache_control
 
 from clubhouse import registry
 from clubhouse.http import Request, Sorting, page_of
-from clubhouse.models import Course, Tee
+from clubhouse.models import Course, HolePicture, Tee
 from clubhouse.rules.golf import HoleFigures, total_length
+from clubhouse.services import pictures
 
 ORDERS = {
     "name": ("Name", F("name_key")),
@@ -49,6 +51,21 @@ def course(request: Request, course_id: int) -> HttpResponse:
     cards = [(tee, _stretches(tee.card)) for tee in found.tees.with_card().order_by("retired", "id")]
     links = [link for link in registry.tee_links if link.offered_to(request.user)]
     return render(request, "clubhouse/course.html", {"course": found, "cards": cards, "links": links})
+
+
+def picture(request: Request, course_id: int, number: int) -> HttpResponse:
+    return picture_response(course_id, number)
+
+
+def picture_response(course_id: int, number: int) -> HttpResponse:
+    found = get_object_or_404(HolePicture, course=course_id, number=number)
+    try:
+        response = HttpResponse((pictures.folder() / found.file).read_bytes(), content_type="image/jpeg")
+    except FileNotFoundError:
+        raise Http404 from None
+    # Pages put the picture's stamp in its address, so a new picture is a new address.
+    patch_cache_control(response, private=True, max_age=30 * 24 * 3600)
+    return response
 
 
 def _stretches(holes: list[HoleFigures]) -> list[Stretch]:

@@ -60,6 +60,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     read_date = table.dates("date", options.date_order, today.year + YEARS_AHEAD)
     directory, courses = Directory(options), {course.name_key: course for course in Course.objects.all()}
     stored = Counter(each.content for each in Adjustment.objects.all())
+    reversed_already = {each.content for each in Adjustment.objects.exclude(reversed_at=None)}
     new, already_there = [], 0
     for row in table.rows():
         draft = _read(row, directory, courses, read_date)
@@ -70,6 +71,8 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         if stored[draft.content] and not is_new_member:
             stored[draft.content] -= 1
             already_there += 1
+            if draft.reversed_at and draft.content not in reversed_already:
+                row.note("This decision is already there and stays in force. Reverse it on the site.")
         else:
             new.append(draft)
 

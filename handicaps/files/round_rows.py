@@ -11,14 +11,16 @@ from clubhouse.tables import cells
 from clubhouse.tables.table import Row
 from handicaps.files.tees import TeeFinder
 from handicaps.models import Round
-from handicaps.models.rounds import rating_figure
+from handicaps.models.tees import rating_figure
+from handicaps.rules.arithmetic import tenth
 from handicaps.rules.card import gross, read_score
+from handicaps.rules.checks import HIGHEST_AVERAGE, doubt_about
 from handicaps.rules.layout import Layout, Part, Rating, nine_of, part_of
 
 HOLE_COLUMNS = [f"h{number}" for number in range(1, MOST_HOLES + 1)]
 NINES = {"front": Part.FRONT, "out": Part.FRONT, "back": Part.BACK, "in": Part.BACK}
-# Above this many strokes a hole, a rating must be for more holes than were played.
-HIGHEST_RATING_A_HOLE = Decimal("4.5")
+# Above this many strokes a hole, a rating or par must be for more holes than were played.
+HIGHEST_RATING_A_HOLE = Decimal("4.3")
 
 Scores = list[int | None]
 hundredths = cells.decimal(2)
@@ -40,8 +42,16 @@ def read_round(row: Row, member: Member, day: date, tees: TeeFinder) -> Round | 
         return None
 
     whole = tees.layouts[tee.pk] if tee else None
-    size = whole.rating.holes if whole else _away_size(holes, scores, rating, pars)
+    size = whole.rating.holes if whole else _away_size(row, holes, scores, rating, pars)
     part = _part(holes, scores, size)
+    if (
+        holes == 9
+        and part is Part.FRONT
+        and whole
+        and whole.nines
+        and rating == whole.nines[1].rating != whole.nines[0].rating
+    ):
+        part = Part.BACK
     if whole is None:
         layout = Layout(Rating(9 if part in NINES.values() else size, Decimal(0)))
     elif holes == 9 and size == 18 and not any(score is not None for score in scores):
@@ -80,12 +90,14 @@ def _numbers(text: str) -> Scores:
     return [None if word == "." else cells.integer(word) for word in text.split()]
 
 
-def _away_size(holes: int | Part | None, scores: Scores, rating: Decimal | None, pars: Scores | None) -> int:
+def _away_size(row: Row, holes: int | Part | None, scores: Scores, rating: Decimal | None, pars: Scores | None) -> int:
     if isinstance(holes, Part):
         return 18
-    if pars:
-        return len(pars)
-    if holes is None or (holes > 9 and rating and rating > HIGHEST_RATING_A_HOLE * holes):
+    rated = row.get("rated_holes", _holes)
+    if pars or isinstance(rated, int):
+        return len(pars) if pars else int(rated or 0)
+    figures = rating or 0, row.get("par", cells.integer) or 0
+    if holes is None or (holes > 9 and max(figures) > HIGHEST_RATING_A_HOLE * holes):
         return 18
     return 18 if holes == 9 and _complete_nine(scores) is Part.BACK else holes
 
@@ -122,9 +134,13 @@ def _with_own_figures(
     """A figure in the row is the one that the round was played under, whatever the tee has today."""
     figures = layout.rating
     slope, par = row.get("slope", cells.integer), row.get("par", cells.integer)
-    if whole and figures.holes != whole.rating.holes and rating == whole.rating.rating:
+    if whole and figures.holes != whole.rating.holes and rating in (None, whole.rating.rating):
         # A sheet that repeats the tee's full figures on every row means the tee, not this nine.
-        rating = slope = par = None
+        rating, slope, par = (
+            None,
+            None if slope == whole.rating.slope else slope,
+            None if par == whole.rating.par else par,
+        )
     if pars:
         layout = _with_own_holes(row, layout, pars)
     own = Rating(
@@ -169,7 +185,12 @@ def _read_scores(row: Row, draft: Round, scores: Scores, holes: int | Part | Non
     if stated > draft.holes:
         row.refuse("holes", f"{stated} holes is more than the {draft.holes} that this round is rated for.")
     if not played:
-        draft.total, draft.holes_played = total, stated if total is not None else 0
+        # In another program's file, the adjusted score is the one that counts.
+        adjusted = None if "official_differential" in row.table else row.get("adjusted", cells.integer)
+        draft.total = total if adjusted is None else adjusted
+        draft.holes_played = 0 if draft.total is None else stated
+        if holes is None and (doubt := doubt_about(draft.played())):
+            row.refuse("score", f"{doubt} Give the number of holes in a column called holes.")
         return
 
     # A back nine may be written in h10 to h18, or in h1 to h9.
@@ -182,16 +203,19 @@ def _read_scores(row: Row, draft: Round, scores: Scores, holes: int | Part | Non
         row.refuse(HOLE_COLUMNS[outside[0]], f"This hole has a score, but the round is of {draft.holes} other holes.")
     elif stated not in (played, draft.holes):
         row.refuse("holes", f"This says {stated} holes, but {played} have scores.")
-    elif total is not None and (added := gross(tuple(scores))) and not _could_be_adjusted(total, added, draft):
-        row.refuse("score", f"The score is {total}, but the holes add up to {added}.")
+    elif total is not None and draft.pars and total not in _totals_after_limits(draft):
+        row.refuse("score", f"The score is {total}, but the holes add up to {sum(filter(None, scores))}.")
+    elif not draft.pars:
+        if total not in (None, gross(tuple(scores))):
+            row.refuse("score", f"The score is {total}, but the holes add up to {sum(filter(None, scores))}.")
+        row.note("The course's pars are not on file, so no hole is cut to its limit.")
 
 
-def _could_be_adjusted(total: int, added: int, draft: Round) -> bool:
-    """No hole limit is ever lower than par + 1."""
-    if not draft.pars:
-        return total == added
-    lowest: int = sum(min(score, par + 1) for score, par in zip(draft.scores, draft.pars, strict=True) if score)
-    return lowest <= total <= added
+def _totals_after_limits(draft: Round) -> range:
+    """No hole limit is ever lower than par + 1. A hole picked up may have been written as anything up to 12."""
+    holes = [(score, par) for score, par in zip(draft.scores, draft.pars, strict=True) if score is not None]
+    lowest = sum(min(score, par + 1) for score, par in holes)
+    return range(lowest, sum(score or HIGHEST_AVERAGE for score, _ in holes) + 1)
 
 
 def _read_extras(row: Row, draft: Round) -> None:
@@ -204,7 +228,7 @@ def _read_extras(row: Row, draft: Round) -> None:
     # In another program's file, a nine's differential may be for nine holes, so it is worked out afresh.
     if "official_differential" in row.table or draft.holes_played > 9:
         column = "official_differential" if "official_differential" in row.table else "differential"
-        official = row.get(column, cells.tenths)
+        official = row.get(column, lambda text: tenth(cells.decimal(9)(text)))
         # Some services write a differential below the rating with a plus, as they do a handicap.
         if official and row.text(column).startswith("+") and (draft.gross or 999) < draft.rating + draft.pcc:
             official = -official

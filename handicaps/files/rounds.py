@@ -1,8 +1,7 @@
 """The `rounds` kind."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from decimal import Decimal
+from collections.abc import Hashable
 
 from clubhouse.files.courses import COURSE_HEADINGS, RATING_HEADINGS, SLOPE_HEADINGS, TEE_HEADINGS
 from clubhouse.files.directory import MEMBER_COLUMN, Directory
@@ -33,20 +32,32 @@ STORED = (
     Column("rating", RATING_HEADINGS),
     Column("slope", SLOPE_HEADINGS),
     Column("pcc"),
-    Column("score", "adjusted gross score|adjusted score|ags|total score|gross score|gross|total"),
+    Column("score", "total score|gross score|gross|total"),
     *(Column(name, f"hole {n}|{n}|hole {n} strokes|hole {n} score") for n, name in enumerate(HOLE_COLUMNS, 1)),
     Column("putts", "total putts"),
     Column("official_differential"),
 )
-DERIVED = tuple(
-    Column(name, "diff|score differential" if name == "differential" else "")
-    for name in ("course_handicap", "adjusted", "differential", "handicap_before", "handicap_after")
+DERIVED = (
+    Column("course_handicap"),
+    Column("adjusted", "adjusted gross score|adjusted score|adjusted gross|ags"),
+    Column("differential", "diff|score differential"),
+    Column("handicap_before"),
+    Column("handicap_after"),
 )
 # The rest of the round's own copy of its tee, so that an export still replays the same after a tee changes.
 OWN_CARD = tuple(
     map(
         Column,
-        ("hole_putts", "pars", "stroke_indexes", "front_rating", "front_slope", "back_rating", "back_slope"),
+        (
+            "hole_putts",
+            "rated_holes",
+            "pars",
+            "stroke_indexes",
+            "front_rating",
+            "front_slope",
+            "back_rating",
+            "back_slope",
+        ),
     )
 )
 COLUMNS = (*STORED, *DERIVED, *OWN_CARD)
@@ -80,6 +91,7 @@ def _as_played(played: Round) -> dict[str, object]:
         "putts": played.putts,
         "official_differential": played.official_differential,
         "hole_putts": " ".join("." if count is None else str(count) for count in played.hole_putts),
+        "rated_holes": played.holes,
         "pars": " ".join(map(str, played.pars)),
         "stroke_indexes": " ".join(map(str, played.stroke_indexes)),
     }
@@ -116,7 +128,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
                 row.refuse(_column(problem.field), problem.message)
             drafts.append((row, draft))
     table.check()
-    new = list(_not_yet_stored(drafts))
+    new = _not_yet_stored(drafts)
 
     def store() -> None:
         save_members(directory.new)
@@ -130,40 +142,43 @@ def _column(field: str | None) -> str | None:
 
 
 def _identity(played: Round) -> Hashable:
-    """Who played what, where and when. A figure that the row leaves to the tee is no part of it, so the same
-    file is still recognised after the tee is re-rated."""
-    course, tee = played.names
-    holes = played.part if played.tee_id else played.holes
+    scores = tuple(score for score in played.scores if score is not None)
+    return played.member_id, played.played_on, fold(played.names[0]), played.holes_played, scores, played.total
+
+
+def _same_place(stored: Round, draft: Round, row: Row) -> bool:
+    """What the row leaves to the tee is not compared, so a file is recognised after its course is added or changed."""
+    was_away = stored.tee_id is None
     return (
-        played.member_id,
-        played.played_on,
-        fold(course),
-        fold(tee),
-        holes,
-        played.holes_played,
-        tuple(played.scores),
-        played.total,
+        (fold(stored.names[1]) == fold(draft.names[1]) or (was_away and not row.text("tee")))
+        and (was_away or (stored.part, stored.scores) == (draft.part, draft.scores))
+        and (not row.text("rating") or stored.rating == draft.rating)
+        and (not row.text("slope") or stored.slope == draft.slope)
     )
 
 
-def _not_yet_stored(drafts: list[tuple[Row, Round]]) -> Iterator[Round]:
+def _not_yet_stored(drafts: list[tuple[Row, Round]]) -> list[Round]:
     """Counted one for one: two identical rows need two stored rounds."""
-    stored: dict[Hashable, list[tuple[Decimal, int, tuple[object, ...]]]] = defaultdict(list)
-    for members in batches(list({draft.member for _, draft in drafts if draft.member.pk})):
-        for each in Round.objects.filter(member__in=members).select_related("tee__course"):
-            stored[_identity(each)].append((each.rating, each.slope, _extras(each)))
+    by_member = defaultdict(list)
     for row, draft in drafts:
-        candidates = stored.get(_identity(draft), [])
-        equal = [each for each in candidates if not row.text("rating") or each[:2] == (draft.rating, draft.slope)]
-        if not equal:
-            yield draft
-            continue
-        match = next((each for each in equal if each[2] == _extras(draft)), equal[0])
-        candidates.remove(match)
-        if any(new and new != old for old, new in zip(match[2], _extras(draft), strict=True)):
-            row.note(
-                "This round is already there with other putts, PCC or official differential, and is left as it is."
-            )
+        by_member[draft.member_id].append((row, draft))
+    found = set()
+    for members in batches(list({draft.member for _, draft in drafts if draft.member.pk})):
+        stored = defaultdict(list)
+        for each in Round.objects.filter(member__in=members).select_related("tee__course"):
+            stored[_identity(each)].append(each)
+        for row, draft in (pair for member in members for pair in by_member[member.pk]):
+            candidates = stored.get(_identity(draft), [])
+            if equal := [each for each in candidates if _same_place(each, draft, row)]:
+                match = next((each for each in equal if _extras(each) == _extras(draft)), equal[0])
+                candidates.remove(match)
+                found.add(row.number)
+                if any(new and new != old for old, new in zip(_extras(match), _extras(draft), strict=True)):
+                    row.note(
+                        "This round is already there with other putts, "
+                        "PCC or official differential, and is left as it is."
+                    )
+    return [draft for row, draft in drafts if row.number not in found]
 
 
 def _extras(played: Round) -> tuple[object, ...]:

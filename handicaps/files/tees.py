@@ -8,7 +8,7 @@ from clubhouse.models import Member, Tee
 from clubhouse.rules.names import fold, in_words
 from clubhouse.tables import cells
 from clubhouse.tables.table import Row
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
 
 
 class TeeFinder:
@@ -19,7 +19,7 @@ class TeeFinder:
             self.by_course[tee.course.name_key].append(tee)
             self.layouts[tee.pk] = layout_of(tee)
 
-    def find(self, row: Row, member: Member, rating: Decimal | None) -> Tee | None:
+    def find(self, row: Row, member: Member | None, rating: Decimal | None, *, away: bool = True) -> Tee | None:
         """None for an away round, which brings its own `rating`, and for a row that is refused."""
         course, name, gender = row.text("course"), row.text("tee"), row.get("gender", cells.gender)
         on_course = self.by_course.get(fold(course), [])
@@ -28,25 +28,28 @@ class TeeFinder:
             named = [tee for tee in named if tee.rating == rating]
         tees = [tee for tee in named if not gender or tee.gender in ("", gender)]
         if len({tee.name_key for tee in tees}) == 1 < len(tees):
-            for suits in (gender or member.gender, ""):
+            for suits in (gender or (member and member.gender), ""):
                 if suited := [tee for tee in tees if tee.gender == suits]:
                     return suited[0]
             tees = [tee for tee in tees if tee.rating == rating] or tees
         if len(tees) == 1:
             return tees[0]
+        column, why = self._why_not(course, name, on_course, named)
         if rating is None:
-            row.refuse(*self._why_not(course, name, on_course, named))
+            row.refuse(column, why + " Or give the round its own rating." * (away and not on_course))
+        elif on_course:
+            row.note(f"{why} So this is taken as an away round, on its own rating and with no hole limits.")
         return None
 
     def _why_not(self, course: str, name: str, on_course: list[Tee], named: list[Tee]) -> tuple[str, str]:
         if not course:
-            return "course", "A round needs a course and tee that are on file, or its own rating."
+            return "course", "Name a course and tee that are on file."
         if not on_course:
             close = get_close_matches(fold(course), self.by_course, n=1, cutoff=0.75)
             guess = f" Did you mean {self.by_course[close[0]][0].course}?" if close else ""
             return (
                 "course",
-                f"No course is called {cells.shown(course)}.{guess} Add it, or give the round its own rating.",
+                f"No course is called {cells.shown(course)}.{guess} Add it first.",
             )
         offered = f"{on_course[0].course} has {in_words(tee.label for tee in named or on_course)}."
         if not name:

@@ -4,55 +4,47 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from django import forms
 from django.http import QueryDict
 
+from clubhouse.forms.base import AdaptiveForm
 from clubhouse.forms.fields import percent_field
 from clubhouse.models import Member
 from handicaps.forms.fields import part_choices, tees_on_offer
 from handicaps.forms.initial import usual_tee
 from handicaps.models import Round
-from handicaps.models.rounds import layout_of
-from handicaps.rules.layout import Layout, Part, part_of
+from handicaps.models.tees import layout_of
+from handicaps.rules.layout import Layout, Part, part_of, parts_for
+from handicaps.rules.system import System
 
 
-class ChoiceForm(forms.Form):
-    def __init__(self, query: QueryDict) -> None:
-        self.answers = query.dict()
-        super().__init__(self.answers)
-
-    def choose(self, name: str, label: str, choices: Sequence[tuple[str, str]], default: str = "") -> str:
-        self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
-        if self.answers.get(name) not in dict(choices):
-            self.answers[name] = default if default in dict(choices) else choices[0][0]
-        return str(self.answers[name])
-
-
-class TeeChoice(ChoiceForm):
+class TeeChoice(AdaptiveForm):
     """`layout` is None only in a club with no tees."""
 
-    def __init__(self, query: QueryDict, member: Member, viewer: Member, *, with_allowance: bool = False) -> None:
+    def __init__(self, query: QueryDict, member: Member, system: System, *, with_allowance: bool = False) -> None:
         super().__init__(query)
         tees = {str(tee.pk): tee for tee in tees_on_offer()}
         self.layout: Layout | None = None
         if not tees:
             return
-        last = Round.objects.filter(member=member).exclude(tee=None).last()
-        usual = usual_tee(member, viewer, last)
+        usual = usual_tee(member, list(tees.values()))
         tee = tees[
             self.choose(
                 "tee", "Course and tee", [(key, str(tee)) for key, tee in tees.items()], str(usual and usual.pk)
             )
         ]
         whole = layout_of(tee)
-        self.part = Part(self.choose("part", "Holes", part_choices(whole.rating.holes)))
+        # In a nine-hole league, start on a nine.
+        counts = next(
+            (part for part in parts_for(whole.rating.holes) if part_of(whole, part).rating.holes == system.holes), None
+        )
+        self.part = Part(self.choose("part", "Holes", part_choices(whole.rating.holes), counts))
         self.layout = part_of(whole, self.part)
         if with_allowance:
-            self.answers.setdefault("allowance", "95")
+            self.set_answer("allowance", query.get("allowance", "95"))
             self.fields["allowance"] = percent_field("Allowance, %", required=True)
 
 
-class PeriodChoice(ChoiceForm):
+class PeriodChoice(AdaptiveForm):
     def __init__(self, query: QueryDict, rounds: Sequence[Round], today: date) -> None:
         super().__init__(query)
         years = sorted({each.played_on.year for each in rounds}, reverse=True)

@@ -3,7 +3,8 @@ from typing import Any
 
 from django import forms
 
-from clubhouse.forms.fields import DayField, NameField, OnceForm
+from clubhouse.forms.base import OnceForm
+from clubhouse.forms.fields import DayField, NameField
 from clubhouse.models import Course, Member
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells

@@ -5,26 +5,30 @@ from copy import copy
 from typing import Any
 
 from django import forms
-from django.forms.utils import ErrorDict
 from django.http import QueryDict
 
-from clubhouse.forms.fields import DayField, NameField, OnceForm, TenthsField, whole_number
+from clubhouse.forms.base import AdaptiveForm, OnceForm
+from clubhouse.forms.fields import DayField, NameField, TenthsField, whole_number
 from clubhouse.models import Member, Tee
-from clubhouse.rules.names import in_words
+from clubhouse.rules.golf import holes_have
 from handicaps.forms.fields import HoleScoreField, MemberField, part_choices, tees_on_offer
 from handicaps.models import Round
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
+from handicaps.rules.checks import doubt_about
 from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, part_of
 from handicaps.services.rounds import problems_with
 
 AWAY, SOME, BY_HOLE, BY_TOTAL = "away", "some", "holes", "total"
 
 
-class RoundForm(OnceForm):
+class RoundForm(OnceForm, AdaptiveForm):
     """When valid, `draft` is the round as entered."""
 
     # Without JavaScript the choices can change while the old card is still on the page.
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
+    # How many changes the round had had when the page was drawn, and a doubtful total that has been asked about.
+    changes_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    asked_about = forms.CharField(widget=forms.HiddenInput, required=False)
     date = DayField(label="Date played")
     tee = forms.ChoiceField(label="Course and tee", error_messages={"invalid_choice": "That tee is no longer in use."})
 
@@ -39,7 +43,7 @@ class RoundForm(OnceForm):
         initial: dict[str, Any],
         stored: Round | None = None,
     ) -> None:
-        super().__init__(None if data is None else data.copy(), initial=initial, label_suffix="")
+        super().__init__(data, initial=initial, label_suffix="")
         self.by, self.today, self.stored = by, today, stored
         self.fields["date"].widget.attrs["max"] = today.isoformat()
         if by.is_committee:
@@ -64,23 +68,13 @@ class RoundForm(OnceForm):
 
         shown = f"{self['tee'].value()} {self.extent} {self.by_hole}"
         self.card_was_stale = self.is_bound and self.data.get("shown", shown) != shown
-        self._set("shown", shown)
-
-    def _set(self, name: str, value: str) -> None:
-        (self.data if self.is_bound else self.initial)[name] = value  # type: ignore[index]
-
-    def _choose(self, name: str, label: str, choices: list[tuple[str, str]]) -> str:
-        """Add a choice, falling back to its first option where the last tee's answer does not fit this one."""
-        self.fields[name] = forms.ChoiceField(label=label, choices=choices)
-        if (self.data if self.is_bound else self.initial).get(name) not in dict(choices):
-            self._set(name, choices[0][0])
-        return str(self[name].value())
+        self.set_answer("shown", shown)
 
     def _add_tee_fields(self, tee: Tee) -> None:
         whole = layout_of(tee)
         size = whole.rating.holes
         unfinished = [(SOME, "10 to 17 holes")] if size in (9, 18) else []
-        self.extent = self._choose("extent", "Holes", part_choices(size) + unfinished)
+        self.extent = self.choose("extent", "Holes", part_choices(size) + unfinished)
         self.part = (Part.TWICE if size == 9 else Part.WHOLE) if self.extent == SOME else Part(self.extent)
         self.layout = part_of(whole, self.part)
         # A correction keeps the figures that the round was played under.
@@ -88,7 +82,7 @@ class RoundForm(OnceForm):
         if stored and stored.pars and (stored.tee_id, stored.part) == (tee.pk, self.part):
             self.layout = stored.layout
         methods = [(BY_HOLE, "Hole by hole"), (BY_TOTAL, "Total only")]
-        self.by_hole = self._choose("method", "Scores", methods[:1] if self.extent == SOME else methods) == BY_HOLE
+        self.by_hole = self.choose("method", "Scores", methods[:1] if self.extent == SOME else methods) == BY_HOLE
 
     def _add_away_fields(self) -> None:
         self.fields["course"] = NameField(label="Course name", max_length=100, required=not self.stored)
@@ -96,13 +90,13 @@ class RoundForm(OnceForm):
         self.fields["slope"] = whole_number("Slope", help_text="Blank if it has none.")
         self.fields["par"] = whole_number("Par", help_text="Optional.")
         sizes = [18, 9, *(size for size in range(17, 0, -1) if size != 9)]
-        self._choose("holes", "Holes", [(str(size), f"{size} hole{'s' * (size > 1)}") for size in sizes])
+        self.choose("holes", "Holes", [(str(size), f"{size} hole{'s' * (size > 1)}") for size in sizes])
 
     def _add_score_fields(self) -> None:
         if self.by_hole:
             self.fields["with_putts"] = forms.BooleanField(label="Add putts", required=False)
             for number in self.numbers:
-                self.fields[f"h{number}"] = HoleScoreField(number)
+                self.fields[f"h{number}"] = HoleScoreField(f"Hole {number}")
                 self.fields[f"p{number}"] = whole_number(f"Hole {number} putts")
         else:
             help_text = "Taken as already adjusted: count no hole above your limit for it."
@@ -120,15 +114,6 @@ class RoundForm(OnceForm):
         names = [f"{letter}{number}" for letter in "hp" for number in range(1, 19)]
         return [(name, self.data[name]) for name in names if name not in self.fields and self.data.get(name)]
 
-    def typed(self, name: str) -> Any:
-        """A field's value where it is readable by itself, whatever is wrong with the rest of the form."""
-        field = self.fields[name]
-        value = self[name].value()
-        try:
-            return field.to_python(None if value is None else str(value))
-        except forms.ValidationError:
-            return None
-
     def as_far_as_typed(self) -> Round | None:
         """The round so far, or None while it lacks a golfer, a date or a rating."""
         draft = Round(pk=self.stored.pk if self.stored else None, played_on=self.typed("date"))
@@ -141,11 +126,7 @@ class RoundForm(OnceForm):
             draft.holes_played = sum(score is not None for score in draft.scores)
             putts = [self.typed(f"p{number}") for number in self.numbers] if self.typed("with_putts") else []
             if any(count is not None for count in putts):
-                draft.hole_putts = putts
-                every_hole = all(
-                    count is not None or not score for count, score in zip(putts, draft.scores, strict=True)
-                )
-                draft.putts = sum(filter(None, putts)) if every_hole else None
+                draft.put_putts(putts)
         else:
             draft.total, draft.putts, draft.holes_played = (
                 self.typed("score"),
@@ -184,7 +165,7 @@ class RoundForm(OnceForm):
             draft.official_differential = stored.official_differential
 
     def clean(self) -> None:
-        if self.stored and set(self.changed_data) <= {"submission", "shown", "date", "member"}:
+        if self.stored and set(self.changed_data) <= {"submission", "shown", "changes_seen", "date", "member"}:
             # An imported round may have a shape that this form cannot enter. Moving it must not change that.
             for name in set(self.errors) - {"submission", "date", "member"}:
                 del self.errors[name]
@@ -211,10 +192,10 @@ class RoundForm(OnceForm):
                 f"That is only {draft.holes_played} holes. For nine, choose a nine here. Fewer is no score.",
             )
         elif blank and self.extent != SOME:
-            holes = f"Holes {in_words(blank)} have" if blank[1:] else f"Hole {blank[0]} has"
-            shorter = " If you stopped early, choose how many under Holes." if draft.holes == 18 else ""
-            self.add_error(f"h{blank[0]}", f"{holes} no score.{shorter}")
-
-    def hide_errors(self) -> None:
-        """Show what was typed without judging it, while the round is still being entered."""
-        self._errors = ErrorDict()
+            shorter = (
+                " If you stopped early, choose a nine or “10 to 17 holes” under Holes." if draft.holes == 18 else ""
+            )
+            self.add_error(f"h{blank[0]}", f"{holes_have(blank)} no score.{shorter}")
+        elif (doubt := doubt_about(draft.played())) and self.answer("asked_about") != doubt:
+            self.set_answer("asked_about", doubt)
+            self.add_error("score", f"{doubt} Change Holes, or post again if it is right.")

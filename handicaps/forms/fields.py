@@ -11,8 +11,8 @@ from handicaps.rules.layout import Part, parts_for
 class HoleScoreField(forms.Field):
     """A number of strokes, or x for picked up."""
 
-    def __init__(self, number: int) -> None:
-        super().__init__(label=f"Hole {number}", required=False)
+    def __init__(self, label: str) -> None:
+        super().__init__(label=label, required=False)
 
     def prepare_value(self, value: Any) -> Any:
         return write_score(value) if isinstance(value, int) else value

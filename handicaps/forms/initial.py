@@ -1,10 +1,12 @@
 """What the round form starts with."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from clubhouse.models import Member, Tee
 from handicaps.forms.entry import AWAY, BY_HOLE, BY_TOTAL, SOME
+from handicaps.forms.fields import tees_on_offer
 from handicaps.models import Round
 
 
@@ -19,17 +21,20 @@ def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict
     initial = {"date": today, "member": member}
     if last and not last.tee:
         return initial | _away(last)
-    tee = usual_tee(member, by, last)
+    tee = (
+        last.tee
+        if last and last.tee and not (last.tee.retired or last.tee.course.retired)
+        else usual_tee(member, tees_on_offer())
+    )
     putts = bool(last and last.posted_by_id and last.hole_putts)
     return initial | {"tee": str(tee.pk) if tee else AWAY, "with_putts": putts}
 
 
-def usual_tee(member: Member, viewer: Member, last: Round | None) -> Tee | None:
-    in_use = Tee.objects.in_use()
-    tee = in_use.filter(pk=last.tee_id).first() if last and last.tee_id else None
-    # Not by the member's gender unless they are the one looking: it is private.
-    suited = in_use.filter(gender__in=["", member.gender]) if member == viewer and member.gender else in_use
-    return tee or suited.first() or in_use.first()
+def usual_tee(member: Member, tees: Sequence[Tee]) -> Tee | None:
+    """Of these, the one that they played last, or else the first that is rated for them."""
+    last = Round.objects.filter(member=member, tee__in=tees).values_list("tee_id", flat=True).last()
+    suited = [tee for tee in tees if tee.pk == last] or [tee for tee in tees if tee.gender in ("", member.gender)]
+    return next(iter(suited or tees), None)
 
 
 def for_correction(stored: Round) -> dict[str, Any]:
@@ -38,6 +43,7 @@ def for_correction(stored: Round) -> dict[str, Any]:
         "member": stored.member,
         "score": stored.gross,
         "putts": stored.putts,
+        "changes_seen": stored.changes.count(),
     }
     if not stored.tee_id or not stored.pars:
         return initial | _away(stored)

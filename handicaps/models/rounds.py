@@ -1,4 +1,3 @@
-from decimal import Decimal
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -9,20 +8,10 @@ from django.utils import timezone
 
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import HIGHEST_SLOPE, LOWEST_SLOPE, MOST_HOLES
+from handicaps.models.tees import TeeCopy
 from handicaps.rules import card
-from handicaps.rules.layout import STANDARD_SLOPE, Layout, Part, Rating, nine_of
+from handicaps.rules.layout import Layout, Part
 from handicaps.rules.scoring import DRAFT_ID, Played
-
-
-def layout_of(tee: Tee) -> Layout:
-    holes = list(tee.holes.all())
-    pars = tuple(hole.par for hole in holes)
-    rating = Rating(len(holes), tee.rating, tee.slope or STANDARD_SLOPE, sum(pars))
-    nines = (
-        nine_of(rating, pars[:9], tee.front_rating, tee.front_slope),
-        nine_of(rating, pars[9:], tee.back_rating, tee.back_slope),
-    )
-    return Layout(rating, pars, tuple(hole.stroke_index for hole in holes), nines if len(holes) == 18 else None)
 
 
 def protect_unless_deleted(collector: Any, field: Any, rounds: Any, using: str) -> None:
@@ -32,26 +21,18 @@ def protect_unless_deleted(collector: Any, field: Any, rounds: Any, using: str) 
     models.SET_NULL(collector, field, rounds, using)
 
 
-def rating_figure(value: Decimal) -> Decimal:
-    """One decimal place, unless it is half of a rating and needs two."""
-    short = value.quantize(Decimal("0.1"))
-    return short if short == value else value
-
-
 class LiveRounds(models.Manager["Round"]):
     def get_queryset(self) -> models.QuerySet["Round"]:
         return super().get_queryset().filter(deleted_at=None)
 
 
-class Round(models.Model):
-    """What was played, with its own copy of the tee's figures, so that re-rating a tee rewrites no history.
-
-    The lists have an item for each hole of the part played. `holes` is how many the rating is for.
-    """
+class Round(TeeCopy):
+    """What was played. The lists have an item for each hole of the part played."""
 
     class Source(models.TextChoices):
         ENTERED = "entered"
         IMPORTED = "imported"
+        CARD = "card", "Stored from a match card"
 
     member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="rounds", db_index=False)
     played_on = models.DateField()
@@ -59,16 +40,6 @@ class Round(models.Model):
     course_name = models.CharField(max_length=100, blank=True)
     tee_name = models.CharField(max_length=40, blank=True)
     part = models.CharField(max_length=5, choices=[(part.value, part.value) for part in Part], default="whole")
-
-    holes = models.PositiveSmallIntegerField()
-    rating = models.DecimalField(max_digits=5, decimal_places=2)
-    rating_estimated = models.BooleanField(default=False)
-    slope = models.PositiveSmallIntegerField(default=STANDARD_SLOPE)
-    par = models.PositiveSmallIntegerField(null=True)
-    pars = models.JSONField(default=list)
-    stroke_indexes = models.JSONField(default=list)
-    # For each nine of eighteen holes: its own rating and slope, or null where it has none.
-    nines = models.JSONField(default=list)
 
     holes_played = models.PositiveSmallIntegerField()
     scores = models.JSONField(default=list)
@@ -92,7 +63,7 @@ class Round(models.Model):
     # What a correction can change.
     CONTENT = (
         *("member_id", "played_on", "tee_id", "course_name", "tee_name", "part"),
-        *("holes", "rating", "rating_estimated", "slope", "par", "pars", "stroke_indexes", "nines"),
+        *TeeCopy.TEE_FIGURES,
         *("holes_played", "scores", "total", "putts", "hole_putts", "pcc", "official_differential"),
     )
 
@@ -117,29 +88,14 @@ class Round(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.pk])
 
-    @property
-    def layout(self) -> Layout:
-        rating = Rating(self.holes, rating_figure(self.rating), self.slope, self.par, self.rating_estimated)
-        nines = None
-        if self.holes == 18:
-            front, back = (
-                nine_of(rating, pars, *((Decimal(own[0]), own[1]) if own else (None, None)))
-                for pars, own in zip((self.pars[:9], self.pars[9:]), self.nines or (None, None), strict=True)
-            )
-            nines = front, back
-        return Layout(rating, tuple(self.pars), tuple(self.stroke_indexes), nines)
-
-    @layout.setter
-    def layout(self, layout: Layout) -> None:
-        rating = layout.rating
-        self.holes, self.rating, self.slope = rating.holes, rating.rating, rating.slope
-        self.par, self.rating_estimated = rating.par, rating.estimated
-        self.pars, self.stroke_indexes = list(layout.pars), list(layout.stroke_indexes)
-        self.nines = [None if nine.estimated else [str(nine.rating), nine.slope] for nine in layout.nines or ()]
-
     def put_on(self, tee: Tee, part: Part, layout: Layout) -> None:
         self.tee, self.course_name, self.tee_name = tee, tee.course.name, tee.name
         self.part, self.layout = part.value, layout
+
+    def put_putts(self, by_hole: list[int | None]) -> None:
+        """There is a total only when every hole that was holed out has its putts."""
+        every_hole = all(count is not None or not score for count, score in zip(by_hole, self.scores, strict=True))
+        self.hole_putts, self.putts = by_hole, sum(filter(None, by_hole)) if every_hole else None
 
     def played(self) -> Played:
         return Played(

@@ -39,6 +39,11 @@ def mark(score: int | None, par: int | None) -> str:
     return ("under-2", "under", "par", "over", "over-2")[max(-2, min(score - par, 2)) + 2]
 
 
+def dots(strokes: int) -> str:
+    """A dot for each handicap stroke, and a plus for each one given back."""
+    return "•" * strokes + "+" * -strokes
+
+
 def score_name(score: int | None, par: int | None) -> str:
     if not score or not par:
         return "Not played" if score is None else "Picked up" if score == PICKED_UP else ""

@@ -12,9 +12,11 @@ from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP, Played
 from handicaps.rules.whs_rounds import PCC_RANGE
 
 EARLIEST_ROUND = date(1900, 1, 1)
-# Strokes a hole. The floor is below any round on record, and above a nine's total given for eighteen holes.
+# Strokes a hole. The floor is below any round on record.
 MOST_UNDER_RATING = Decimal("1.25")
 HIGHEST_AVERAGE = 12
+# Strokes under the rating, over eighteen holes.
+UNHEARD_OF = 13
 MOST_PUTTS = 9
 LOWEST_DIFFERENTIAL, HIGHEST_DIFFERENTIAL = -50, 300
 
@@ -29,6 +31,18 @@ def day_problems(day: date, today: date) -> Iterator[Problem]:
 def possible_totals(rating: Rating, holes: int) -> range:
     lowest = max(holes, ceil(rating.rating * holes / rating.holes - MOST_UNDER_RATING * holes))
     return range(lowest, HIGHEST_AVERAGE * holes + 1)
+
+
+def doubt_about(played: Played) -> str:
+    """A total that is possible, but far likelier to be for the other number of holes."""
+    rating, total = played.layout.rating, played.total
+    if total is None or not played.complete or total not in possible_totals(rating, rating.holes):
+        return ""
+    if rating.holes == 18 and total < rating.rating - UNHEARD_OF:
+        return f"{total} looks like a score for nine holes, not 18."
+    if rating.holes == 9 and total > 2 * rating.rating + UNHEARD_OF // 2:
+        return f"{total} looks like a score for 18 holes, not nine."
+    return ""
 
 
 def round_problems(played: Played, first_hole: int) -> Iterator[Problem]:

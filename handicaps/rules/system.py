@@ -22,6 +22,9 @@ class System(ABC):
     # Where a printed table stops.
     highest_listed: ClassVar[Decimal] = Decimal(54)
 
+    # The length of round that the handicap is for.
+    holes: int = 18
+
     @property
     def window(self) -> int:
         """How many of the latest entries are considered."""

@@ -53,12 +53,12 @@ def score(played: Played, index: Decimal | None) -> Scored:
     adjusted = _adjust(played, handicap)
     scored = Scored(played, index, handicap, adjusted, Outcome.COUNTS)
 
-    if played.official_differential is not None:
-        return counting(scored, Fraction(played.official_differential))
     if rating.holes not in (9, 18):
         return replace(scored, outcome=Outcome.OTHER_LENGTH)
     if played.holes_played < 9:
         return replace(scored, outcome=Outcome.TOO_FEW_HOLES)
+    if played.official_differential is not None:
+        return counting(scored, Fraction(played.official_differential))
     if rating.holes == 9:
         scored = replace(scored, nine=_nine(adjusted.total, rating, played.pcc))
         return replace(scored, outcome=Outcome.WAITING) if index is None else with_expected(scored, index)

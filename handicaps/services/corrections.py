@@ -13,7 +13,7 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Member, Tee
 from clubhouse.services.members import require_committee
 from handicaps.models import Round
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
 from handicaps.rules.layout import Layout, part_of, parts_for
 from handicaps.services.records import club_system, records_of, standings_of
 from handicaps.services.rounds import amend
@@ -44,7 +44,7 @@ def plan_correction(tee: Tee, since: date) -> Correction:
     whole = layout_of(tee)
     layouts: dict[str, Layout] = {part: part_of(whole, part) for part in parts_for(whole.rating.holes)}
     plan = Correction([], [])
-    for stored in Round.objects.filter(tee=tee, played_on__gte=since):
+    for stored in Round.objects.filter(tee=tee, played_on__gte=since).select_related("member"):
         layout = layouts.get(stored.part)
         if layout is None or layout.rating.holes != stored.holes:
             plan.unfit.append(stored)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 
 from django.db.models import Q
 
@@ -72,6 +73,11 @@ def record_of(
         if resumed.record.checkpoint:
             return resumed
     return _from_day(member, system, EVER, State(member.starting_handicap), draft)
+
+
+def handicap_on(member: Member, day: date, system: System) -> Decimal | None:
+    """The handicap to play off that day."""
+    return record_of(member, since=day, system=system).record.on(day).morning.handicap
 
 
 def records_of(members: Sequence[Member], system: System, drafts: Iterable[Round] = ()) -> Iterator[Replayed]:

@@ -47,11 +47,20 @@ def post_round(*, draft: Round, by: Member, submission: UUID | None = None) -> R
 
 
 @transaction.atomic
-def correct_round(*, round_id: int, draft: Round, by: Member) -> Round:
+def correct_round(*, round_id: int, draft: Round, by: Member, changes_seen: int | None = None) -> Round:
+    """`changes_seen` is how many changes the round had had when the draft was begun."""
     _check(draft, by)
     stored, members = _open(round_id, by, draft.member_id)
     if stored.deleted_at:
         raise Refusal("This round has been deleted. Restore it before correcting it.")
+    if (
+        changes_seen not in (None, stored.changes.count())
+        and stored.content != draft.content
+        and (unseen := stored.changes.last())
+    ):
+        raise Refusal(
+            f"{unseen.by} changed this round while you had it open. Look at it, then save again to replace that."
+        )
     since = min(stored.played_on, draft.played_on)
     if amend(stored, draft, by):
         for member in members:

@@ -33,8 +33,7 @@ class Cell:
 
     @property
     def dots(self) -> str:
-        strokes = self.strokes or 0
-        return "•" * strokes + "+" * -strokes
+        return card.dots(self.strokes or 0)
 
     @property
     def cut(self) -> bool:

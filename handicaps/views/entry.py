@@ -33,6 +33,8 @@ def enter(request: Request, round_id: int | None = None) -> HttpResponse:
             saved = _save(request, form)
         except Refusal as refusal:
             show_refusal(form, refusal)
+            if form.stored:
+                form.set_answer("changes_seen", str(form.stored.changes.count()))
         else:
             return redirect(saved)
     return render(request, "handicaps/entry.html", _context(form, show_errors=submitted))
@@ -58,13 +60,18 @@ def _form(request: Request, round_id: int | None) -> RoundForm:
     golfer = chosen(Member.objects.all(), (data or request.GET).get("member"))
     if golfer:
         check_rights(by, golfer)
+    if data and golfer and data.get("follow"):
+        data = data.copy()
+        data["tee"] = initial.for_new_round(by, today, golfer)["tee"]
     start = initial.for_new_round(by, today, golfer) if data is None else {"member": golfer or by}
     return RoundForm(data, by=by, today=today, initial=start)
 
 
 def _save(request: Request, form: RoundForm) -> Round:
     if form.stored:
-        saved = correct_round(round_id=form.stored.pk, draft=form.draft, by=request.user)
+        saved = correct_round(
+            round_id=form.stored.pk, draft=form.draft, by=request.user, changes_seen=form.cleaned_data["changes_seen"]
+        )
     else:
         saved = post_round(draft=form.draft, by=request.user, submission=form.cleaned_data["submission"])
     # The tag tells the page to forget its copy of what was typed.

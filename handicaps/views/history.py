@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.dateformat import format as format_date
 
-from handicaps.models.rounds import rating_figure
+from handicaps.models.tees import rating_figure
 from handicaps.rules.scoring import PICKED_UP
 from handicaps.services.corrections import Correction
 

@@ -24,7 +24,7 @@ from handicaps.working import playing_handicap_steps, reason_not_counted
 
 def what_do_i_need(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
-    form = TeeChoice(request.GET, replayed.member, request.user)
+    form = TeeChoice(request.GET, replayed.member, replayed.record.system)
     context: dict[str, Any] = {"member": replayed.member, "record": replayed.record, "form": form}
     if form.layout:
         ahead = forecast(replayed.record, form.layout, request.club.today())
@@ -38,7 +38,7 @@ def what_do_i_need(request: Request, member_id: int) -> HttpResponse:
 
 def course_handicap(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
-    form = TeeChoice(request.GET, replayed.member, request.user, with_allowance=True)
+    form = TeeChoice(request.GET, replayed.member, replayed.record.system, with_allowance=True)
     context = {**headline(request, replayed), "form": form}
     system, handicap = replayed.record.system, context["this_morning"]
     if form.layout and form.is_valid() and handicap is not None:

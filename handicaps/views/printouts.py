@@ -3,11 +3,11 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from clubhouse.forms.base import AdaptiveForm
 from clubhouse.http import Request
 from clubhouse.models import Member, Tee
-from handicaps.forms.choices import ChoiceForm
 from handicaps.forms.fields import part_choices
-from handicaps.models.rounds import layout_of
+from handicaps.models.tees import layout_of
 from handicaps.rules.layout import Part, part_of
 from handicaps.rules.tables import course_handicap_table
 from handicaps.services.records import club_system, standings_of
@@ -21,7 +21,7 @@ def handicap_list(request: Request) -> HttpResponse:
     members = list(Member.objects.active().with_namesakes().order_by("surname_key", "id"))
     standings = standings_of(members, system)
     lines = [(member, standings[member.pk]) for member in members]
-    form = ChoiceForm(request.GET)
+    form = AdaptiveForm(request.GET)
     if form.choose("sort", "Sort by", [("surname", "Surname"), ("handicap", "Handicap")]) == "handicap":
         lines.sort(key=lambda line: (line[1].handicap is None, line[1].handicap))
     context = {"lines": lines, "form": form, "system": system, "system_in_words": system_in_words(system)}
@@ -30,7 +30,7 @@ def handicap_list(request: Request) -> HttpResponse:
 
 def tee_table(request: Request, tee_id: int) -> HttpResponse:
     tee, system = get_object_or_404(Tee.objects.with_card(), pk=tee_id), club_system()
-    whole, form = layout_of(tee), ChoiceForm(request.GET)
+    whole, form = layout_of(tee), AdaptiveForm(request.GET)
     choices = part_choices(whole.rating.holes)
     part = form.choose("part", "Holes", choices)
     rating = part_of(whole, Part(part)).rating

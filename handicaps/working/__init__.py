@@ -17,10 +17,16 @@ def system_in_words(system: System) -> str:
     return f"{system.name} ({classic.options_in_words(system)})" if isinstance(system, Classic) else system.name
 
 
+def course_handicap_step(handicap: CourseHandicap, system: System) -> Step:
+    return WORDINGS[system.key].course_handicap_step(handicap, system)
+
+
 def playing_handicap_steps(handicap: CourseHandicap, percent: int, system: System) -> list[Step]:
-    words = f"The allowance applies to the unrounded figure, and rounds once to {hcp(handicap.playing(percent))}."
+    words = (
+        f"The allowance applies to the unrounded figure, and the result is rounded to {hcp(handicap.playing(percent))}."
+    )
     working = f"{figure(handicap.exact)} × {percent}% = {figure(handicap.allowed(percent))}"
-    return [WORDINGS[system.key].course_handicap_step(handicap, system), Step("Playing handicap", words, working)]
+    return [course_handicap_step(handicap, system), Step("Playing handicap", words, working)]
 
 
 def anti_step(record: Record) -> Step | None:
@@ -46,7 +52,7 @@ def reason_not_counted(scored: Scored, system: System) -> str:
 def round_steps(scored: Scored, system: System, first_hole: int) -> list[Step]:
     steps = list(WORDINGS[system.key].round_steps(scored, system, first_hole))
     if reason := reason_not_counted(scored, system):
-        steps.append(Step(status_of(scored), reason))
+        steps.append(Step(status_of(scored), reason + " The round is kept." * (scored.outcome not in STATUSES)))
     return steps
 
 

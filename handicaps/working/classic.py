@@ -37,7 +37,7 @@ def options_in_words(system: Classic) -> str:
 
 
 def reason_not_counted(scored: Scored, system: Classic) -> str:
-    return f"Only finished rounds of {count(system.holes, 'hole')} count. The round is kept."
+    return f"Only finished rounds of {count(system.holes, 'hole')} count."
 
 
 def course_handicap_step(handicap: CourseHandicap, system: Classic) -> Step:

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from clubhouse.rules.golf import show_handicap as hcp
-from clubhouse.rules.names import in_words
 from handicaps.rules.arithmetic import Exact
 from handicaps.rules.layout import Rating
 from handicaps.rules.record import Revision
@@ -139,8 +138,8 @@ def differential_step(scored: Scored, pcc: int = 0, conditions: str = "") -> Ste
 def adjustments_step(revision: Revision) -> Iterator[Step]:
     causes = []
     if reduced := sum(bool(entry.reduction) for entry in revision.entries):
-        causes.append(f"{reduced} lowered by an exceptional score")
+        causes.append(f"An exceptional score lowered {reduced} of these differentials.")
     if adjusted := sum(bool(entry.adjustment) for entry in revision.entries):
-        causes.append(f"{adjusted} adjusted by the committee")
+        causes.append(f"The committee adjusted {adjusted} of these differentials.")
     if causes:
-        yield Step("Adjusted differentials", f"The record has {in_words(causes)}. The figures below include that.")
+        yield Step("Adjusted differentials", f"{' '.join(causes)} The figures below include that.")

@@ -21,8 +21,8 @@ from handicaps.working.steps import (
 REASONS = {
     Outcome.WAITING: "A nine waits for the next nine. The two then make one score.",
     Outcome.FIRST_OF_PAIR: "This nine and the next one make one score, which stands under the later date.",
-    Outcome.OTHER_LENGTH: "This system counts only courses of 9 and 18 holes. The round is kept.",
-    Outcome.UNFINISHED: "This system counts only finished rounds. The round is kept.",
+    Outcome.OTHER_LENGTH: "This system counts only courses of 9 and 18 holes.",
+    Outcome.UNFINISHED: "This system counts only finished rounds.",
 }
 
 

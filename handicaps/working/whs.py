@@ -28,8 +28,8 @@ REASONS = {
     Outcome.WAITING: (
         f"With no index yet, a nine waits until there are {HOLES_FOR_FIRST_INDEX} holes on the record. Then it counts."
     ),
-    Outcome.TOO_FEW_HOLES: "Fewer than nine holes is no score. The round is kept.",
-    Outcome.OTHER_LENGTH: "The World Handicap System counts only courses of 9 and 18 holes. The round is kept.",
+    Outcome.TOO_FEW_HOLES: "Fewer than nine holes is no score.",
+    Outcome.OTHER_LENGTH: "The World Handicap System counts only courses of 9 and 18 holes.",
     Outcome.NEEDS_HOLE_SCORES: "A round of 10 to 17 holes counts only with hole scores, on a course that is on file.",
     Outcome.NEEDS_INDEX: "A round of 10 to 17 holes counts only for a golfer who had an index that day.",
     Outcome.NEEDS_COMPLETE_NINE: "An unfinished round counts only when its front nine or its back nine is complete.",
@@ -56,7 +56,7 @@ def round_steps(scored: Scored, system: Whs, first_hole: int) -> Iterator[Step]:
         limit = "With no index yet, the most that counts on a hole is par plus 5."
     yield adjusted_step(scored, first_hole, limit)
 
-    if scored.played.official_differential is not None:
+    if scored.played.official_differential is not None and scored.differential is not None:
         words = (
             f"The official differential of {figure(scored.played.official_differential)} came with "
             "the round, and is kept as given."

@@ -2,7 +2,7 @@
 // It is kept by member: the next person to sign in on this phone is never offered it.
 
 const PREFIX = "draft:";
-const keyOf = (form) => `${PREFIX}${form.dataset.owner}:${form.getAttribute("action")}`;
+const KEY = `${PREFIX}${document.body.dataset.scorer}:${location.pathname}${location.search}`;
 
 // Storage can be full or switched off, and the form must work regardless.
 function withStorage(use) {
@@ -16,10 +16,10 @@ function withStorage(use) {
 export function keepDraft(form) {
   const values = Object.fromEntries(new FormData(form));
   delete values.csrfmiddlewaretoken;
-  withStorage((storage) => storage.setItem(keyOf(form), JSON.stringify(values)));
+  withStorage((storage) => storage.setItem(KEY, JSON.stringify(values)));
 }
 
-export const draftOf = (form) => withStorage((storage) => JSON.parse(storage.getItem(keyOf(form))));
+export const draftOf = () => withStorage((storage) => JSON.parse(storage.getItem(KEY)));
 
 export function forgetDrafts() {
   withStorage((storage) => {

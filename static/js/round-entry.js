@@ -1,48 +1,75 @@
 // The round form: ask the server for a new card or new totals as things change, and keep what is typed.
 
 import { draftOf, forgetDrafts, keepDraft } from "./draft.js";
+import { redrawing } from "./live-form.js";
 import { ScoreKeys } from "./score-keys.js";
 
+const CHANGES_THE_CARD = ["member", "tee", "extent", "method"];
 const form = document.getElementById("round-form");
 const entry = document.getElementById("entry");
+const post = document.getElementById("post-round");
 const abandon = document.getElementById("abandon");
-const keys = new ScoreKeys(entry, document.getElementById("post-round"));
-const CHANGES_THE_CARD = ["tee", "extent", "method"];
+const narrow = matchMedia("(max-width: 799px)");
+let teeChosen = "correcting" in form.dataset;
+let tappedAt = -Infinity;
 
 const hasScores = () => [...form.querySelectorAll("[data-hole], [name=score]")].some((box) => box.value);
+const keep = () => hasScores() && keepDraft(form);
+const recalculate = () => htmx.trigger("#recalculate", "recalculate");
 
-function keep() {
-  if (hasScores()) keepDraft(form);
+const keys = new ScoreKeys(entry, (by) => {
+  if (by > 0) post.focus();
+  return false;
+});
+
+function start({ focus }) {
+  for (const box of entry.querySelectorAll("input[data-hole]")) box.inputMode = "none";
+  for (const extra of entry.querySelectorAll("#keypad, #keys")) extra.hidden = false;
+  const boxes = keys.boxes;
+  const first = boxes.find((box) => box === document.activeElement) ?? boxes.find((box) => box.dataset.par && !box.value) ?? boxes[0];
+  keys.select(first);
+  if (focus) first?.focus({ preventScroll: true });
 }
+
+// A phone has room for the choices or for the card and keypad, not both.
+function foldChoices() {
+  if (narrow.matches && keys.boxes.length) entry.querySelector("details").open = false;
+}
+
+const redraw = redrawing(form, entry, (typedMeanwhile) => {
+  if (typedMeanwhile) recalculate();
+  start({ focus: document.activeElement === document.body });
+  keep();
+});
+entry.addEventListener("htmx:beforeRequest", () => htmx.trigger("#recalculate", "htmx:abort"));
 
 form.addEventListener("input", ({ target }) => {
   keep();
-  if (target.name === "with_putts") keys.start({ focus: false });
-  if (CHANGES_THE_CARD.includes(target.name)) htmx.trigger(entry, "relayout");
-  else htmx.trigger("#recalculate", "recalculate");
+  teeChosen ||= target.name === "tee";
+  if (target.name === "with_putts") start({ focus: false });
+  // Until a tee is chosen, each golfer brings the one that they last played.
+  if (target.name === "member" && !teeChosen) form.elements.follow.value = "1";
+  if (CHANGES_THE_CARD.includes(target.name)) redraw();
+  else recalculate();
+});
+entry.addEventListener("click", ({ target }) => {
+  if (target.closest("#keypad")) tappedAt = performance.now();
+  if (target.closest("#keypad, .holes")) foldChoices();
 });
 
-// Anything typed while a new card was on its way is carried over to it.
-let sent = {};
-let typedSince = [];
-entry.addEventListener("htmx:beforeRequest", () => {
-  sent = Object.fromEntries(new FormData(form));
-  htmx.trigger("#recalculate", "htmx:abort");
-});
-entry.addEventListener("htmx:beforeSwap", () => {
-  typedSince = [...new FormData(form)].filter(([name, value]) => value !== sent[name]);
-});
-entry.addEventListener("htmx:afterSwap", ({ target }) => {
-  if (target !== entry) return; // New totals, not a new card.
-  for (const [name, value] of typedSince) {
-    const field = form.elements[name];
-    if (field) Object.assign(field, field.type === "checkbox" ? { checked: true } : { value });
-  }
-  if (typedSince.length) htmx.trigger("#recalculate", "recalculate");
-  const focused = document.activeElement;
-  keys.start({ focus: focused === document.body });
-  if (focused.matches("[data-hole]")) focused.dispatchEvent(new Event("focusin", { bubbles: true }));
-  keep();
+// The last hole scrolls these buttons under the finger, so a double tap or a held Enter must not reach them.
+form.querySelector(".actions").addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || performance.now() - tappedAt > 700) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+post.addEventListener("keydown", (event) => {
+  if (event.repeat) event.preventDefault();
+  if (event.key === "ArrowLeft") keys.boxes.at(-1)?.focus();
 });
 
 abandon.addEventListener("click", (event) => {
@@ -57,11 +84,13 @@ document.addEventListener("keydown", (event) => {
 // htmx reads the page once it has loaded, which is after this module runs.
 document.addEventListener("DOMContentLoaded", () => {
   const problems = document.getElementById("problems");
-  keys.start({ focus: !problems });
+  start({ focus: !problems });
   problems?.focus();
   if ("sent" in form.dataset) return keep();
-  const draft = draftOf(form);
+  foldChoices();
+  const draft = draftOf();
   if (!draft) return;
+  teeChosen = true;
   htmx.ajax("POST", form.dataset.cardUrl, { source: entry, target: entry, values: draft });
   document.getElementById("draft-restored").hidden = false;
 });

@@ -9,43 +9,31 @@ export class ScoreKeys {
   // Whether the current box holds digits typed since arriving at it.
   #typing = false;
 
-  /** `root` holds the boxes and the keypad. `finish` is focused after the last box. */
-  constructor(root, finish) {
+  /** `root` holds the boxes and any keypad. `past(by)` is called off either end, and says if it found another box. */
+  constructor(root, past) {
     this.root = root;
-    this.finish = finish;
+    this.past = past;
     for (const arrival of ["focusin", "click"]) {
-      root.addEventListener(arrival, ({ target }) => isBox(target) && this.#select(target));
+      root.addEventListener(arrival, ({ target }) => isBox(target) && this.select(target));
     }
     root.addEventListener("keydown", (event) => isBox(event.target) && this.#key(event));
     root.addEventListener("click", ({ target }) => this.#tap(target.closest("#keypad button")));
     // A tap on the keypad must not take the focus from the box.
     root.addEventListener("mousedown", (event) => event.target.closest("#keypad") && event.preventDefault());
-    finish.addEventListener("keydown", (event) => {
-      // An Enter held down through the last hole must not post the round.
-      if (event.repeat) event.preventDefault();
-      if (event.key === "ArrowLeft") this.boxes.at(-1)?.focus();
-    });
   }
 
   get boxes() {
     return [...this.root.querySelectorAll("input[data-hole]")].filter((box) => box.offsetParent);
   }
 
-  /** Call whenever the boxes have been drawn afresh. */
-  start({ focus }) {
-    for (const box of this.root.querySelectorAll("input[data-hole]")) box.inputMode = "none";
-    for (const extra of this.root.querySelectorAll("#keypad, #keys")) extra.hidden = false;
-    const first = this.boxes.find((box) => !box.value && !isPutts(box)) ?? this.boxes[0];
-    if (first) this.#select(first);
-    if (focus) first?.focus({ preventScroll: true });
-  }
-
-  #select(box) {
+  select(box) {
+    if (!box) return;
     this.#current?.classList.remove("current");
     this.#current = box;
     this.#typing = false;
     box.classList.add("current");
     const keypad = this.root.querySelector("#keypad");
+    if (!keypad) return;
     const { hole, par } = box.dataset;
     keypad.querySelector("p").textContent = `Hole ${hole} · ${isPutts(box) ? "putts" : `par ${par}`}`;
     keypad.querySelector("[data-key=more]").textContent = isPutts(box) ? "0" : "10+";
@@ -62,11 +50,11 @@ export class ScoreKeys {
   /** Returns false where there is no such box. */
   #move(by) {
     const box = this.boxes[this.boxes.indexOf(this.#current) + by];
-    const target = box ?? (by > 0 ? this.finish : this.#current);
-    target.focus({ preventScroll: true });
-    target.scrollIntoView({ block: "nearest" });
     this.#typing = false;
-    return Boolean(box);
+    if (!box) return this.past(by);
+    box.focus({ preventScroll: true });
+    box.scrollIntoView({ block: "nearest" });
+    return true;
   }
 
   #step(by) {

@@ -1,16 +1,17 @@
 // On every page: say so when a request made in the background fails, and make Print buttons work.
 
 import { forgetDrafts } from "./draft.js";
+import { forgetOtherPeoplesCards } from "./offline.js";
 
 const trouble = document.getElementById("trouble");
 const NO_ANSWER = "The site is not answering, so this page is not up to date. What you typed is still here.";
+// An element marked data-quiet reports its own failures.
+const say = (words) => ({ target }) => target.closest("[data-quiet]") || (trouble.textContent = words);
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(name, () => (trouble.textContent = NO_ANSWER));
+  document.addEventListener(name, say(NO_ANSWER));
 }
-document.addEventListener("htmx:responseError", () => {
-  trouble.textContent = "The site could not update this page. Reload it and try again.";
-});
+document.addEventListener("htmx:responseError", say("The site could not update this page. Reload it and try again."));
 document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) trouble.textContent = "";
 });
@@ -21,3 +22,4 @@ for (const button of document.querySelectorAll("[data-print]")) {
 }
 
 if (document.querySelector(".notice.round-saved")) forgetDrafts();
+forgetOtherPeoplesCards();

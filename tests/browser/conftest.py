@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.build import PASSWORD
 
+# Not localhost, so the browser treats it as a club's plain HTTP: no service worker and no crypto.randomUUID.
+LAN_HOST = "club.test"
 DESK, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 740}
 
 
@@ -18,7 +20,14 @@ def browser():
     # Playwright runs an event loop in this thread, which Django would take for async code using the ORM.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(
+            executable_path=path,
+            args=[
+                "--disable-background-networking",
+                "--no-proxy-server",
+                f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+            ],
+        )
 
 
 @pytest.fixture

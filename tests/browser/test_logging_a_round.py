@@ -39,7 +39,7 @@ def test_by_keyboard_and_then_by_phone_and_the_index_moves(visit, cast):
     phone = visit(cast.ann, phone=True)
     phone.get_by_role("navigation").get_by_role("link", name="Log a round").tap()
     keypad = phone.locator("#keypad")
-    phone.locator("#id_h1").tap()
+    assert phone.locator("#id_h6").bounding_box()["y"] + 60 < phone.locator(".dock").bounding_box()["y"]
     assert (
         min(min(box["width"], box["height"]) for box in (key.bounding_box() for key in keypad.locator("button").all()))
         >= 48
@@ -51,6 +51,7 @@ def test_by_keyboard_and_then_by_phone_and_the_index_moves(visit, cast):
         keypad.locator(f"[data-number='{par + (n < 7)}']").tap()
     expect(phone.locator("#adjusted")).to_have_text("85")
     expect(phone.locator("#differential")).to_have_text("13.0")
+    phone.wait_for_timeout(700)  # The button ignores a tap that follows the keypad's too closely.
     phone.get_by_role("button", name="Post the round").tap()
     expect(phone.locator("#movement")).to_have_text("18.0 → 13.0")
     assert Round.objects.last().scores[:3] == [0, 10, 4]
@@ -110,6 +111,28 @@ def test_a_lapsed_sign_in_loses_nothing_and_leaks_nothing(entry, cast):
     sign_in(entry, cast.ann)
     expect(entry.locator("input[data-par]")).to_have_count(14)
     assert card(entry, 3) == ["5", "6", ""]
+
+
+def test_a_double_tap_on_the_last_hole_does_not_post(visit, cast):
+    phone = visit(cast.ann, phone=True)
+    phone.goto("/rounds/new/")
+    for _ in range(18):
+        phone.locator("[data-number='5']").tap()
+    phone.locator("[data-number='5']").evaluate("""key => {
+        key.click();
+        const tap = new MouseEvent("click", {detail: 1, bubbles: true, cancelable: true});
+        document.getElementById("post-round").dispatchEvent(tap);
+    }""")
+    expect(phone.locator("#adjusted")).to_have_text("90")
+    assert not Round.objects.exists()
+
+
+def test_a_draft_for_one_golfer_is_not_offered_for_another(visit, cast):
+    page = visit(cast.carol)
+    page.goto(f"/rounds/new/?member={cast.ann.pk}")
+    press(page, "5")
+    page.goto(f"/rounds/new/?member={cast.bob.pk}")
+    expect(page.locator("#draft-restored")).to_be_hidden()
 
 
 def test_no_signal_is_said_out_loud(entry):

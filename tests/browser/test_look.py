@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests import build
+from tests.matches import games
 
 
 @pytest.mark.parametrize("phone", [True, False], ids=["phone", "desk"])
@@ -9,10 +10,19 @@ def test_pages_fit_the_screen_and_have_no_serious_axe_findings(visit, cast, phon
     build.post_daily(cast.ann, cast.white, [92, 94, 96, 82], last=2)
     played = build.post(cast.ann, cast.white, [0, 12, 2] + [5] * 15, ago=0, hole_putts=[1] * 18)
     member = f"/members/{cast.ann.pk}"
+    card = games.start(
+        cast.white, [cast.ann, cast.bob, cast.carol, "A Guest"], "match", "betterball", skins="net", nassau=True
+    )
+    games.score(card, {"1": [3, 0, 12], "2": [4, 5, 6], "3": [5, 5, 5]})
     page = visit(cast.carol, phone=phone)
     for url in (
         *("/", "/account/", "/members/", f"{member}/handicap/", f"{member}/rounds/"),
         *(f"{member}/{tab}/" for tab in ("analysis", "what-do-i-need", "course-handicap", "compare", "decide")),
+        *("/cards/", "/cards/new/", "/cards/help/"),
+        *(
+            f"/cards/{card.pk}/{view}"
+            for view in ("", "?show=current", "?show=card-0", "?show=player-1", "finish/", "print/")
+        ),
         *("/handicaps/", "/decisions/", f"/courses/tees/{cast.white.pk}/table/"),
         *("/courses/", f"/courses/{cast.white.course_id}/", f"/rounds/{played.pk}/", f"/rounds/{played.pk}/edit/"),
     ):

@@ -110,6 +110,14 @@ class TestLinks:
         assert "Your sign-in name is eve.quiet" in text(choose_password(link))
         assert "no longer works" in text(Client().get(link, follow=True))
 
+    def test_reloading_an_invitation_adds_and_emails_nobody_again(self, cast, signed_in, settings, mailoutbox):
+        settings.EMAIL_HOST, admin = "localhost", signed_in(cast.admin)
+        page = submit(
+            admin, "/admin/clubhouse/member/add/", "#member_form", name="Eve", email="e@example.org", _link="1"
+        )
+        assert "Emailed to e@example.org" in text(admin.get(page.redirect_chain[-1][0]))
+        assert (Member.objects.filter(name="Eve").count(), len(mailoutbox)) == (1, 1)
+
     def test_a_new_password_lifts_the_throttle(self, cast, signed_in):
         for _ in range(5):
             sign_in("Ann Lee", "wrong")

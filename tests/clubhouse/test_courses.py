@@ -42,6 +42,7 @@ def test_a_whole_tee_on_one_screen(admin, cast, holes, rating):
     [
         ({"stroke_index_9": "4"}, "Stroke index 4 is on holes 4 and 9. No hole has 9."),
         ({"stroke_index_12": ""}, "Hole 12 has no stroke index."),
+        (dict.fromkeys(INDEXES, ""), "Holes 1 to 18 have no stroke index."),
         ({"stroke_index_2": "19"}, "Hole 2's stroke index must be from 1 to 18, not 19."),
         ({"par_3": "7"}, "Hole 3's par must be from 3 to 6, not 7."),
         ({"length_3": "far"}, "Hole 3 length must be a whole number."),

@@ -69,6 +69,11 @@ class TestMembers:
             load("members", f"name,number,email,born,starting_handicap\nGood Row,1,,,\n{row}\n")
         assert Member.objects.count() == 4
 
+    @pytest.mark.parametrize("header", ["First Name,Last Name", "Name,Surname"])
+    def test_a_name_in_two_columns_and_a_total_at_the_foot(self, db, header):
+        load("members", f"{header}\nAnn,Lee\nPiet,van der Wal\nTotal,2\n")
+        assert [row["name"] for row in export("members")] == ["Ann Lee", "Piet van der Wal"]
+
     def test_a_dry_run_stores_nothing(self, db):
         assert "5 to add" in load("members", MEMBERS, dry_run=True)
         assert not Member.objects.exists()
@@ -94,6 +99,12 @@ class TestCourses:
         load("courses", course_file())
         assert "1 updated" in load("courses", course_file(rating="35.4"))
         assert str(Tee.objects.get().rating) == "35.4"
+
+    def test_a_new_rating_clears_the_old_nines(self, db):
+        load("courses", course_file(18, "70.2"))
+        Tee.objects.update(front_rating=35, back_rating=35)
+        assert "nine-hole ratings are cleared" in load("courses", course_file(18, "73.8"))
+        assert Tee.objects.get().front_rating is None
 
     def test_no_stroke_indexes_at_all_is_said_out_loud(self, db):
         assert "has no stroke indexes" in load("courses", course_file(index=lambda n: ""))

@@ -192,6 +192,30 @@ def test_moving_an_imported_round_keeps_a_shape_that_the_form_cannot_enter(ann, 
     assert Round.objects.get().content == before.content | {"played_on": before.played_on.replace(day=2)}
 
 
+def test_a_total_that_looks_like_a_nine_is_asked_about_once(ann):
+    asked = log(ann, {"method": "total"}, score="52")
+    assert "52 looks like a score for nine holes" in text(asked, "#problems")
+    assert "The round is posted" in text(ann.post(NEW, fields(asked), follow=True))
+
+
+def test_a_correction_does_not_undo_another_unseen(ann, cast, signed_in):
+    url = f"/rounds/{build.post(cast.ann, cast.white, [5] * 18).pk}/edit/"
+    stale = fields(ann.get(url)) | {"h2": "6"}
+    submit(signed_in(cast.carol), url, h1="8")
+    warned = ann.post(url, stale)
+    assert "Carol Diaz changed this round while you had it open" in text(warned)
+    assert Round.objects.get().scores[:2] == [8, 5]
+    ann.post(url, fields(warned))
+    assert Round.objects.get().scores[:2] == [5, 6]
+
+
+def test_the_tee_follows_the_golfer(cast, signed_in):
+    build.post(cast.bob, cast.nine, 45)
+    carol = signed_in(cast.carol)
+    card = carol.post(f"{NEW}card/", fields(carol.get(NEW)) | {"member": cast.bob.pk, "follow": "1"})
+    assert text(card, "#id_tee [selected]") == "Orchard, Yellow"
+
+
 def test_a_member_cannot_post_for_another(ann, cast):
     assert submit(ann, NEW, member=cast.bob.pk, **BOGEYS).status_code == 403
     assert not Round.objects.exists()

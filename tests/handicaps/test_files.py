@@ -4,6 +4,7 @@ from clubhouse import sample
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Member, Tee
 from handicaps.models import Adjustment, Round
+from matches.models import Card
 from tests import build
 from tests.build import export, export_text, load
 
@@ -40,6 +41,13 @@ SHAPES = [
     ({"score": 70, "holes": 14}, ("14", "72.0", "70", "")),
     ({"card": [5] * 6}, ("6", "72.0", "30", "")),
     ({"score": 70, "course": "Links", "tee": "Blue"}, ("14", "55.0", "70", "")),
+    ({"card": [5] * 8, **AWAY}, ("8", "71.8", "40", "")),
+    ({"card": [5] * 16, **AWAY}, ("16", "71.8", "80", "")),
+    ({"score": 52, "holes": 18}, ("18", "72.0", "52", "-20.0")),
+    ({"gross": 101, "adjusted": 94}, ("18", "72.0", "94", "22.0")),
+    ({"score": 45, "holes": "front", "par": 72}, ("front", "36.0", "45", "19.6")),
+    ({"score": 60, "course": "Links", "tee": "Blue", "differential": 5}, ("14", "55.0", "60", "")),
+    ({"score": 90, "differential": "15.6461538"}, ("18", "72.0", "90", "15.6")),
     ({"score": 90, "differential": "17.1"}, ("18", "72.0", "90", "17.1")),
     ({"score": 70, "differential": "+2.0"}, ("18", "72.0", "70", "-2.0")),
     ({"score": 45, "holes": "front", "differential": "9.0"}, ("front", "36.0", "45", "19.6")),
@@ -72,6 +80,9 @@ def test_each_shape_of_row_and_its_round_trip(cast, row, expected):
         ({"score": 90, "course": "Heeth"}, "course: No course is called 'Heeth'. Did you mean Heath"),
         ({"score": 90, "tee": "Gold"}, "tee: No tee is called 'Gold'. Heath has White"),
         ({}, "score: The round needs hole scores or a total"),
+        ({"score": 52}, "score: 52 looks like a score for nine holes"),
+        ({"score": 90, **NINE}, "score: 90 looks like a score for 18 holes"),
+        ({"score": 999, "card": ["x"] + [5] * 17}, "score: The score is 999"),
         ({"score": 900}, "score: A score of 900 is impossible"),
         ({"score": 99, "card": [5] * 18}, "score: The score is 99, but the holes add up to 90"),
         ({"card": [5] * 17 + [0]}, "h18: '0' is not a score"),
@@ -102,6 +113,18 @@ def test_a_file_is_still_recognised_after_its_tee_is_re_rated(cast):
     load("rounds", sheet({"score": 90}))
     Tee.objects.filter(name="White").update(rating=70)
     assert "0 added" in load("rounds", sheet({"score": 90}))
+
+
+@pytest.mark.parametrize("tee", ["", "Blue"])
+def test_a_file_is_still_recognised_after_its_course_is_added(cast, tee):
+    rows = sheet({"score": 90, **AWAY, "tee": tee}, {"card": [5] * 9, "holes": 9, **AWAY, "tee": tee, "rating": "35.9"})
+    load("rounds", rows)
+    build.tee("Far", "Blue", "71.8", 135)
+    assert "0 added" in load("rounds", rows)
+
+
+def test_a_mistyped_tee_with_a_rating_is_not_passed_over_in_silence(cast):
+    assert "No tee is called 'Whte'" in load("rounds", sheet({"score": 90, "tee": "Whte", "rating": 72}))
 
 
 def test_rounds_of_one_day_keep_the_files_order(cast):
@@ -143,10 +166,13 @@ def test_a_tee_rated_for_both_goes_by_the_column_then_the_member(cast):
 def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
     sample.build()
     Tee.objects.filter(name="White").update(rating=73, front_rating=37)
-    files = {kind: export_text(kind) for kind in ("members", "courses", "rounds", "adjustments", "handicaps")}
-    for model in (Adjustment, Round, Course, Member):
+    files = {
+        kind: export_text(kind)
+        for kind in ("members", "courses", "rounds", "adjustments", "handicaps", "cards", "results")
+    }
+    for model in (Card, Adjustment, Round, Course, Member):
         model._default_manager.all().delete()
-    for kind in ("members", "courses", "adjustments", "rounds"):
+    for kind in ("members", "courses", "adjustments", "rounds", "cards"):
         load(kind, files[kind])
     assert {kind: export_text(kind) for kind in files} == files
     assert files["rounds"].count("\n") > 500

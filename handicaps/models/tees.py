@@ -1,0 +1,65 @@
+from decimal import Decimal
+
+from django.db import models
+
+from clubhouse.models import Tee
+from handicaps.rules.layout import STANDARD_SLOPE, Layout, Rating, nine_of
+
+
+def layout_of(tee: Tee) -> Layout:
+    holes = list(tee.holes.all())
+    pars = tuple(hole.par for hole in holes)
+    rating = Rating(len(holes), tee.rating, tee.slope or STANDARD_SLOPE, sum(pars))
+    nines = (
+        nine_of(rating, pars[:9], tee.front_rating, tee.front_slope),
+        nine_of(rating, pars[9:], tee.back_rating, tee.back_slope),
+    )
+    return Layout(rating, pars, tuple(hole.stroke_index for hole in holes), nines if len(holes) == 18 else None)
+
+
+def rating_figure(value: Decimal) -> Decimal:
+    """One decimal place, unless it is half of a rating and needs two."""
+    short = value.quantize(Decimal("0.1"))
+    return short if short == value else value
+
+
+class TeeCopy(models.Model):
+    """A row's own copy of a tee's figures, so that re-rating the tee rewrites no history.
+
+    `holes` is how many the rating is for.
+    """
+
+    holes = models.PositiveSmallIntegerField()
+    rating = models.DecimalField(max_digits=5, decimal_places=2)
+    rating_estimated = models.BooleanField(default=False)
+    slope = models.PositiveSmallIntegerField(default=STANDARD_SLOPE)
+    par = models.PositiveSmallIntegerField(null=True)
+    pars = models.JSONField(default=list)
+    stroke_indexes = models.JSONField(default=list)
+    # For each nine of eighteen holes: its own rating and slope, or null where it has none.
+    nines = models.JSONField(default=list)
+
+    TEE_FIGURES = ("holes", "rating", "rating_estimated", "slope", "par", "pars", "stroke_indexes", "nines")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def layout(self) -> Layout:
+        rating = Rating(self.holes, rating_figure(self.rating), self.slope, self.par, self.rating_estimated)
+        nines = None
+        if self.holes == 18:
+            front, back = (
+                nine_of(rating, pars, *((Decimal(own[0]), own[1]) if own else (None, None)))
+                for pars, own in zip((self.pars[:9], self.pars[9:]), self.nines or (None, None), strict=True)
+            )
+            nines = front, back
+        return Layout(rating, tuple(self.pars), tuple(self.stroke_indexes), nines)
+
+    @layout.setter
+    def layout(self, layout: Layout) -> None:
+        rating = layout.rating
+        self.holes, self.rating, self.slope = rating.holes, rating.rating, rating.slope
+        self.par, self.rating_estimated = rating.par, rating.estimated
+        self.pars, self.stroke_indexes = list(layout.pars), list(layout.stroke_indexes)
+        self.nines = [None if nine.estimated else [str(nine.rating), nine.slope] for nine in layout.nines or ()]

@@ -1,0 +1,105 @@
+"""The `cards` kind: a row per ball, with the game's terms on each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from datetime import date
+from decimal import Decimal
+from math import ceil
+
+from clubhouse.files.courses import COURSE_HEADINGS, TEE_HEADINGS
+from clubhouse.files.directory import Directory
+from clubhouse.models import Club
+from clubhouse.rules.names import fold
+from clubhouse.tables import cells
+from clubhouse.tables.dates import YEARS_AHEAD
+from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.table import Column, Row, Table
+from handicaps.rules.card import write_score
+from matches.files.card_rows import HANDICAP_PLACES, HOLE_COLUMNS, CardReader, column_of
+from matches.files.results import named_cards
+from matches.models import Card
+from matches.rules.allowances import allowances
+from matches.rules.game import Format
+from matches.services.cards import add_cards
+
+COLUMNS = (
+    Column("match", "match name|game|card", required=True),
+    Column("date", "date played", required=True),
+    Column("course", COURSE_HEADINGS, required=True),
+    Column("tee", TEE_HEADINGS, required=True),
+    Column("format", required=True),
+    Column("pairing"),
+    Column("allowance", "handicap allowance"),
+    Column("cap"),
+    Column("starting_hole", "start|start hole|starting tee"),
+    Column("player", "players|name|player name|golfer", required=True),
+    Column("side", "team"),
+    Column("handicap", "course handicap|hcp"),
+    Column("status"),
+    *(Column(name, f"hole {n}|{n}") for n, name in enumerate(HOLE_COLUMNS, 1)),
+    *map(Column, ("gender", "holes", "extra_holes", "skins", "skins_carry", "nassau")),
+)
+
+
+def export(options: ExportOptions) -> Rows:
+    directory = Directory()
+    for name, card in named_cards():
+        game, terms = card.game(), card.terms
+        shared = {
+            "match": name,
+            "date": card.played_on,
+            "course": card.course.name,
+            "holes": card.part,
+            "starting_hole": card.starting_hole,
+            **{
+                key: getattr(card, key)
+                for key in ("format", "pairing", "allowance", "extra_holes", "skins", "skins_carry", "nassau")
+            },
+            "cap": card.cap if terms.format is Format.MAXIMUM else "",
+        }
+        for ball, allowance in zip(game.balls, allowances(terms, game.balls), strict=True):
+            players = card.balls[ball.key]
+            # Rounded up, so that a handicap exactly on a half still rounds the same way.
+            handicap = Decimal(ceil(allowance.full * 10**HANDICAP_PLACES)).scaleb(-HANDICAP_PLACES).normalize()
+            yield shared | {
+                "tee": players[0].tee.name,
+                "gender": players[0].tee.gender,
+                "player": " & ".join(
+                    directory.reference(each.member) if each.member else each.name for each in players
+                ),
+                "side": ball.side_name,
+                "handicap": handicap + 0,
+                "status": ball.status.value,
+                **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},
+            }
+
+
+def plan(table: Table, options: ImportOptions) -> Plan:
+    today = Club.current().today()
+    read_date = table.dates("date", options.date_order, today.year + YEARS_AHEAD)
+    groups: dict[tuple[str, date], list[Row]] = defaultdict(list)
+    for row in table.rows():
+        name, day = row.need("match", cells.words(100)), row.need("date", read_date)
+        if name and day:
+            groups[fold(name), day].append(row)
+
+    reader = CardReader(today)
+    drafts = [draft for (_, day), rows in groups.items() if (draft := reader.read(rows, day))]
+    stored = Counter(_identity(name, card) for name, card in named_cards())
+    new = [draft for draft in drafts if not stored[_identity(draft.name, draft)]]
+    return Plan(lambda: add_cards(new), len(new), len(drafts) - len(new))
+
+
+def _identity(name: str, card: Card) -> Hashable:
+    """Handicaps are no part of it: a blank one follows the member's record, which may since have changed."""
+    balls = tuple(
+        (
+            tuple(fold(player.name) for player in players),
+            tuple((slot, score) for slot, score in enumerate(players[0].scores) if score is not None),
+        )
+        for players in card.balls.values()
+    )
+    return fold(name), card.played_on, card.course_id, card.format, card.pairing, card.allowance, balls
+
+
+KIND = Kind("cards", [column.name for column in COLUMNS], export, columns=COLUMNS, plan=plan)

@@ -1,0 +1,42 @@
+"""The `results` kind, which is only exported."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from clubhouse.rules.names import fold
+from clubhouse.tables.kinds import ExportOptions, Kind, Rows
+from matches.models import Card
+from matches.rules.game import Format
+from matches.rules.result import play
+
+COLUMNS = ("match", "side", "players", "position", "thru", "gross", "net", "points", "result")
+
+
+def named_cards() -> Iterator[tuple[str, Card]]:
+    """Every card, under a name that no other card of its day has."""
+    seen: Counter[object] = Counter()
+    for card in Card.objects.with_players().iterator(chunk_size=200):
+        key = fold(str(card)), card.played_on
+        seen[key] += 1
+        yield str(card) + f" ({seen[key]})" * (seen[key] > 1), card
+
+
+def export(options: ExportOptions) -> Rows:
+    for name, card in named_cards():
+        result = play(card.game())
+        format, match = result.game.terms.format, result.match
+        for side in result.standings:
+            yield {
+                "match": name,
+                "side": side.name,
+                "players": side.players,
+                "position": side.place and str(side.place),
+                "thru": side.thru,
+                "gross": side.gross,
+                "net": side.net,
+                "points": None if format.counts_strokes or format is Format.MATCH else side.score,
+                "result": match.result if match and side.place and side.place.number == 1 else "",
+            }
+
+
+KIND = Kind("results", COLUMNS, export)

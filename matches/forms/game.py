@@ -1,0 +1,175 @@
+"""The form that sets a game up or changes it. It offers only the choices that fit those already made."""
+
+import datetime
+from copy import copy
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from clubhouse.forms.base import AdaptiveForm, OnceForm
+from clubhouse.forms.fields import DayField, HandicapField, NameField
+from clubhouse.models import Member, Tee
+from clubhouse.rules.golf import show_handicap
+from handicaps.forms.fields import part_choices
+from handicaps.forms.initial import usual_tee
+from handicaps.rules.layout import Part, parts_for
+from handicaps.services.records import club_system, handicap_on
+from matches.forms.terms import add_terms, places_for, terms_of
+from matches.models import Card, Player
+from matches.rules.game import MOST_PLAYERS
+from matches.services.cards import problems_with
+
+GUEST = "guest"
+
+
+class GameForm(OnceForm, AdaptiveForm):
+    """A `stored` card keeps its course, holes and players. When valid, `draft` is the card as entered."""
+
+    draft: Card
+
+    def __init__(
+        self, data: QueryDict | None, *, today: datetime.date, initial: dict[str, Any], stored: Card | None = None
+    ) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
+        self.today, self.stored = today, stored
+        self.tees = self._add_course()
+        self.members: dict[str, Member] = {}
+        self.usual: dict[int, Tee] = {}
+        self.rows = list(range(1, (len(stored.group) if stored else MOST_PLAYERS) + 1))
+        self._add_players()
+        self.holes = 18 if self.part is Part.TWICE else len(self._tee(1).card) if self.part is Part.WHOLE else 9
+        numbers = range(self.part.first_hole, self.part.first_hole + self.holes)
+        self.choose("starting_hole", "Starting hole", [(str(number), str(number)) for number in numbers])
+        self.playing = [row for row in self.rows if stored or self.answer(f"player_{row}")]
+        add_terms(self, max(len(self.playing), 1), self.holes, stored)
+
+    def _add_course(self) -> dict[str, Tee]:
+        if self.stored:
+            self.part = Part(self.stored.part)
+            in_play = {player.tee_id for player in self.stored.group}
+            size = len(self.stored.group[0].tee.card)
+            tees = Tee.objects.filter(course=self.stored.course).with_card()
+            return {
+                str(tee.pk): tee for tee in tees if tee.pk in in_play or (not tee.retired and len(tee.card) == size)
+            }
+        in_use = Tee.objects.in_use()
+        courses = in_use.order_by("course__name_key").values_list("course_id", "course__name").distinct()
+        course = self.choose("course", "Course", [(str(key), name) for key, name in courses])
+        self.fields["date"] = DayField(label="Date", initial=self.today)
+        return {str(tee.pk): tee for tee in in_use.filter(course=int(course)).with_card()}
+
+    def _add_players(self) -> None:
+        if not self.stored:
+            self.members = {
+                str(member.pk): member for member in Member.objects.active().with_namesakes().order_by("name_key")
+            }
+        people = [("", "Nobody"), (GUEST, "A guest"), *((key, member.label) for key, member in self.members.items())]
+        tees = [(key, tee.label) for key, tee in self.tees.items()]
+        for row in self.rows:
+            member = (
+                self.stored.group[row - 1].member
+                if self.stored
+                else self.members.get(self.choose(f"player_{row}", f"Player {row}", people))
+            )
+            if member is None:
+                self.fields[f"guest_{row}"] = NameField(label="Guest's name", max_length=100, required=False)
+            # A row follows its player's usual tee until somebody chooses another.
+            usual = [] if self.stored else [("", self._usual_tee(row, member).label)]
+            self.choose(f"tee_{row}", "Tee", usual + [each for each in tees if not usual or each[1] != usual[0][1]])
+            self.fields[f"handicap_{row}"] = HandicapField(label="Handicap", required=False)
+        if not self.stored:
+            self.part = Part(self.choose("part", "Holes", part_choices(len(self._tee(1).card))))
+
+    def _usual_tee(self, row: int, member: Member | None) -> Tee:
+        # With nothing else to go by, a player joins the first on their tee.
+        tees = ([self._tee(1)] if row > 1 else []) + list(self.tees.values())
+        self.usual[row] = (member and usual_tee(member, tees)) or tees[0]
+        return self.usual[row]
+
+    def _tee(self, row: int) -> Tee:
+        return self.tees.get(self.answer(f"tee_{row}")) or self.usual[row]
+
+    def player_rows(self) -> list[dict[str, Any]]:
+        names = ("player", "guest", "tee", "handicap")
+        return [
+            {name: self[f"{name}_{row}"] for name in names if f"{name}_{row}" in self.fields}
+            | {"playing": row in self.playing, "stored": self.stored and self.stored.group[row - 1]}
+            | {
+                "is_guest": f"guest_{row}" in self.fields
+                and (bool(self.stored) or self.answer(f"player_{row}") == GUEST)
+            }
+            for row in self.rows
+        ]
+
+    def as_far_as_typed(self) -> Card | None:
+        """The card so far, or None while it has no date or no player."""
+        if self.stored:
+            card = copy(self.stored)
+        else:
+            card = Card(
+                course=self._tee(1).course,
+                part=self.part.value,
+                played_on=self.typed("date"),
+                policy=club_system().policy,
+            )
+        if (
+            not card.played_on
+            or not self.playing
+            or any(Part(self.part) not in parts_for(len(self._tee(row).card)) for row in self.playing)
+        ):
+            return None
+        card.terms, card.starting_hole = terms_of(self), int(self.answer("starting_hole"))
+        card.group = [self._player(card, row, position) for position, row in enumerate(self.playing, 1)]
+        if places := places_for(self.answer("pairing"), len(card.group), self.stored):
+            for player, (ball, side) in zip(card.group, places, strict=True):
+                player.ball, player.side, player.side_name = ball, side, ""
+        if self.stored and self.stored.balls.keys() != card.balls.keys():
+            for player in card.group:
+                player.ball_handicap = None
+        return card
+
+    def _player(self, card: Card, row: int, position: int) -> Player:
+        player = (
+            copy(self.stored.group[row - 1])
+            if self.stored
+            else Player(position=position, member=self.members.get(self.answer(f"player_{row}")))
+        )
+        if not player.member:
+            player.guest_name = self.typed(f"guest_{row}") or "Guest"
+        if player.tee_id != self._tee(row).pk:
+            player.put_on(self._tee(row), self.part)
+        typed = self.typed(f"handicap_{row}")
+        if typed is not None:
+            player.handicap, player.handicap_typed, player.ball_handicap = typed, True, None
+        elif not self.stored or player.handicap_typed:
+            player.handicap, player.handicap_typed = (
+                handicap_on(player.member, card.played_on, card.system) if player.member else None,
+                False,
+            )
+        if typed is None and player.ball_handicap is None:
+            own = "Scratch" if player.handicap is None else show_handicap(player.handicap)
+            self.fields[f"handicap_{row}"].widget.attrs["placeholder"] = own
+        return player
+
+    def clean(self) -> None:
+        for number, row in enumerate(self.player_rows(), 1):
+            name = self.cleaned_data.get(f"guest_{number}")
+            if row["is_guest"] and name == "":
+                self.add_error(f"guest_{number}", f"Player {number} is a guest with no name.")
+            elif row["is_guest"] and "&" in (name or ""):
+                self.add_error(f"guest_{number}", "Give each guest a line of their own, with no “&”.")
+        if self.answer("allowance") == "other" and self.cleaned_data.get("percent", 0) is None:
+            self.add_error("percent", "Type the percentage.")
+        elif self.answer("allowance") != "other":
+            self.errors.pop("percent", None)
+        if self.errors:
+            return
+        draft = self.as_far_as_typed()
+        if draft is None:
+            raise forms.ValidationError(
+                "These tees have different numbers of holes." if self.playing else "Choose at least one player."
+            )
+        for problem in problems_with(draft, self.today):
+            self.add_error(problem.field if problem.field in self.fields else None, problem.message)
+        self.draft = draft

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django import forms
+
+from matches.models import MatchRules
+from matches.services.finishing import choose_match_rules
+
+
+class MatchRulesForm(forms.Form):
+    template_name = "clubhouse/partials/fields.html"
+
+    match_play_counts = forms.BooleanField(
+        label="Match play counts for handicaps",
+        required=False,
+        help_text="It does in the USA. It does not in Britain and Ireland.",
+    )
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, initial={"match_play_counts": MatchRules.current().match_play_counts})
+
+    def save(self) -> None:
+        choose_match_rules(**self.cleaned_data)

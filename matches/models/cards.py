@@ -1,0 +1,218 @@
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from fractions import Fraction
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from clubhouse.models import Course, Member, Tee
+from handicaps.models import Round
+from handicaps.models.tees import TeeCopy, layout_of
+from handicaps.rules.layout import Part, part_of
+from handicaps.rules.policy import parse_policy
+from handicaps.rules.scoring import CourseHandicap
+from handicaps.rules.system import System
+from matches.rules.game import NET_DOUBLE_BOGEY, Ball, Format, Game, Pairing, Status, Terms
+
+
+def new_key() -> str:
+    """128 bits."""
+    return secrets.token_urlsafe(16)
+
+
+class MatchRules(models.Model):
+    """The club's own say on matches."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    match_play_counts = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_set_of_match_rules")]
+
+    def __str__(self) -> str:
+        return "Match rules"
+
+    @classmethod
+    def current(cls) -> "MatchRules":
+        return cls.objects.first() or cls()
+
+
+class CardQuerySet(models.QuerySet["Card"]):
+    def with_players(self) -> Self:
+        players = Player.objects.select_related("member", "tee")
+        return self.select_related("course").prefetch_related(Prefetch("players", players, to_attr="group"))
+
+    def in_play(self) -> Self:
+        return self.filter(finished_at=None)
+
+    def marking(self, member: Member) -> Self:
+        """Adds `mine`: the member plays on the card, or set it up."""
+        return self.annotate(
+            mine=Exists(Player.objects.filter(card=OuterRef("pk"), member=member)) | Q(created_by=member)
+        )
+
+
+class Card(models.Model):
+    """One group's game. `version` goes up with every change, so that a phone can ask whether it is behind."""
+
+    name = models.CharField(max_length=100, blank=True)
+    played_on = models.DateField(db_index=True)
+    course = models.ForeignKey(Course, on_delete=models.PROTECT, related_name="cards")
+    part = models.CharField(max_length=5, default=Part.WHOLE.value)
+    starting_hole = models.PositiveSmallIntegerField(default=1)
+    # The handicap system of the day, which turns the players' handicaps into course handicaps.
+    policy = models.CharField(max_length=50)
+
+    format = models.CharField(max_length=10)
+    pairing = models.CharField(max_length=10)
+    allowance = models.PositiveSmallIntegerField(null=True)
+    cap = models.CharField(max_length=20, default=NET_DOUBLE_BOGEY)
+    extra_holes = models.BooleanField(default=False)
+    skins = models.CharField(max_length=5, blank=True)
+    skins_carry = models.BooleanField(default=True)
+    nassau = models.BooleanField(default=False)
+
+    # Whoever has the key can score this card. It is blank once revoked.
+    key = models.CharField(max_length=22, blank=True, default=new_key, db_index=True)
+    version = models.PositiveIntegerField(default=1)
+    imported = models.BooleanField(default=False)
+    submission = models.UUIDField(null=True, unique=True)
+    created_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+
+    objects = CardQuerySet.as_manager()
+
+    # The players in order: loaded by `with_players()`, or set by whoever drafts a card.
+    group: list["Player"]
+
+    class Meta:
+        verbose_name = "match card"
+        ordering = ["played_on", "id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(format__in=[each.value for each in Format], pairing__in=[each.value for each in Pairing]),
+                name="card_terms_known",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"Card {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("card", args=[self.pk])
+
+    @property
+    def terms(self) -> Terms:
+        values = {field.name: getattr(self, field.name) for field in fields(Terms)}
+        return Terms(**values | {"format": Format(self.format), "pairing": Pairing(self.pairing)})
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        for name, value in asdict(terms).items():
+            setattr(self, name, str(value) if isinstance(value, str) else value)
+
+    @property
+    def system(self) -> System:
+        return parse_policy(self.policy)
+
+    @property
+    def balls(self) -> dict[str, list["Player"]]:
+        """The players on each ball, by its key. The first of them holds the scores."""
+        numbers = dict.fromkeys(player.ball for player in self.group)
+        shared = ([player for player in self.group if player.ball == number] for number in numbers)
+        return {"-".join(str(player.position) for player in players): players for players in shared}
+
+    def game(self) -> Game:
+        system, first_hole = self.system, Part(self.part).first_hole
+        balls = tuple(_ball(key, players, system) for key, players in self.balls.items())
+        return Game(self.terms, balls, self.starting_hole - first_hole, first_hole, self.finished_at is not None)
+
+    def course_hole(self, ground: int) -> int:
+        """The course's own number for a hole of the card. A second loop is the same nine again."""
+        return ground % 9 + 1 if self.part == Part.TWICE else ground + Part(self.part).first_hole
+
+
+def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
+    first = players[0]
+    if first.ball_handicap is None:
+        each = (player.course_handicap(system) for player in players)
+        handicaps = tuple(handicap.exact if handicap else Fraction(0) for handicap in each)
+    else:
+        handicaps = (Fraction(first.ball_handicap),)
+    return Ball(
+        key,
+        tuple(player.name for player in players),
+        handicaps,
+        first.layout,
+        first.side,
+        tuple(first.scores),
+        tuple(first.putts),
+        first.side_name,
+        Status(first.status),
+    )
+
+
+class Player(TeeCopy):
+    """A member or a guest on a card, with their own copy of their tee and handicap.
+
+    `scores` and `putts` are by slot, and hold what the card's edits have come to.
+    """
+
+    card = models.ForeignKey(Card, on_delete=models.CASCADE, related_name="players")
+    position = models.PositiveSmallIntegerField()
+    member = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    guest_name = models.CharField(max_length=100, blank=True)
+    tee = models.ForeignKey(Tee, on_delete=models.PROTECT, related_name="+")
+    lengths = models.JSONField(default=list)
+
+    # With no handicap they play off scratch.
+    handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
+    handicap_typed = models.BooleanField(default=False)
+    # A file gives the course handicap of the whole ball, which then stands in for its players' handicaps.
+    ball_handicap = models.DecimalField(max_digits=11, decimal_places=8, null=True)
+
+    ball = models.PositiveSmallIntegerField()
+    side = models.PositiveSmallIntegerField()
+    side_name = models.CharField(max_length=100, blank=True)
+    status = models.CharField(max_length=12, blank=True)
+    scores = models.JSONField(default=list)
+    putts = models.JSONField(default=list)
+
+    round = models.OneToOneField(Round, on_delete=models.SET_NULL, null=True, related_name="card_player")
+    round_wanted = models.BooleanField(default=False)
+    # A digest of the card as it was last stored, so that only a change to the card touches the round again.
+    round_digest = models.CharField(max_length=64, blank=True)
+    awaiting_confirmation = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        verbose_name = "place on a match card"
+        verbose_name_plural = "places on match cards"
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["card", "position"], name="player_position_unique"),
+            models.UniqueConstraint(fields=["card", "member"], name="member_once_on_a_card"),
+            models.CheckConstraint(
+                condition=Q(member__isnull=False, guest_name="") | (Q(member=None) & ~Q(guest_name="")),
+                name="player_is_member_or_guest",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.member.name if self.member else self.guest_name
+
+    def put_on(self, tee: Tee, part: Part) -> None:
+        self.tee, self.layout = tee, part_of(layout_of(tee), part)
+        lengths = [hole.length for hole in tee.holes.all()] * 2
+        self.lengths = lengths[part.first_hole - 1 :][: self.holes]
+
+    def course_handicap(self, system: System) -> CourseHandicap | None:
+        return None if self.handicap is None else system.course_handicap(self.handicap, self.layout.rating)

@@ -1,0 +1,156 @@
+"""A game is a format, a pairing and an allowance, all applied to the same gross scores.
+
+Scores are kept by slot: the card's holes in the course's own order, then any extra holes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from clubhouse.errors import Problem
+from handicaps.rules.layout import Layout
+from handicaps.rules.scoring import HoleScores
+
+MOST_PLAYERS = 4
+MOST_EXTRA_HOLES = 18
+NET_DOUBLE_BOGEY, TWICE_PAR = "net_double_bogey", "twice_par"
+
+
+class Format(StrEnum):
+    STROKE = "stroke"
+    STABLEFORD = "stableford"
+    MATCH = "match"
+    HOLES = "holes"
+    POINTS = "points"
+    MODIFIED = "modified"
+    BOGEY = "bogey"
+    MAXIMUM = "maximum"
+
+    @property
+    def head_to_head(self) -> bool:
+        """Each hole is a contest between the sides, and the lowest handicap plays off nothing."""
+        return self in (Format.MATCH, Format.HOLES, Format.POINTS)
+
+    @property
+    def counts_strokes(self) -> bool:
+        return self in (Format.STROKE, Format.MAXIMUM)
+
+
+class Pairing(StrEnum):
+    SINGLES = "singles"
+    BETTERBALL = "betterball"
+    ADDITIVE = "additive"
+    FOURSOMES = "foursomes"
+    GREENSOMES = "greensomes"
+    SCRAMBLE = "scramble"
+
+    @property
+    def one_ball(self) -> bool:
+        return self in (Pairing.FOURSOMES, Pairing.GREENSOMES, Pairing.SCRAMBLE)
+
+
+class Status(StrEnum):
+    PLAYING = ""
+    NO_RETURN = "no_return"
+    WITHDRAWN = "withdrawn"
+    DISQUALIFIED = "disqualified"
+    NO_SHOW = "no_show"
+    CONCEDED = "conceded"
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """`allowance` is a percentage, or None for the recommended one. `skins` is "gross", "net" or blank."""
+
+    format: Format
+    pairing: Pairing = Pairing.SINGLES
+    allowance: int | None = None
+    cap: str = NET_DOUBLE_BOGEY
+    extra_holes: bool = False
+    skins: str = ""
+    skins_carry: bool = True
+    nassau: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ball:
+    """One line of the card. `handicaps` are unrounded course handicaps: each player's, or one for the ball."""
+
+    key: str
+    names: tuple[str, ...]
+    handicaps: tuple[Fraction, ...]
+    layout: Layout
+    side: int
+    scores: HoleScores = ()
+    putts: tuple[int | None, ...] = ()
+    side_name: str = ""
+    status: Status = Status.PLAYING
+
+    @property
+    def name(self) -> str:
+        return " & ".join(self.names)
+
+    @property
+    def par(self) -> int:
+        return sum(self.layout.pars)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """`start` is the slot played first, and `first_hole` the number of slot 0."""
+
+    terms: Terms
+    balls: tuple[Ball, ...]
+    start: int = 0
+    first_hole: int = 1
+    finished: bool = False
+
+    @property
+    def holes(self) -> int:
+        return len(self.balls[0].layout.pars)
+
+    @property
+    def order(self) -> list[int]:
+        """The scheduled slots, as they are played."""
+        return [(self.start + step) % self.holes for step in range(self.holes)]
+
+    def ground(self, slot: int) -> int:
+        """The hole that a slot is played on. Extra holes start where the match did."""
+        return slot if slot < self.holes else (self.start + slot) % self.holes
+
+
+def at(values: Sequence[int | None], slot: int) -> int | None:
+    return values[slot] if slot < len(values) else None
+
+
+def arrange(pairing: Pairing, players: int, *, one_team: bool = False) -> list[tuple[int, int]]:
+    """The ball and the side of each player, in the order entered: 1 and 2 play 3 and 4."""
+    if pairing is Pairing.SCRAMBLE and (one_team or players == 3):
+        return [(0, 0)] * players
+    if pairing.one_ball:
+        return [(player // 2, player // 2) for player in range(players)]
+    return [(player, player if pairing is Pairing.SINGLES else player // 2) for player in range(players)]
+
+
+def game_problems(terms: Terms, places: Sequence[tuple[int, int]], holes: int) -> Iterator[Problem]:
+    """`places` has the ball and the side of each player."""
+    sides = [[ball for ball, on in places if on == side] for side in dict.fromkeys(side for _, side in places)]
+    sizes = {len(side) for side in sides}
+    allowed, words = {
+        Pairing.SINGLES: ({1}, "Singles have one player a side."),
+        Pairing.BETTERBALL: ({1, 2}, "Better-ball is for pairs, though one player may take on a pair alone."),
+        Pairing.ADDITIVE: ({2}, "Adding scores needs two players on every side."),
+        Pairing.SCRAMBLE: ({2, 3, 4}, "A scramble needs two to four players on each ball."),
+    }.get(terms.pairing, ({2}, f"{terms.pairing.title()} needs two players on each ball."))
+    balls_fit = all(len(set(side)) == (1 if terms.pairing.one_ball else len(side)) for side in sides)
+    if not sizes <= allowed or not balls_fit or (terms.pairing is Pairing.BETTERBALL and 2 not in sizes):
+        yield Problem(words, "pairing")
+    elif terms.format is Format.MATCH and len(sides) != 2:
+        yield Problem(f"Match play needs two sides, and this makes {len(sides)}.", "pairing")
+    elif terms.format.head_to_head and not 2 <= len(sides) <= MOST_PLAYERS:
+        yield Problem(f"This format needs two to four sides, and this makes {len(sides)}.", "pairing")
+    if terms.skins and len({ball for ball, _ in places}) < 2:
+        yield Problem("Skins need at least two balls.", "skins")
+    if terms.nassau and (len(sides) != 2 or holes != 18):
+        yield Problem("A Nassau needs two sides and 18 holes.", "nassau")

@@ -1,0 +1,147 @@
+"""Each ball's line of the card, and what a side makes of its balls on a hole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from handicaps.rules.scoring import PICKED_UP
+from matches.rules.allowances import Allowance
+from matches.rules.formats import POINTS_AGAINST_THE_COURSE, lowest_of, maximum_score
+from matches.rules.game import Ball, Format, Game, Pairing, Status, at
+from matches.rules.match_play import HALVED
+
+
+@dataclass(frozen=True, slots=True)
+class Hole:
+    """One ball on one hole. `gross` is the score as it counts, so None for a pick-up unless that has a cap.
+
+    A blank is `awaited` unless the ball is out of the game, or its partner's score is enough.
+    """
+
+    slot: int
+    par: int
+    stroke_index: int
+    strokes: int
+    score: int | None
+    putts: int | None
+    gross: int | None
+    points: int | None
+    awaited: bool
+
+    @property
+    def net(self) -> int | None:
+        return None if self.gross is None else self.gross - self.strokes
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    ball: Ball
+    allowance: Allowance
+    holes: tuple[Hole, ...]
+
+    @property
+    def played(self) -> list[Hole]:
+        """Extra holes settle a match, and belong to no total."""
+        return [hole for hole in self.holes[: len(self.ball.layout.pars)] if hole.score is not None]
+
+    @property
+    def gross(self) -> int | None:
+        return total([hole.gross for hole in self.played])
+
+    @property
+    def net(self) -> int | None:
+        return total([hole.net for hole in self.played])
+
+    @property
+    def pars(self) -> int:
+        return sum(hole.score == hole.par for hole in self.played)
+
+    @property
+    def birdies(self) -> int:
+        """Or better."""
+        return sum(PICKED_UP < (hole.score or 0) < hole.par for hole in self.played)
+
+    @property
+    def bogeys(self) -> int:
+        return sum(hole.score == hole.par + 1 for hole in self.played)
+
+    @property
+    def putts(self) -> int | None:
+        return total([hole.putts for hole in self.played if hole.putts is not None])
+
+
+class SideHole(NamedTuple):
+    """A side on one hole. While `open`, a missing score could still better it. Closed with no net, it picked up."""
+
+    net: int | None
+    gross: int | None
+    points: int | None
+    open: bool
+    picked_up: bool = False
+
+
+def total(values: Sequence[int | None]) -> int | None:
+    """None where there is nothing to add, or a hole has no figure."""
+    return sum(filter(None, values)) if values and None not in values else None
+
+
+def line_of(game: Game, ball: Ball, allowance: Allowance, slots: Sequence[int]) -> Line:
+    """`slots` are all of the game's, in playing order."""
+    terms, points_for = game.terms, POINTS_AGAINST_THE_COURSE.get(game.terms.format)
+    awaited = _awaited(game, ball, slots)
+    holes = []
+    for slot in range(len(slots)):
+        ground, score = game.ground(slot), at(ball.scores, slot)
+        par, strokes, gross = ball.layout.pars[ground], allowance.by_hole[ground], score or None
+        if terms.format is Format.MAXIMUM and score is not None:
+            cap = maximum_score(terms.cap, par, strokes)
+            gross = min(score or cap, cap)
+        points = points_for(par, gross and gross - strokes) if points_for and score is not None else None
+        index, waiting = ball.layout.stroke_indexes[ground], score is None and slot in awaited
+        holes.append(Hole(slot, par, index, strokes, score, at(ball.putts, slot), gross, points, waiting))
+    return Line(ball, allowance, tuple(holes))
+
+
+def _awaited(game: Game, ball: Ball, slots: Sequence[int]) -> set[int]:
+    """In a better-ball one score is enough, so a partner is waited for only until the group moves on."""
+    if ball.status not in (Status.PLAYING, Status.CONCEDED):
+        return set()
+    if game.terms.pairing is not Pairing.BETTERBALL:
+        return set(slots)
+    partners = [other for other in game.balls if other.side == ball.side]
+    awaited = {slot for slot in slots if all(at(other.scores, slot) is None for other in partners)}
+    if not game.finished and any(score is not None for score in ball.scores):
+        reached = [slot for slot in slots if any(at(other.scores, slot) is not None for other in game.balls)]
+        awaited.update(reached[-1:])
+    return awaited
+
+
+def side_hole(pairing: Pairing, holes: Sequence[Hole]) -> SideHole:
+    is_open = any(hole.awaited for hole in holes)
+    if pairing is Pairing.ADDITIVE:
+        nets, grosses = [hole.net for hole in holes], [hole.gross for hole in holes]
+        lost = any(hole.gross is None and not hole.awaited for hole in holes)
+        return SideHole(total(nets), total(grosses), total([hole.points for hole in holes]), is_open, lost)
+    best = min((hole for hole in holes if hole.gross), key=lambda hole: (hole.net, hole.gross), default=None)
+    points = max((hole.points for hole in holes if hole.points is not None), default=None)
+    net, gross = (best.net, best.gross) if best else (None, None)
+    return SideHole(net, gross, points, is_open, best is None and not is_open)
+
+
+def settled_nets(sides: Sequence[SideHole]) -> list[int | None] | None:
+    """The sides' nets, or None while a missing score could change their order."""
+    nets = [side.net for side in sides]
+    waiting = [n for n, side in enumerate(sides) if side.open and not side.picked_up]
+    # A side that already has the sole lowest score can only get lower.
+    return nets if not waiting or (waiting == lowest_of(nets) == waiting[:1] and nets[waiting[0]] is not None) else None
+
+
+def hole_winner(sides: Sequence[SideHole]) -> int | None:
+    """For two sides: the winner, HALVED, or None while pending. Picking up concedes, even to a blank."""
+    if sides[0].picked_up != sides[1].picked_up:
+        return int(sides[0].picked_up)
+    nets = settled_nets(sides)
+    if nets is None:
+        return None
+    lowest = lowest_of(nets)
+    return lowest[0] if len(lowest) == 1 else HALVED

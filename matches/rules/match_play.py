@@ -1,0 +1,73 @@
+"""The state of a match between sides 0 and 1: Rules of Golf, Rule 3.2."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+HALVED = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """`leads` has side 0's lead after each hole that counts, in playing order."""
+
+    scheduled: int
+    leads: tuple[int, ...] = ()
+    over: bool = False
+    conceded_by: int | None = None
+
+    @property
+    def thru(self) -> int:
+        return len(self.leads)
+
+    @property
+    def up(self) -> int:
+        return abs(self.leads[-1]) if self.leads else 0
+
+    @property
+    def left(self) -> int:
+        return max(self.scheduled - self.thru, 0)
+
+    @property
+    def leader(self) -> int | None:
+        """The winner, once it is over."""
+        if self.conceded_by is not None:
+            return 1 - self.conceded_by
+        return int(self.leads[-1] < 0) if self.up else None
+
+    @property
+    def dormie(self) -> bool:
+        return not self.over and self.up == self.left > 0
+
+    @property
+    def result(self) -> str:
+        if not self.over:
+            return ""
+        if self.conceded_by is not None:
+            return "by concession"
+        if not self.up:
+            return "halved"
+        if self.thru > self.scheduled:
+            return f"at the {ordinal(self.thru)}"
+        return f"{self.up}&{self.left}" if self.left else f"{self.up} up"
+
+
+def play_match(
+    winners: Sequence[int | None], scheduled: int, *, extra_holes: bool = False, conceded_by: int | None = None
+) -> Match:
+    """`winners` has a side, HALVED, or None while pending, for each hole in playing order.
+
+    The count stops at the first pending hole, and for good at the deciding one, even if the players score on.
+    """
+    match, lead = Match(scheduled), 0
+    for winner in winners:
+        if winner is None:
+            break
+        lead += {0: 1, 1: -1, HALVED: 0}[winner]
+        match = replace(match, leads=(*match.leads, lead))
+        if match.up > match.left or (match.left == 0 and not extra_holes):
+            return replace(match, over=True)
+    return replace(match, over=conceded_by is not None, conceded_by=conceded_by)
+
+
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

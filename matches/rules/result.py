@@ -1,0 +1,221 @@
+"""Play a game from its gross scores. Nothing is remembered, so any change of terms or score starts from hole one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from matches.rules.allowances import allowances
+from matches.rules.formats import hole_points, place_points, stableford
+from matches.rules.game import MOST_EXTRA_HOLES, Format, Game, Pairing, Status
+from matches.rules.lines import Line, SideHole, hole_winner, line_of, settled_nets, side_hole, total
+from matches.rules.match_play import HALVED, Match, play_match
+from matches.rules.ranking import Entrant, Place, rank
+from matches.rules.side_games import Nassau, Skins, play_nassau, play_skins
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """`values` are by slot: the net or the points that each hole gave, and None while it is pending.
+
+    `score` is what the side is ranked on: net to par, points, or holes up.
+    """
+
+    name: str
+    lines: tuple[Line, ...]
+    holes: tuple[SideHole, ...]
+    values: tuple[int | None, ...]
+    status: Status
+    thru: int
+    gross: int | None
+    net: int | None
+    score: int | None
+    place: Place | None = None
+
+    @property
+    def players(self) -> str:
+        return " & ".join(line.ball.name for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`slots` are in playing order, with extra holes as far as they are needed. `winners` are by slot."""
+
+    game: Game
+    slots: tuple[int, ...]
+    lines: tuple[Line, ...]
+    sides: tuple[Side, ...]
+    winners: tuple[int | None, ...]
+    match: Match | None
+    skins: Skins | None
+    nassau: Nassau | None
+
+    @property
+    def standings(self) -> list[Side]:
+        """Unplaced sides come last: those yet to start, then those out of the game."""
+        return sorted(
+            self.sides, key=lambda side: (not side.place, side.place.number if side.place else bool(side.status))
+        )
+
+    @property
+    def complete(self) -> bool:
+        if self.match:
+            return self.match.over
+        return all(side.thru == self.game.holes or side.status for side in self.sides)
+
+    def points(self, line: Line, slot: int) -> int | Decimal | None:
+        """What a hole was worth to a ball. Stroke play shows Stableford points; a match, 1 or a half."""
+        hole, format = line.holes[slot], self.game.terms.format
+        if format.counts_strokes:
+            return None if hole.score is None else stableford(hole.par, hole.net)
+        if not format.head_to_head:
+            return hole.points
+        side = next(n for n, each in enumerate(self.sides) if each.lines[0].ball.side == line.ball.side)
+        if self.match is None:
+            return self.sides[side].values[slot]
+        if slot not in self.slots[: self.match.thru]:
+            return None
+        return Decimal("0.5") if self.winners[slot] == HALVED else int(self.winners[slot] == side)
+
+    @property
+    def next_slot(self) -> int:
+        """The hole to score next: the furthest reached, or the one after it once that has every score."""
+        reached = [
+            n for n, slot in enumerate(self.slots) if any(line.holes[slot].score is not None for line in self.lines)
+        ]
+        step = reached[-1] if reached else 0
+        slot = self.slots[step]
+        decided = self.match is not None and self.winners[slot] is not None
+        done = decided or not any(line.holes[slot].awaited for line in self.lines)
+        return self.slots[min(step + done, len(self.slots) - 1)]
+
+
+def play(game: Game) -> Result:
+    terms = game.terms
+    extra_holes = terms.format is Format.MATCH and terms.extra_holes
+    scored = max(
+        (slot + 1 for ball in game.balls for slot, score in enumerate(ball.scores) if score is not None), default=0
+    )
+    result = _play(game, max(scored, game.holes) if extra_holes else game.holes)
+    slots = len(result.slots)
+    if result.match and not result.match.over and result.match.thru == slots < game.holes + MOST_EXTRA_HOLES:
+        return _play(game, slots + 1)
+    return result
+
+
+def _play(game: Game, slot_count: int) -> Result:
+    terms = game.terms
+    slots = (*game.order, *range(game.holes, slot_count))
+    lines = [
+        line_of(game, ball, strokes, slots)
+        for ball, strokes in zip(game.balls, allowances(terms, game.balls), strict=True)
+    ]
+    teams = [
+        tuple(line for line in lines if line.ball.side == side)
+        for side in dict.fromkeys(ball.side for ball in game.balls)
+    ]
+    by_slot = [
+        [side_hole(terms.pairing, [line.holes[slot] for line in team]) for team in teams] for slot in range(slot_count)
+    ]
+    values = [_values(terms.format, sides) for sides in by_slot]
+    sides = [
+        _side(game, team, tuple(each[n] for each in by_slot), tuple(each[n] for each in values))
+        for n, team in enumerate(teams)
+    ]
+
+    match = nassau = None
+    winners: tuple[int | None, ...] = ()
+    if terms.format is Format.MATCH or terms.nassau:
+        # A side that has left the game gives the match away, and loses no holes by it.
+        winners = tuple(hole_winner(each) if _begun(lines, slot) else None for slot, each in enumerate(by_slot))
+        given_up = [n for n, team in enumerate(teams) if _status(team, terms.pairing)]
+        conceded_by = given_up[0] if len(given_up) == 1 else None
+        nassau = play_nassau(winners, game.order, conceded_by) if terms.nassau else None
+    if terms.format is Format.MATCH:
+        match = play_match(
+            [winners[slot] for slot in slots], game.holes, extra_holes=terms.extra_holes, conceded_by=conceded_by
+        )
+        sides = _placed_by_match(sides, match)
+    else:
+        places = rank([_entrant(game, n, side) for n, side in enumerate(sides) if side.thru and not side.status])
+        sides = [replace(side, place=places.get(n)) for n, side in enumerate(sides)]
+    return Result(game, slots, tuple(lines), tuple(sides), winners, match, _skins(game, lines), nassau)
+
+
+def _begun(lines: Sequence[Line], slot: int) -> bool:
+    return any(line.holes[slot].score is not None for line in lines)
+
+
+def _values(format: Format, sides: Sequence[SideHole]) -> Sequence[int | None]:
+    if format in (Format.HOLES, Format.POINTS):
+        nets = settled_nets(sides)
+        return [None] * len(sides) if nets is None else (hole_points if format is Format.HOLES else place_points)(nets)
+    if format.counts_strokes or format is Format.MATCH:
+        return [None if side.open else side.net for side in sides]
+    return [None if side.open else side.points for side in sides]
+
+
+def _status(lines: Sequence[Line], pairing: Pairing) -> Status:
+    statuses = [line.ball.status for line in lines]
+    if Status.CONCEDED in statuses:
+        return Status.CONCEDED
+    # A better-ball side is in the game while either partner is.
+    return min(statuses) if pairing is Pairing.BETTERBALL else max(statuses)
+
+
+def _side(game: Game, lines: tuple[Line, ...], holes: tuple[SideHole, ...], values: tuple[int | None, ...]) -> Side:
+    format = game.terms.format
+    played = [slot for slot in range(game.holes) if not holes[slot].open and _begun(lines, slot)]
+    gross, net = total([holes[slot].gross for slot in played]), total([holes[slot].net for slot in played])
+    status = _status(lines, game.terms.pairing)
+    if format is not Format.MATCH and status is Status.CONCEDED:
+        status = Status.PLAYING
+
+    if format.counts_strokes:
+        status = status or (Status.NO_RETURN if played and net is None else Status.PLAYING)
+        # A higher par was paid for in strokes, so every side is measured against the lowest par in use.
+        pars = min(game.balls, key=lambda ball: ball.par).layout.pars
+        balls = len(lines) if game.terms.pairing is Pairing.ADDITIVE else 1
+        score = None if net is None else net - balls * sum(pars[slot] for slot in played)
+    else:
+        if format in (Format.HOLES, Format.POINTS):
+            played = [slot for slot in range(game.holes) if values[slot] is not None]
+        score = total([values[slot] for slot in played])
+    name = lines[0].ball.side_name or " & ".join(line.ball.name for line in lines)
+    return Side(name, lines, holes, values, status, len(played), gross, net, score)
+
+
+def _entrant(game: Game, key: int, side: Side) -> Entrant:
+    format = game.terms.format
+    sign = 1 if format.counts_strokes else -1
+    entrant = Entrant(key, sign * (side.score or 0))
+    # A contest that ends level is halved, not counted back.
+    if side.thru < game.holes or format.head_to_head:
+        return entrant
+    if format.counts_strokes and game.terms.pairing not in (Pairing.BETTERBALL, Pairing.ADDITIVE):
+        return entrant._replace(
+            holes=[hole.gross or 0 for hole in side.holes], handicap=side.lines[0].allowance.strokes
+        )
+    return entrant._replace(holes=[sign * (value or 0) for value in side.values])
+
+
+def _placed_by_match(sides: Sequence[Side], match: Match) -> list[Side]:
+    lead = match.leads[-1] if match.leads else 0
+    started = bool(match.thru or match.over)
+    places = rank([Entrant(n, match.leader not in (None, n)) for n in (0, 1)]) if started else {}
+    return [
+        replace(side, thru=match.thru, score=-lead if n else lead, place=places.get(n)) for n, side in enumerate(sides)
+    ]
+
+
+def _skins(game: Game, lines: Sequence[Line]) -> Skins | None:
+    if not game.terms.skins:
+        return None
+
+    def scores(slot: int) -> list[int | None] | None:
+        holes = [line.holes[slot] for line in lines]
+        if any(hole.awaited for hole in holes) or not _begun(lines, slot):
+            return None
+        net = game.terms.skins == "net"
+        return [hole.score - net * hole.strokes if hole.score else None for hole in holes]
+
+    return play_skins([scores(slot) for slot in game.order], len(lines), carry=game.terms.skins_carry)

@@ -1,0 +1,50 @@
+"""Who may write on a card, and taking its lock."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.utils.crypto import constant_time_compare
+
+from clubhouse.models import Member
+from matches.models import Card, Event
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """Whoever is holding the phone: a member, the holder of a card's link, or both."""
+
+    member: Member | None = None
+    key: str = ""
+
+    def holds_link(self, card: Card) -> bool:
+        return bool(card.key) and constant_time_compare(card.key, self.key)
+
+    def manages(self, card: Card) -> bool:
+        """In the group by their own sign-in, which a link cannot give or take away."""
+        member = self.member
+        insiders = [card.created_by_id, *(player.member_id for player in card.group)]
+        return member is not None and (member.is_committee or member.pk in insiders)
+
+    def may_write(self, card: Card) -> bool:
+        return self.holds_link(card) or self.manages(card)
+
+    def why_not(self) -> str:
+        if self.key:
+            return "The link to this card has been switched off. Ask the group for the new one."
+        if self.member:
+            return "Only the group and the committee can write on this card."
+        return "You are signed out. Sign in, or open the card's link again."
+
+
+def open_card(card_id: int, scorer: Scorer) -> Card:
+    """Lock a card, and read it as it is now. Call it inside a transaction."""
+    card = Card.objects.select_for_update(of=["self"], no_key=True).with_players().get(pk=card_id)
+    if not scorer.may_write(card):
+        raise PermissionDenied(scorer.why_not())
+    return card
+
+
+def mark_changed(card: Card, by: Member | None, *events: str) -> None:
+    card.version += 1
+    card.save()
+    Event.objects.bulk_create(Event(card=card, words=words, by=by) for words in events)

@@ -1,0 +1,171 @@
+"""Starting a card, and changing how it is played. A draft is an unsaved `Card` with its `group`."""
+
+from collections.abc import Sequence
+from datetime import date
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from clubhouse.errors import AlreadyUsed, Problem, Refusal
+from clubhouse.models import Club, Member
+from clubhouse.rules.golf import show_handicap
+from handicaps.rules.checks import day_problems
+from handicaps.rules.layout import Part
+from handicaps.services.standings import lock
+from matches.models import Card, Player
+from matches.models.cards import new_key
+from matches.rules.game import Format, Status, game_problems
+from matches.services.access import Scorer, mark_changed, open_card
+from matches.services.posting import bring_rounds_up_to_date
+from matches.working.terms import terms_in_words
+
+# What a change to the game can alter in a player.
+PLAYER_TERMS = (
+    *Player.TEE_FIGURES,
+    "tee",
+    "lengths",
+    "guest_name",
+    "handicap",
+    "handicap_typed",
+    "ball_handicap",
+    "ball",
+    "side",
+    "side_name",
+)
+
+
+def problems_with(draft: Card, today: date) -> list[Problem]:
+    problems = list(day_problems(draft.played_on, today))
+    members = [player.member for player in draft.group if player.member]
+    if twice := next((member for member in members if members.count(member) > 1), None):
+        problems.append(Problem(f"{twice} is on the card twice.", "player"))
+    sizes = {player.holes for player in draft.group}
+    if len(sizes) != 1:
+        return [*problems, Problem("These tees have different numbers of holes." if sizes else "Add a player.", "tee")]
+    holes, first = sizes.pop(), Part(draft.part).first_hole
+    if not first <= draft.starting_hole < first + holes:
+        problems.append(Problem(f"The starting hole must be from {first} to {first + holes - 1}.", "starting_hole"))
+    return [*problems, *game_problems(draft.terms, [(player.ball, player.side) for player in draft.group], holes)]
+
+
+@transaction.atomic
+def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Card:
+    _check(draft)
+    lock([by.pk])
+    if submission and (earlier := Card.objects.with_players().filter(submission=submission).first()):
+        if (earlier.terms, earlier.course_id, _names(earlier)) == (draft.terms, draft.course_id, _names(draft)):
+            return earlier
+        raise AlreadyUsed("This page has already started a card. Send it again to start this one as well.")
+    draft.created_by, draft.submission = by, submission
+    add_cards([draft])
+    return draft
+
+
+def add_cards(drafts: Sequence[Card]) -> None:
+    Card.objects.bulk_create(drafts, batch_size=500)
+    for draft in drafts:
+        for player in draft.group:
+            player.card = draft
+    Player.objects.bulk_create([player for draft in drafts for player in draft.group], batch_size=500)
+
+
+@transaction.atomic
+def change_game(*, card_id: int, draft: Card, scorer: Scorer) -> None:
+    """Take the draft's terms, tees and handicaps. The players, their order and their scores stay as they are."""
+    card = open_card(card_id, scorer)
+    _check(draft)
+    has_scores = (
+        any(score is not None for player in card.group for score in player.scores) or card.edits.unsettled().exists()
+    )
+    if has_scores and card.balls.keys() != draft.balls.keys():
+        raise Refusal(Problem(_why_scores_do_not_fit(card, draft), "pairing"))
+
+    events = [words for old, new in zip(card.group, draft.group, strict=True) for words in _player_changes(old, new)]
+    if card.terms != draft.terms:
+        events.append(f"Changed the game from “{terms_in_words(card.terms)}” to “{terms_in_words(draft.terms)}”")
+    if card.starting_hole != draft.starting_hole:
+        events.append(f"Changed the starting hole from {card.starting_hole} to {draft.starting_hole}")
+    for old, new in zip(card.group, draft.group, strict=True):
+        for name in PLAYER_TERMS:
+            setattr(old, name, getattr(new, name))
+        old.save()
+    card.terms, card.starting_hole = draft.terms, draft.starting_hole
+    if card.finished_at:
+        bring_rounds_up_to_date(card, scorer.member)
+    mark_changed(card, scorer.member, *events)
+
+
+@transaction.atomic
+def concede(*, card_id: int, side: int | None, scorer: Scorer) -> None:
+    """A side gives up the match. None takes a concession back."""
+    card = open_card(card_id, scorer)
+    if card.finished_at or card.format != Format.MATCH:
+        raise Refusal("Only a match that is in play can be conceded.")
+    for player in card.group:
+        if player.side == side or player.status == Status.CONCEDED:
+            player.status = Status.CONCEDED if player.side == side else Status.PLAYING
+            player.save(update_fields=["status"])
+    names = " & ".join(player.name for player in card.group if player.side == side)
+    mark_changed(
+        card, scorer.member, f"Recorded that {names} conceded the match" if names else "Took back the concession"
+    )
+
+
+@transaction.atomic
+def replace_link(*, card_id: int, scorer: Scorer, revoke: bool) -> None:
+    card = _manage(card_id, scorer)
+    card.key = "" if revoke else new_key()
+    mark_changed(card, scorer.member, "Switched the link off" if revoke else "Made a new link")
+
+
+@transaction.atomic
+def discard_card(*, card_id: int, scorer: Scorer) -> None:
+    card = _manage(card_id, scorer)
+    if not is_untouched(card):
+        raise Refusal("This card has had scores on it, so it is kept. Finish it instead.")
+    card.delete()
+
+
+def is_untouched(card: Card) -> bool:
+    return not any(player.scores for player in card.group) and not card.edits.exists()
+
+
+def _manage(card_id: int, scorer: Scorer) -> Card:
+    card = open_card(card_id, scorer)
+    if not scorer.manages(card):
+        raise PermissionDenied("Only a signed-in member of the group, or the committee, can do this.")
+    return card
+
+
+def _check(draft: Card) -> None:
+    if problems := problems_with(draft, Club.current().today()):
+        raise Refusal(*problems)
+
+
+def _names(card: Card) -> list[str]:
+    return [player.name for player in card.group]
+
+
+def _why_scores_do_not_fit(card: Card, draft: Card) -> str:
+    if not card.terms.pairing.one_ball:
+        return (
+            "The card has each player's own scores, "
+            "which do not say what one ball would have taken. Start a new card for that."
+        )
+    if not draft.terms.pairing.one_ball:
+        return (
+            "The card has one score for each side, which does not say what each player took. Start a new card for that."
+        )
+    return "The scores on the card were made by different teams. Start a new card for that."
+
+
+def _player_changes(old: Player, new: Player) -> list[str]:
+    changes = [f"Renamed {old.name} to {new.name}"] if old.name != new.name else []
+    if old.tee_id != new.tee_id:
+        changes.append(f"Moved {new.name} from the {old.tee.label} tee to the {new.tee.label}")
+    if (old.handicap, old.ball_handicap) != (new.handicap, new.ball_handicap):
+        changes.append(
+            f"Set {new.name}'s handicap to {'scratch' if new.handicap is None else show_handicap(new.handicap)}"
+        )
+    return changes

@@ -1,0 +1,76 @@
+"""A card's pages are open to members, and to whoever has opened its link on this phone."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from clubhouse.http import Request
+from matches.models import Card
+from matches.services.access import Scorer
+
+COOKIE = "card_key"
+COOKIE_LIFE = timedelta(days=30)
+GUEST = "guest"
+
+CardView = Callable[..., HttpResponseBase]
+
+
+def scorer_of(request: Request) -> Scorer:
+    return Scorer(request.user if request.user.is_authenticated else None, request.COOKIES.get(COOKIE, ""))
+
+
+@login_not_required
+@never_cache
+def follow_link(request: Request, key: str) -> HttpResponse:
+    """The key moves to a cookie for this card's pages alone, and so out of the address bar and referrers."""
+    card = Card.objects.filter(key=key).first() if key.isascii() and key.isprintable() else None
+    if card is None:
+        return render(request, "matches/link_off.html", status=404)
+    response = redirect(card)
+    response.set_cookie(
+        COOKIE,
+        key,
+        COOKIE_LIFE,
+        path=card.get_absolute_url(),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def card_view(*, writes: bool = False) -> Callable[[CardView], CardView]:
+    """Call the view with the card and the scorer. A stranger is not told whether the card exists."""
+
+    def decorate(view: CardView) -> CardView:
+        @login_not_required
+        @wraps(view)
+        def checked(request: Request, card_id: int, **kwargs: Any) -> HttpResponseBase:
+            scorer, card = scorer_of(request), Card.objects.with_players().filter(pk=card_id).first()
+            if not scorer.member and not (card and scorer.holds_link(card)):
+                if request.htmx:
+                    # Not a redirect: that would take the card from under someone in the middle of a hole.
+                    return HttpResponse(scorer.why_not(), status=403, content_type="text/plain; charset=utf-8")
+                return (
+                    render(request, "matches/link_off.html", status=403)
+                    if scorer.key
+                    else redirect_to_login(request.get_full_path())
+                )
+            if card is None:
+                raise Http404
+            if writes and not scorer.may_write(card):
+                raise PermissionDenied(scorer.why_not())
+            return view(request, card, scorer, **kwargs)
+
+        return checked
+
+    return decorate

@@ -1,0 +1,102 @@
+"""Lists of cards, and the pages that only show one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from clubhouse.http import Request, page_of
+from matches.models import Card, Edit, Player
+from matches.rules.edits import Outcome
+from matches.services.access import Scorer
+from matches.views.access import card_view
+from matches.views.setup import link_of
+from matches.views.sheets import Sheets, value_in_words
+
+CARDS_A_PAGE = 25
+OUTCOMES = {
+    Outcome.AGREED: "The card already had that.",
+    Outcome.OVERTAKEN: "A later score from the same phone had already arrived.",
+    Outcome.CONFLICT: "Another phone had entered something else, so both were kept.",
+    Outcome.LATE: "It arrived after the card was finished.",
+}
+
+
+def card_list(request: Request) -> HttpResponse:
+    cards = Card.objects.with_players().marking(request.user)
+    finished = request.GET.get("finished") == "1"
+    listed = (
+        cards.exclude(finished_at=None).order_by("-played_on", "-id")
+        if finished
+        else cards.in_play().order_by("-mine", "-played_on", "-id")
+    )
+    page = page_of(request, listed, CARDS_A_PAGE)
+    context = {
+        "page": page,
+        "sheets": [Sheets(card) for card in page],
+        "finished": finished,
+        "to_confirm": _to_confirm(request, everyone=request.user.is_committee),
+    }
+    return render(request, "matches/cards.html", context)
+
+
+def home_panel(request: Request) -> dict[str, Any]:
+    mine = Card.objects.with_players().in_play().filter(players__member=request.user).order_by("-played_on", "-id")
+    return {"sheets": [Sheets(card) for card in mine[:3]], "to_confirm": _to_confirm(request, everyone=False)}
+
+
+def _to_confirm(request: Request, *, everyone: bool) -> Iterable[Player]:
+    waiting = (
+        Player.objects.filter(awaiting_confirmation=True).select_related("member", "card__course").order_by("card_id")
+    )
+    return waiting if everyone else waiting.filter(member=request.user)
+
+
+@card_view()
+def strokes(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    return render(
+        request, "matches/strokes.html", {"card": card, "sheets": Sheets(card), "may_write": scorer.may_write(card)}
+    )
+
+
+@card_view()
+@never_cache
+def printable(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    blank = request.GET.get("blank") == "1"
+    link = link_of(request, card) if blank and scorer.may_write(card) else {}
+    return render(request, "matches/print.html", {"card": card, "sheets": Sheets(card), "blank": blank, **link})
+
+
+@card_view()
+def history(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    sheets = Sheets(card)
+    names = {
+        player.pk: " & ".join(each.name for each in players) for players in card.balls.values() for player in players
+    }
+    edits = list(card.edits.select_related("by"))
+    verdicts = {edit.settled_by_id for edit in edits}
+
+    def described(edit: Edit) -> str:
+        cell = (
+            f"{sheets.words.hole_name(edit.slot)}, "
+            f"{names[edit.player_id]}{', putts' * (edit.field == Edit.Field.PUTTS)}"
+        )
+        changed = edit.outcome == Outcome.APPLIED and edit.found not in (None, edit.value)
+        was = f"{value_in_words(edit.field, edit.found)} → " * changed
+        note = OUTCOMES.get(Outcome(edit.outcome), "That settled a disputed score." * (edit.pk in verdicts))
+        return f"{cell}: {was}{value_in_words(edit.field, edit.value)}. {note}"
+
+    lines = [(edit.at, edit.by, described(edit)) for edit in edits]
+    lines += [(event.at, event.by, f"{event.words}.") for event in card.events.select_related("by")]
+    return render(
+        request, "matches/history.html", {"card": card, "lines": sorted(lines, key=lambda line: line[0])[::-1]}
+    )
+
+
+@login_not_required
+def scoring_help(request: Request) -> HttpResponse:
+    """Public, since a guest with a link has no account."""
+    return render(request, "matches/help.html")

@@ -1,0 +1,140 @@
+"""The card's page, the fragment that keeps it live, and the ways that scores come in."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST
+
+from clubhouse.errors import Refusal
+from clubhouse.http import Request, number_in, posted
+from clubhouse.views.courses import picture_response
+from matches.forms.scores import HoleForm, read_outbox
+from matches.models import Card
+from matches.services.access import Scorer
+from matches.services.scoring import record_scores, settle
+from matches.views.access import GUEST, card_view, scorer_of
+from matches.views.sheets import Sheets
+from matches.views.storing import round_lines
+
+
+@card_view()
+@ensure_csrf_cookie
+@cache_control(private=True, no_cache=True)
+def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    context = _live_context(card, scorer)
+    sheets, screens = context["sheets"], context["state"]["holes"]
+    show = request.GET.get("show") or ("hole" if context["scoring"] and not sheets.result.complete else "current")
+    view, _, which = show.partition("-")
+    asked = number_in(which) if view == "hole" else None
+    slot = asked if asked is not None and asked in sheets.result.slots else sheets.result.next_slot
+    step = sheets.result.slots.index(slot)
+
+    form = HoleForm(posted(request), sheets.result, slot)
+    if form.is_valid():
+        receipt = record_scores(card_id=card.pk, edits=form.edits(), scorer=scorer)
+        for reason in receipt.refused.values():
+            messages.error(request, reason)
+        after = f"hole-{screens[step + 1]['slot']}" if screens[step + 1 :] else "current"
+        return redirect(f"{request.path}?show={after}")
+    context |= {
+        "show": _view_to_show(view, which, context, slot),
+        "form": form,
+        "screen": screens[step],
+        "before": screens[step - 1] if step else None,
+        "after": screens[step + 1] if screens[step + 1 :] else None,
+        "boxes": [
+            (
+                line.ball,
+                screens[step]["balls"][line.ball.key],
+                *(form[f"{name}_{line.ball.key}"] for name in ("scores", "putts")),
+            )
+            for line in sheets.result.lines
+        ],
+    }
+    return render(request, "matches/card.html", context)
+
+
+def _view_to_show(view: str, which: str, context: dict[str, Any], slot: int) -> str:
+    sheets = context["sheets"]
+    if view == "card":
+        known = number_in(which) in range(len(sheets.stretches))
+        return f"card-{which if known else next(n for n, (_, slots) in enumerate(sheets.stretches) if slot in slots)}"
+    if view == "player":
+        return f"player-{which if which in sheets.cells else next(iter(sheets.cells))}"
+    return "hole" if view == "hole" and context["may_write"] else "current"
+
+
+@card_view()
+@ensure_csrf_cookie
+@cache_control(private=True, no_store=True)
+def live(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    if request.GET.get("version") == str(card.version):
+        return HttpResponse(status=204)
+    return render(request, "matches/partials/live.html", _live_context(card, scorer))
+
+
+def _live_context(card: Card, scorer: Scorer) -> dict[str, Any]:
+    sheets, may_write = Sheets(card), scorer.may_write(card)
+    state = {
+        "version": card.version,
+        "finished": card.finished_at is not None,
+        "next": sheets.result.next_slot,
+        "state": sheets.words.state(),
+        "holes": sheets.screens(),
+    }
+    return {
+        "card": card,
+        "sheets": sheets,
+        "state": state,
+        "may_write": may_write,
+        "scoring": may_write and not card.finished_at,
+        "disputes": sheets.disputes(),
+        "rounds": round_lines(card, scorer) if card.finished_at else [],
+    }
+
+
+@login_not_required
+@require_POST
+def take_outbox(request: Request, card_id: int) -> JsonResponse:
+    """Anything but a token under "stored" leaves the edit on the phone."""
+    scorer = scorer_of(request)
+    try:
+        owner, edits = read_outbox(request.body)
+        # An outbox is sent only under the sign-in that filled it.
+        if owner == GUEST:
+            scorer = Scorer(None, scorer.key)
+        elif not scorer.member or owner != str(scorer.member.pk):
+            raise PermissionDenied("Sign in again to send them.")
+        receipt = record_scores(card_id=card_id, edits=edits, scorer=scorer)
+    except Refusal as refusal:
+        return JsonResponse({"reason": str(refusal)}, status=400)
+    except PermissionDenied as denial:
+        return JsonResponse({"reason": str(denial)}, status=403)
+    except Card.DoesNotExist:
+        return JsonResponse(
+            {"reason": "This card has been discarded." if scorer.member else scorer.why_not()}, status=403
+        )
+    return JsonResponse(asdict(receipt))
+
+
+@card_view(writes=True)
+@require_POST
+def pick(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    shown = [number for text in request.POST.getlist("shown") if (number := number_in(text))]
+    try:
+        settle(card_id=card.pk, shown=shown, chosen=number_in(request.POST.get("chosen")), scorer=scorer)
+    except Refusal as refusal:
+        messages.info(request, str(refusal))
+    return redirect(card)
+
+
+@card_view()
+def picture(request: Request, card: Card, scorer: Scorer, number: int) -> HttpResponseBase:
+    return picture_response(card.course_id, number)

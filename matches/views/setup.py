@@ -1,0 +1,144 @@
+"""Setting a game up, changing it, and sharing it."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from clubhouse.errors import Refusal
+from clubhouse.http import Request, number_in, posted, show_refusal, site_address
+from clubhouse.rules.names import in_words
+from clubhouse.services.members import require_admin
+from handicaps.forms.fields import tees_on_offer
+from handicaps.forms.initial import usual_tee
+from matches.forms.game import GameForm
+from matches.forms.rules import MatchRulesForm
+from matches.forms.terms import initial_for
+from matches.models import Card
+from matches.rules.game import Format
+from matches.services import cards
+from matches.services.access import Scorer
+from matches.views.access import card_view
+from matches.views.sheets import Sheets
+
+
+def new_card(request: Request) -> HttpResponse:
+    me = request.user
+    tee = usual_tee(me, tees_on_offer())
+    if tee is None:
+        return render(request, "matches/setup.html")
+    initial = {"course": str(tee.course_id), "player_1": str(me.pk), "format": Format.STABLEFORD.value}
+    form = GameForm(posted(request), today=request.club.today(), initial=initial)
+    if _submitted(request, form):
+        try:
+            card = cards.start_card(draft=form.draft, by=me, submission=form.cleaned_data["submission"])
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            return redirect(card)
+    return _setup_page(request, form)
+
+
+@card_view(writes=True)
+def change(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    form = GameForm(posted(request), today=request.club.today(), initial=initial_for(card), stored=card)
+    if _submitted(request, form):
+        try:
+            cards.change_game(card_id=card.pk, draft=form.draft, scorer=scorer)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, "The game is worked out again from the same scores.")
+            return redirect(f"{card.get_absolute_url()}?show=current")
+    return _setup_page(request, form)
+
+
+def _submitted(request: Request, form: GameForm) -> bool:
+    if not form.is_bound or request.htmx or "update" in request.POST:
+        form.hide_errors()
+        return False
+    # Without JavaScript, one choice can rule out another that was made on the same page.
+    if form.dropped:
+        form.hide_errors()
+        messages.info(
+            request,
+            (
+                f"That choice of {in_words(form.dropped).lower()} does not fit the rest. "
+                "Check it, and send the form again."
+            ),
+        )
+        return False
+    return form.is_valid()
+
+
+def _setup_page(request: Request, form: GameForm) -> HttpResponse:
+    draft = form.as_far_as_typed()
+    sound = draft and not cards.problems_with(draft, form.today)
+    context = {"form": form, "card": form.stored, "sheets": Sheets(draft) if draft and sound else None}
+    return render(request, "matches/partials/setup_fields.html" if request.htmx else "matches/setup.html", context)
+
+
+def link_of(request: Request, card: Card) -> dict[str, Any]:
+    if not card.key:
+        return {}
+    link = site_address(request) + reverse("card-link", args=[card.key])
+    drawing = segno.make(link, micro=False, error="m").svg_inline(
+        omitsize=True, border=4, title="QR code of the card's link", light="#fff"
+    )
+    return {
+        "link": link,
+        "qr": mark_safe(drawing),
+        "local_only": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+    }
+
+
+@card_view(writes=True)
+@never_cache
+def share(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    if request.method == "POST":
+        cards.replace_link(card_id=card.pk, scorer=scorer, revoke="revoke" in request.POST)
+        messages.success(request, "Any link given out before now has stopped working.")
+        return redirect("share-card", card.pk)
+    return render(
+        request, "matches/share.html", {"card": card, "manages": scorer.manages(card), **link_of(request, card)}
+    )
+
+
+@card_view(writes=True)
+def concede(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "matches/concede.html", {"card": card, "sheets": Sheets(card)})
+    try:
+        cards.concede(card_id=card.pk, side=number_in(request.POST.get("side")), scorer=scorer)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(f"{card.get_absolute_url()}?show=current")
+
+
+@card_view(writes=True)
+@require_POST
+def discard(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    try:
+        cards.discard_card(card_id=card.pk, scorer=scorer)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(card)
+    messages.success(request, "The empty card is discarded.")
+    return redirect("cards")
+
+
+def match_rules(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    form = MatchRulesForm(posted(request))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "That applies to cards finished from now on.")
+        return redirect("account")
+    return render(request, "matches/rules.html", {"form": form})

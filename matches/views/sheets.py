@@ -1,0 +1,233 @@
+"""A result laid out for the templates: the hole screens, the card and each player's own card."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from django.urls import reverse
+
+from clubhouse.models import HolePicture
+from handicaps.rules import card as marks
+from handicaps.working.steps import Step
+from matches.models import Card, Edit
+from matches.rules.edits import Outcome
+from matches.rules.game import Format, at
+from matches.rules.lines import Hole, Line, total
+from matches.rules.result import Result, play
+from matches.working.play import Commentary
+from matches.working.terms import allowance_steps, strokes_in_words, terms_in_words, where_strokes_fall
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`running` is the net total so far, in playing order."""
+
+    ball: str
+    hole: Hole
+    label: str
+    running: int | None
+    points: int | Decimal | None
+
+    @property
+    def mark(self) -> str:
+        return marks.mark(self.hole.score, self.hole.par)
+
+    @property
+    def text(self) -> str:
+        return marks.write_score(self.hole.score)
+
+    @property
+    def name(self) -> str:
+        return marks.score_name(self.hole.score, self.hole.par)
+
+    @property
+    def dots(self) -> str:
+        return marks.dots(self.hole.strokes)
+
+
+@dataclass(frozen=True)
+class Dispute:
+    label: str
+    current: str
+    late: bool
+    rivals: list[tuple[Edit, str]]
+
+
+def value_in_words(field: str, value: int | None) -> str:
+    return "Blank" if value is None else "Picked up" if field == Edit.Field.SCORES and not value else str(value)
+
+
+class Sheets:
+    def __init__(self, card: Card) -> None:
+        self.card, self.game = card, card.game()
+        self.result: Result = play(self.game)
+        self.words = Commentary(self.result)
+        self.terms = terms_in_words(card.terms)
+        format = self.game.terms.format
+        self.in_points = not format.counts_strokes and format is not Format.MATCH
+        self.points_label = "Stableford" if format.counts_strokes else "Points"
+
+    @cached_property
+    def cells(self) -> dict[str, dict[int, Cell]]:
+        """By ball and slot."""
+        return {line.ball.key: self._cells(line) for line in self.result.lines}
+
+    def _cells(self, line: Line) -> dict[int, Cell]:
+        nets, cells = [], {}
+        for slot in self.result.slots:
+            hole = line.holes[slot]
+            counts = hole.score is not None and slot < self.game.holes
+            nets += [hole.net] * counts
+            label = str(slot + (self.game.first_hole if slot < self.game.holes else 1))
+            points = self.result.points(line, slot)
+            cells[slot] = Cell(line.ball.key, hole, label, total(nets) if counts else None, points)
+        return cells
+
+    @property
+    def stretches(self) -> list[tuple[str, range]]:
+        holes, slots = self.game.holes, len(self.result.slots)
+        halves = [("Out", range(9)), ("In", range(9, holes))] if holes > 9 else [("Total", range(holes))]
+        return halves + [("Extra", range(holes, slots))] * (slots > holes)
+
+    def nines(self) -> list[dict[str, Any]]:
+        lines = self.result.lines
+        return [
+            {
+                "label": label,
+                "title": "Extra holes"
+                if label == "Extra"
+                else f"Holes {slots[0] + self.game.first_hole} to {slots[-1] + self.game.first_hole}",
+                "rows": [
+                    ([self.cells[line.ball.key][slot] for line in lines], self.words.hole_in_brief(slot))
+                    for slot in slots
+                ],
+                "totals": [_totals([self.cells[line.ball.key][slot] for slot in slots]) for line in lines],
+            }
+            for label, slots in self.stretches
+        ]
+
+    def players(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "line": line,
+                "short": self.words.balls[line.ball.key],
+                "tee": self.card.balls[line.ball.key][0].tee,
+                "strokes": strokes_in_words(line.allowance.strokes),
+                "nines": [
+                    (label, [cells[slot] for slot in slots], _totals([cells[slot] for slot in slots]))
+                    for label, slots in self.stretches
+                ],
+                "points": _points(cells.values()),
+            }
+            for line in self.result.lines
+            for cells in [self.cells[line.ball.key]]
+        ]
+
+    def standings(self) -> list[dict[str, Any]]:
+        return [
+            {"side": side, "score": self.words.score(side), "countback": self.words.countback(side)}
+            for side in self.result.standings
+        ]
+
+    def skins(self) -> list[tuple[str, int]]:
+        skins = self.result.skins
+        return [(line.ball.name, won) for line, won in zip(self.result.lines, skins.won, strict=True)] if skins else []
+
+    def nassau(self) -> list[tuple[str, str]]:
+        matches = zip(("Front nine", "Back nine", "All eighteen"), self.result.nassau or (), strict=False)
+        return [(label, self.words.match(match)) for label, match in matches]
+
+    def working(self) -> list[tuple[Line, str, str, list[Step]]]:
+        """For each ball: its strokes, the holes that they fall on, and the sums."""
+        system, lines = self.card.system, []
+        for line in self.result.lines:
+            players = self.card.balls[line.ball.key]
+            own = (
+                []
+                if players[0].ball_handicap is not None
+                else [(each.name, each.course_handicap(system)) for each in players]
+            )
+            where = where_strokes_fall(line.allowance.by_hole, self.game.first_hole)
+            lines.append(
+                (
+                    line,
+                    strokes_in_words(line.allowance.strokes),
+                    where,
+                    list(allowance_steps(line.allowance, own, system)),
+                )
+            )
+        return lines
+
+    def disputes(self) -> list[Dispute]:
+        by_cell = defaultdict(list)
+        for edit in self.card.edits.unsettled().select_related("by"):
+            by_cell[edit.player_id, edit.slot, edit.field].append(edit)
+        holders = {players[0].pk: players for players in self.card.balls.values()}
+        return [
+            Dispute(
+                f"{' & '.join(each.name for each in holders[player])}{', putts' * (field == Edit.Field.PUTTS)}, "
+                f"{self.words.hole_name(slot).lower()}",
+                value_in_words(field, at(getattr(holders[player][0], field), slot)),
+                edits[-1].outcome == Outcome.LATE,
+                [(edit, value_in_words(field, edit.value)) for edit in edits],
+            )
+            for (player, slot, field), edits in by_cell.items()
+        ]
+
+    def screens(self) -> list[dict[str, Any]]:
+        """Each hole's screen in playing order, as plain data: the page keeps it, to go on with no signal."""
+        pictures = {each.number: each for each in HolePicture.objects.filter(course=self.card.course_id)}
+        return [self._screen(slot, pictures) for slot in self.result.slots]
+
+    def _screen(self, slot: int, pictures: dict[int, HolePicture]) -> dict[str, Any]:
+        ground = self.game.ground(slot)
+        picture = pictures.get(self.card.course_hole(ground))
+        facts = {}
+        for line in self.result.lines:
+            hole, player = line.holes[slot], self.card.balls[line.ball.key][0]
+            length = f" · {length} {player.tee.unit}" if (length := at(player.lengths, ground)) else ""
+            facts[line.ball.key] = f"Par {hole.par} · SI {hole.stroke_index}{length}"
+        usual = next(iter(facts.values()))
+        played_on = f" (hole {ground + self.game.first_hole})" if slot != ground else ""
+        return {
+            "slot": slot,
+            "title": self.words.hole_name(slot) + played_on,
+            "facts": usual,
+            "picture": picture
+            and {
+                "src": f"{reverse('card-picture', args=[self.card.pk, picture.number])}?v={picture.stamp}",
+                "width": picture.width,
+                "height": picture.height,
+            },
+            "said": self.words.hole(slot),
+            "balls": {
+                line.ball.key: {
+                    "par": hole.par,
+                    "strokes": strokes_in_words(hole.strokes) if hole.strokes else "",
+                    "facts": "" if facts[line.ball.key] == usual else facts[line.ball.key],
+                    "scores": hole.score,
+                    "putts": hole.putts,
+                }
+                for line in self.result.lines
+                for hole in [line.holes[slot]]
+            },
+        }
+
+
+def _points(cells: Iterable[Cell]) -> int | Decimal | None:
+    points = [cell.points for cell in cells if cell.points is not None]
+    return sum(points) if points else None
+
+
+def _totals(cells: Sequence[Cell]) -> dict[str, object]:
+    holes, points = [cell.hole for cell in cells], _points(cells)
+    played = [hole for hole in holes if hole.score is not None]
+    return {
+        "gross": total([hole.gross for hole in played]),
+        "net": total([hole.net for hole in played]),
+        "par": sum(hole.par for hole in holes),
+        "points": points,
+    }

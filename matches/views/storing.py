@@ -1,0 +1,91 @@
+"""Finishing a card, and what becomes of each player's round."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from clubhouse.errors import Refusal
+from clubhouse.http import Request, number_in
+from handicaps.models import Round
+from handicaps.services.records import club_system
+from handicaps.working import reason_not_counted
+from matches.models import Card, MatchRules, Player
+from matches.services.access import Scorer
+from matches.services.cards import is_untouched
+from matches.services.finishing import answer_for_round, finish_card, reopen_card
+from matches.services.posting import round_from, why_no_round
+from matches.views.access import card_view
+from matches.views.sheets import Sheets
+
+
+@dataclass(frozen=True)
+class RoundLine:
+    """`caution` says why a round that can be stored will not move the handicap."""
+
+    player: Player
+    why_not: str
+    caution: str
+    may_store: bool
+    stored: Round | None
+
+
+def round_lines(card: Card, scorer: Scorer) -> list[RoundLine]:
+    rules, system = MatchRules.current(), club_system()
+    stored = Round.with_deleted.in_bulk([player.round_id for player in card.group if player.round_id])
+    lines = []
+    for player in card.group:
+        why_not = why_no_round(card, player, rules)
+        caution = (
+            ""
+            if why_not
+            else reason_not_counted(system.score(round_from(card, player).played(), player.handicap), system)
+        )
+        may_store = bool(player.member and scorer.member and scorer.member.may_act_for(player.member))
+        lines.append(RoundLine(player, why_not, caution, may_store, stored.get(player.round_id)))
+    return lines
+
+
+@card_view(writes=True)
+def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    if request.method == "POST":
+        store_for = {number for text in request.POST.getlist("store") if (number := number_in(text))}
+        try:
+            finish_card(card_id=card.pk, store_for=store_for, scorer=scorer)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+    if request.method == "POST" or card.finished_at:
+        return redirect(f"{card.get_absolute_url()}?show=current")
+    context = {
+        "card": card,
+        "sheets": Sheets(card),
+        "rounds": round_lines(card, scorer),
+        "disputed": card.edits.unsettled().exists(),
+    }
+    context["first_time"] = not any(player.round_wanted for player in card.group)
+    context["may_discard"] = scorer.manages(card) and is_untouched(card)
+    return render(request, "matches/finish.html", context)
+
+
+@card_view(writes=True)
+@require_POST
+def reopen(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    reopen_card(card_id=card.pk, scorer=scorer)
+    messages.success(request, "The card is open. Tap a score to correct it, then finish the card again.")
+    return redirect(f"{card.get_absolute_url()}?show=card-0")
+
+
+@card_view(writes=True)
+@require_POST
+def confirm(request: Request, card: Card, scorer: Scorer, position: int) -> HttpResponse:
+    if not scorer.member:
+        raise PermissionDenied("Only the golfer or the committee can put a round on a record.")
+    version, store = number_in(request.POST.get("version")) or 0, "decline" not in request.POST
+    try:
+        answer_for_round(card_id=card.pk, position=position, version=version, store=store, by=scorer.member)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(card)

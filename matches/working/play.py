@@ -1,0 +1,169 @@
+"""How a game stands, and what each hole did to it, in words."""
+
+from collections import Counter
+
+from clubhouse.rules.names import in_words
+from handicaps.working.steps import count, figure
+from matches.rules.formats import lowest_of
+from matches.rules.game import Format, Status
+from matches.rules.lines import settled_nets
+from matches.rules.match_play import HALVED, Match, ordinal
+from matches.rules.result import Result, Side
+
+STATUSES = {
+    Status.NO_RETURN: "No return",
+    Status.WITHDRAWN: "Withdrawn",
+    Status.DISQUALIFIED: "Disqualified",
+    Status.NO_SHOW: "No-show",
+    Status.CONCEDED: "Conceded",
+}
+
+
+def signed(value: int, level: str = "Level") -> str:
+    return f"+{value}" if value > 0 else f"−{-value}" if value else level
+
+
+class Commentary:
+    """Players go by their first names, unless two share one."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.game, self.format = result, result.game, result.game.terms.format
+        names = [name for ball in self.game.balls for name in ball.names]
+        firsts = Counter(name.split()[0] for name in names)
+        self.balls = {
+            ball.key: " & ".join(name.split()[0] if firsts[name.split()[0]] == 1 else name for name in ball.names)
+            for ball in self.game.balls
+        }
+        for name in set(self.balls.values()):
+            if list(self.balls.values()).count(name) > 1:
+                twins = [each for each, other in self.balls.items() if other == name]
+                self.balls |= {each: f"{name} ({n})" for n, each in enumerate(twins, 1)}
+        self.sides = [
+            side.lines[0].ball.side_name or " & ".join(self.balls[line.ball.key] for line in side.lines)
+            for side in result.sides
+        ]
+
+    def hole_name(self, slot: int) -> str:
+        return f"Hole {slot + self.game.first_hole}" if slot < self.game.holes else f"The {ordinal(slot + 1)}"
+
+    def score(self, side: Side) -> str:
+        if side.status and self.format is not Format.MATCH:
+            return STATUSES[side.status]
+        if side.score is None or not side.thru:
+            return "–"
+        if self.format in (Format.MATCH, Format.BOGEY):
+            return f"{abs(side.score)} {'up' if side.score > 0 else 'down'}" if side.score else "Level"
+        return (
+            signed(side.score)
+            if self.format.counts_strokes
+            else f"{figure(side.score)} pt{'s' * (abs(side.score) != 1)}"
+        )
+
+    def countback(self, side: Side) -> str:
+        place = side.place
+        if not place or not place.stretch or place.figure is None:
+            return ""
+        first, last = place.stretch[0] + self.game.first_hole, place.stretch[-1] + self.game.first_hole
+        value = figure(place.figure if self.format.counts_strokes else -place.figure).removesuffix(".0")
+        return f"Countback: {value} on {f'hole {last}' if first == last else f'holes {first} to {last}'}"
+
+    def state(self) -> str:
+        result = self.result
+        if result.match:
+            return self.match(result.match)
+        leaders = [n for n, side in enumerate(result.sides) if side.place and side.place.number == 1]
+        if not leaders:
+            return (
+                "No scores yet"
+                if not any(side.thru or side.status for side in result.sides)
+                else "Nobody has a score that stands"
+            )
+        best, over = result.sides[leaders[0]], result.complete
+        score = self.score(best).replace("Level", "level")
+        if len(result.sides) == 1:
+            return f"{self.sides[0]}: {score}" + ("" if over else f" after {best.thru}")
+        if len(leaders) > 1:
+            who = "All" if len(leaders) == len(result.sides) > 2 else in_words(self.sides[n] for n in leaders)
+            return f"{who} {'tie' if over else 'share the lead'}: {score}"
+        how = " on countback" if self.countback(best) else ""
+        return f"{self._does(leaders[0], 'win' if over else 'lead')}{how}: {score}" + (
+            "" if over else f" after {best.thru}"
+        )
+
+    def match(self, match: Match) -> str:
+        leader = match.leader
+        if match.over:
+            return "Match halved" if leader is None else f"{self._does(leader, 'win')} {match.result}"
+        if not match.thru:
+            return "Not started"
+        if leader is None:
+            return f"All square after {match.thru}"
+        return (
+            f"{self.sides[leader]} {'dormie ' + str(match.up) if match.dormie else f'{match.up} up after {match.thru}'}"
+        )
+
+    def hole(self, slot: int) -> str:
+        """A sentence or two, or nothing for a hole with no scores yet."""
+        result = self.result
+        if all(line.holes[slot].score is None for line in result.lines):
+            return ""
+        awaited = [self.balls[line.ball.key] for line in result.lines if line.holes[slot].awaited]
+        waiting = f"Waiting for {in_words(awaited)}." if awaited else ""
+        if result.match:
+            words = self._match_hole(result.match, slot) or waiting
+        elif waiting and any(side.values[slot] is None for side in result.sides):
+            words = waiting
+        else:
+            values = (
+                f"{name} {figure(value) if (value := side.values[slot]) is not None else 'no score'}"
+                for name, side in zip(self.sides, result.sides, strict=True)
+            )
+            words = f"{'Net' if self.format.counts_strokes else 'Points'}: {', '.join(values)}."
+        return f"{words} {self.skin(slot)}".strip()
+
+    def hole_in_brief(self, slot: int) -> tuple[str, str]:
+        """For the card's last column: who took the hole, and a smaller second line."""
+        result, step = self.result, self.result.slots.index(slot)
+        if result.match:
+            if step >= result.match.thru:
+                return "", ""
+            winner, lead = result.winners[slot], result.match.leads[step]
+            standing = f"{self.sides[lead < 0]} {abs(lead)}\u00a0up" if lead else "All square"
+            return "Halved" if winner in (HALVED, None) else self.sides[winner or 0], standing
+        values = [side.values[slot] for side in result.sides]
+        if self.format.counts_strokes:
+            nets = settled_nets([side.holes[slot] for side in result.sides])
+            if nets is None or all(net is None for net in nets):
+                return "", ""
+            lowest = lowest_of(nets)
+            return self.sides[lowest[0]] if len(lowest) == 1 < len(nets) else "Tied" * (
+                len(nets) > 1
+            ), f"net {nets[lowest[0]]}"
+        return "" if all(value is None for value in values) else " · ".join(
+            "–" if value is None else figure(value) for value in values
+        ), ""
+
+    def skin(self, slot: int) -> str:
+        skins, step = self.result.skins, self.result.slots.index(slot)
+        if not skins or step >= len(skins.holes):
+            return ""
+        winner, worth = skins.holes[step]
+        if winner is None:
+            return f"{count(worth, 'skin')} carried." if self.game.terms.skins_carry else "No skin."
+        return f"{count(worth, 'skin')} to {self.balls[self.result.lines[winner].ball.key]}."
+
+    def _match_hole(self, match: Match, slot: int) -> str:
+        winner, step = self.result.winners[slot], self.result.slots.index(slot)
+        if match.over and step >= match.thru:
+            return f"The match is over: {self.match(match)}."
+        if winner is None:
+            return ""
+        words = "Hole halved." if winner == HALVED else f"{self._does(winner, 'win')} the hole."
+        if step >= match.thru:
+            return f"{words} It counts once {self.hole_name(self.result.slots[match.thru]).lower()} has its scores."
+        then = match if step == match.thru - 1 else Match(match.scheduled, match.leads[: step + 1])
+        return f"{words} {self.match(then)}."
+
+    def _does(self, side: int, verb: str) -> str:
+        alone = sum(len(line.ball.names) for line in self.result.sides[side].lines) == 1
+        return f"{self.sides[side]} {verb}{'s' * alone}"

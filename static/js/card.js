@@ -1,0 +1,167 @@
+// A match card's page: switch between its views, follow the other phones, and say truthfully what is saved.
+
+import { HoleScreen } from "./hole-screen.js";
+import { keepCard, keepFragment, keptFragment } from "./offline.js";
+import { add, drop, everything, isFragile, isOurs, isUnsent } from "./outbox.js";
+import { scores } from "./unsent.js";
+
+const POLL_MS = 3000;
+const VIEW_KEYS = { s: "hole", c: "current", k: "card", p: "player" };
+
+const root = document.getElementById("card");
+const live = document.getElementById("live");
+const sync = document.getElementById("sync");
+const form = document.getElementById("hole");
+const { scoresUrl, liveUrl, helpUrl } = root.dataset;
+
+const stateIn = (html) => JSON.parse(html.querySelector("#state").textContent);
+let state = stateIn(live);
+let view = root.dataset.show;
+let slot = Number(root.dataset.slot);
+let heardAt = null;
+let trouble = null;
+
+const step = () => Math.max(0, state.holes.findIndex((hole) => hole.slot === slot));
+const ours = () => everything().filter((edit) => edit.url === scoresUrl && isOurs(edit) && !edit.refused);
+const ahead = () => ours().filter((edit) => !(edit.storedIn <= state.version));
+
+function valueAt(hole, ball, field, edits = ahead()) {
+  const latest = edits.findLast((edit) => edit.ball === ball && edit.slot === hole.slot && edit.field === field);
+  return latest ? latest.value : hole.balls[ball][field];
+}
+
+const card = {
+  hole: () => state.holes[step()],
+  valueOf: (ball, field) => valueAt(card.hole(), ball, field),
+  enter(ball, name, field, value) {
+    const saw = card.valueOf(ball, field);
+    const words = value === null ? "cleared" : field === "putts" ? `${value} putts` : value || "picked up";
+    const label = `${card.hole().title}, ${name}: ${words}`;
+    if (value !== saw) add({ url: scoresUrl, page: location.pathname, label, ball, slot: card.hole().slot, field, value, saw });
+  },
+  move(by) {
+    const hole = state.holes[step() + by];
+    if (hole || by > 0) show(hole ? `hole-${hole.slot}` : "current");
+    return Boolean(hole);
+  },
+};
+const screen = form && new HoleScreen(form, card);
+
+/** `wanted` is a view, as the page's own links name it. One without a number means the next of its kind. */
+function show(wanted) {
+  const [kind] = wanted.split("-");
+  const views = [...root.querySelectorAll(`[data-view^=${kind}]`)].map((each) => each.dataset.view);
+  if (kind === "hole" && wanted !== kind) slot = Number(wanted.slice(5));
+  if (views.includes(wanted)) view = wanted;
+  else if (kind === "card" && !view.startsWith(kind)) view = views[Math.min(Math.floor(slot / 9), views.length - 1)];
+  else view = views[(views.indexOf(view) + 1) % views.length] ?? "current";
+  history.replaceState(null, "", `?show=${view === "hole" ? `hole-${slot}` : view}`);
+  draw();
+  scrollTo(0, 0);
+}
+
+function draw() {
+  const scoring = Boolean(form) && !state.finished;
+  if (!root.querySelector(`[data-view="${view}"]`) || (view === "hole" && !scoring)) view = "current";
+  for (const each of root.querySelectorAll("[data-view]")) each.hidden = each.dataset.view !== view;
+  for (const tab of root.querySelectorAll("[data-tab]")) {
+    tab.ariaCurrent = view.startsWith(tab.dataset.tab) ? "page" : null;
+    tab.hidden = tab.dataset.tab === "hole" && !scoring;
+  }
+  document.body.classList.toggle("scoring", view === "hole");
+
+  const edits = ahead();
+  // The rules live on the server alone, so until it answers a cell can show only its gross score.
+  for (const { ball, slot, value } of edits.filter((edit) => edit.field === "scores")) {
+    for (const cell of live.querySelectorAll(`[data-cell="${ball} ${slot}"]`)) {
+      Object.assign(cell, { className: "mark unsent", textContent: value === 0 ? "Picked up" : (value ?? "") });
+    }
+  }
+  const behind = edits.length && trouble !== null ? "The result will follow when there is a signal." : "";
+  const said = behind || card.hole().said || state.state;
+  screen?.draw({ said, before: state.holes[step() - 1], after: state.holes[step() + 1] });
+  drawSync();
+}
+
+function drawSync() {
+  const unsent = everything().filter((edit) => edit.url === scoresUrl && isOurs(edit) && isUnsent(edit)).length;
+  const seconds = Math.round((Date.now() - heardAt) / 1000);
+  const age = !heardAt ? "" : seconds < 90 ? ` Updated ${seconds} s ago.` : ` Updated ${Math.round(seconds / 60)} min ago.`;
+  const stale = trouble !== null || (heardAt && seconds > 10);
+  const waiting = unsent ? `${scores(unsent)} not sent yet.${isFragile() ? " Keep this page open." : ""} ` : "";
+  const words = stale ? `${waiting}${trouble || "Not live."}${unsent ? "" : age}` : waiting || (heardAt ? `Live${form ? ". All scores saved." : ""}` : "Connecting…");
+  if (sync.textContent !== words.trim()) sync.textContent = words.trim();
+  sync.className = stale ? "stale" : "";
+  sync.hidden = false;
+}
+
+function adopt() {
+  const balls = (each) => Object.keys(each.holes[0].balls).join();
+  const fresh = stateIn(live);
+  // The hole screen has a row for each ball, so a new pairing needs a new page.
+  if (balls(fresh) !== balls(state)) return location.reload();
+  state = fresh;
+  draw();
+}
+
+const poll = () => document.hidden || htmx.trigger(live, "poll");
+live.addEventListener("htmx:configRequest", ({ detail }) => (detail.parameters.version = state.version));
+live.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // A Wi-Fi portal also answers 200.
+  detail.shouldSwap &&= detail.serverResponse.includes('id="state"');
+});
+live.addEventListener("htmx:afterSwap", async ({ detail }) => {
+  adopt();
+  const { version } = state;
+  await keepFragment(liveUrl, detail.xhr.responseText);
+  for (const edit of ours()) if (edit.storedIn <= version) drop(edit);
+});
+live.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  const heard = xhr.status === 204 || (xhr.status === 200 && xhr.responseText.includes('id="state"'));
+  if (heard) heardAt = Date.now();
+  const refused = xhr.status === 403 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  trouble = heard ? null : refused ? xhr.responseText : xhr.status ? "Not live." : "No signal.";
+  draw();
+});
+
+root.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="?show="]');
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  show(link.getAttribute("href").slice(6));
+  if (link.dataset.ball) screen.focus(link.dataset.ball);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const wanted = VIEW_KEYS[event.key.toLowerCase()];
+  if (wanted) show(wanted);
+  if (wanted && view === "hole") screen.focus(0);
+  if (event.key === "?") location.assign(helpUrl);
+  if (event.key === "Escape" && confirm("Leave this card? Its scores are kept.")) location.assign("/");
+});
+document.addEventListener("outbox:changed", draw);
+document.addEventListener("outbox:delivered", poll);
+document.addEventListener("visibilitychange", poll);
+addEventListener("online", poll);
+
+addEventListener("load", async () => {
+  // A page reloaded with no signal is as old as its first visit. The last fragment that it fetched is newer.
+  const kept = await keptFragment(liveUrl);
+  const parsed = kept && new DOMParser().parseFromString(`<body>${kept}`, "text/html").body;
+  if (parsed && stateIn(parsed).version > state.version) {
+    live.replaceChildren(...parsed.childNodes);
+    adopt();
+  }
+  const asked = new URLSearchParams(location.search).get("show");
+  const edits = ahead();
+  const reached = state.holes.findLast((hole) => Object.keys(hole.balls).some((ball) => edits.some((edit) => edit.slot === hole.slot && edit.ball === ball)));
+  slot = reached?.slot ?? state.next;
+  if (asked?.match(/^(hole|card|player)-[\d-]+$|^current$/)) show(asked);
+  else draw();
+  if (view === "hole" && matchMedia("(pointer: fine)").matches) screen.focus(0);
+  poll();
+  setInterval(poll, POLL_MS);
+  setInterval(drawSync, 1000);
+  keepCard();
+});
+draw();

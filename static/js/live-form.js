@@ -1,0 +1,22 @@
+// A form that the server draws afresh as its choices change.
+
+/** Returns a function that asks for the new fields. Whatever is typed while they are on their way is carried over. */
+export function redrawing(form, fields, afterwards = () => {}) {
+  let sent = new Map();
+  let typedSince = [];
+  const values = () => new Map([...form.elements].filter((each) => each.name).map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value]));
+
+  fields.addEventListener("htmx:beforeRequest", () => (sent = values()));
+  fields.addEventListener("htmx:beforeSwap", () => {
+    typedSince = [...values()].filter(([name, value]) => value !== sent.get(name));
+  });
+  fields.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target !== fields) return; // Something inside it, swapped out of band.
+    for (const [name, value] of typedSince) {
+      const field = form.elements[name];
+      if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
+    }
+    afterwards(typedSince.length > 0);
+  });
+  return () => htmx.trigger(fields, "relayout");
+}

@@ -1,0 +1,188 @@
+import re
+
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from handicaps.models import Round
+from matches.models import Card, Edit
+from tests.browser.conftest import LAN_HOST, PHONE, sign_in
+from tests.build import PARS
+from tests.matches import games
+from tests.process import Installation
+
+SAVED = "Live. All scores saved."
+# Longer than the page's own poll and retry.
+expect.set_options(timeout=12_000)
+
+
+def tap(page, ball, value):
+    page.locator(f"[data-ball='{ball}'] [data-field=scores] [data-value='{value}']").tap()
+
+
+def play_holes(page, slots, overs):
+    """Each ball scores its own number over par on every hole."""
+    for slot in slots:
+        expect(page.locator("#hole-title")).to_have_text(f"Hole {slot + 1}")
+        for ball, over in overs.items():
+            tap(page, ball, PARS[slot] + over)
+        page.locator("#hole-after").tap()
+
+
+def test_a_four_ball_on_two_phones_through_no_signal_a_reload_and_a_conflict(visit, cast):
+    ann = visit(cast.ann, phone=True)
+    ann.get_by_role("link", name="Matches").tap()
+    ann.get_by_role("link", name="Start a game").tap()
+    for row, name in enumerate(("Bob Young", "Carol Diaz", "A guest"), 2):
+        ann.locator(f"#id_player_{row}").select_option(label=name)
+        expect(ann.locator("#strokes summary")).to_have_count(row)
+    ann.locator("#id_guest_4").fill("Gil")
+    ann.locator("#id_format").select_option("match")
+    expect(ann.locator("#id_pairing")).to_have_value("betterball")
+    ann.get_by_role("button", name="Start scoring").tap()
+    expect(ann.locator("#sync")).to_have_text(SAVED)
+    card = Card.objects.get()
+    sizes = [button.bounding_box() for button in ann.locator("#hole button:visible").all()]
+    assert min(min(size["width"], size["height"]) for size in sizes) >= 48
+
+    gil = visit(phone=True)
+    gil.goto(f"/c/{card.key}/")
+    gil.wait_for_function(
+        "async () => navigator.serviceWorker.controller && await caches.match(location.pathname, {ignoreVary: true})"
+    )
+    ours, theirs = {"1": 0, "2": 1}, {"3": 1, "4": 2}
+    play_holes(ann, range(4), ours)
+    play_holes(gil, range(4), theirs)
+    expect(gil.locator("#said")).to_have_text("Ann & Bob 4 up after 4")
+
+    gil.context.set_offline(True)
+    play_holes(gil, range(4, 6), theirs)
+    gil.reload()
+    expect(gil.locator("#sync")).to_have_text("4 scores not sent yet. No signal.")
+    # Gil also writes a 5 for Ann on the 7th, where she has a 3.
+    play_holes(gil, [6], theirs | {"1": 2})
+    gil.get_by_role("link", name="Card", exact=True).tap()
+    expect(gil.locator("[data-view=card-0] [data-cell='4 3']")).to_have_text("7")
+    expect(gil.locator("[data-view=card-0] .unsent")).to_have_count(7)
+    play_holes(ann, range(4, 7), ours)
+    expect(ann.locator("#sync")).to_have_text(SAVED)
+
+    gil.context.set_offline(False)
+    for page in (ann, gil):
+        expect(page.locator(".dispute")).to_contain_text("Ann Lee, hole 7: two phones disagree")
+    gil.get_by_role("button", name="3 on the card").tap()
+    expect(ann.locator(".dispute")).to_have_count(0)
+    play_holes(ann, range(7, 10), ours)
+    play_holes(gil, range(7, 10), theirs)
+    for page in (ann, gil):
+        expect(page.locator("#standing")).to_have_text("Ann & Bob win 10&8")
+        expect(page.locator("#sync")).to_have_text(SAVED)
+
+    assert games.scores(card) == [[par + over for par in PARS[:10]] for over in (0, 1, 1, 2)]
+    # Forty scores, the one that disagreed, and the pick.
+    assert Edit.objects.count() == 42
+    ann.get_by_role("link", name="Current").tap()
+    ann.get_by_role("link", name="Finish the card").tap()
+    ann.get_by_role("button", name="Finish the card").tap()
+    expect(gil.locator("#rounds")).to_contain_text("Ann Lee: the round is stored")
+    assert Round.objects.get().holes_played == 10
+
+
+@pytest.fixture
+def card(cast):
+    return games.start(cast.white, [cast.ann, "Gil"], "match")
+
+
+def test_on_plain_http_an_edit_made_while_the_last_is_sending_wins(visit, card, live_server, settings):
+    settings.ALLOWED_HOSTS = [LAN_HOST]
+    page, held = visit(phone=True), []
+    page.goto(f"{live_server.url.replace('localhost', LAN_HOST)}/c/{card.key}/")
+    assert not page.evaluate("isSecureContext")
+    page.route("**/scores/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/scores/"):
+        tap(page, "1", 5)
+    tap(page, "1", 6)
+    expect(page.locator("#sync")).to_contain_text("2 scores not sent yet")
+    # What a Wi-Fi portal or a sign-in page would answer.
+    held[0].fulfill(status=200, body="<html>Please sign in</html>")
+    expect(page.locator("#sync")).to_have_text(SAVED)
+    assert (games.scores(card)[0], Edit.objects.count()) == ([6], 2)
+
+
+def test_an_expired_sign_in_loses_nothing_and_the_next_user_sends_nothing(visit, card, cast):
+    page = visit(cast.ann, phone=True)
+    page.goto(card.get_absolute_url())
+    Session.objects.all().delete()
+    tap(page, "1", 5)
+    expect(page.locator("#unsent")).to_contain_text("1 score on this phone not sent yet. Sign in again")
+    page.reload()
+    sign_in(page, cast.carol)
+    expect(page.locator("#unsent")).to_contain_text("when Ann Lee signs in")
+    expect(page.locator("#sync")).to_have_text(SAVED)
+    assert not Edit.objects.exists()
+
+    Session.objects.all().delete()
+    page.goto("/")
+    sign_in(page, cast.ann)
+    expect(page.locator("#unsent")).to_be_hidden()
+    page.goto(card.get_absolute_url())
+    expect(page.locator("#id_scores_1")).to_have_value("5")
+    assert Edit.objects.get().by == cast.ann
+
+
+def test_a_score_refused_by_a_revoked_link_stays_in_view(visit, card):
+    page = visit(phone=True)
+    page.goto(f"/c/{card.key}/")
+    Card.objects.update(key="")
+    tap(page, "2", 0)
+    expect(page.locator("#unsent")).to_contain_text("switched off")
+    expect(page.locator("#unsent")).to_contain_text("Hole 1, Gil: picked up")
+    Card.objects.update(key="a-new-key")
+    page.goto("/c/a-new-key/")
+    expect(page.locator("#standing")).to_have_text("Ann 1 up after 1")
+
+
+def test_the_keys_and_tapping_a_cell(visit, card, cast):
+    page = visit(cast.ann)
+    page.goto(card.get_absolute_url())
+    expect(page.locator("#id_scores_1")).to_be_focused()
+    for key in ("Enter", "1", "2", "Enter", "5", "x", "3", "ArrowUp", "k"):
+        page.keyboard.press(key)
+    expect(page.locator("#sync")).to_have_text(SAVED)
+    assert games.scores(card) == [[4, 5, 4], [12, 0]]
+    page.locator("[data-view=card-0] [data-cell='2 0']").click()
+    page.keyboard.press("3")
+    for key, view in (("c", "current"), ("p", "player-1"), ("p", "player-2")):
+        page.keyboard.press(key)
+        expect(page.locator(f"[data-view={view}]")).to_be_visible()
+    expect(page.locator("#standing")).to_have_text("All square after 2")
+    page.keyboard.press("?")
+    expect(page.get_by_role("heading", name="On a keyboard")).to_be_visible()
+
+
+@pytest.mark.parametrize("query", ["", "?blank=1"])
+def test_the_card_prints_on_one_page(visit, cast, query):
+    card = games.start(cast.white, [cast.ann, cast.bob, "Gil", "Hal"], "match", "betterball", skins="net", nassau=True)
+    games.score(card, dict.fromkeys("1234", PARS))
+    page = visit(cast.ann)
+    page.goto(f"/cards/{card.pk}/print/{query}")
+    assert [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=size))) for size in ("A4", "Letter")] == [1, 1]
+
+
+def test_the_first_load_is_at_most_120_kb(browser, tmp_path):
+    site = Installation(tmp_path)
+    with site.serving("--demo") as (address, _), browser.new_context(viewport=PHONE) as context:
+        code = "from matches.models import Card; print(Card.objects.in_play().get().key)"
+        site.env["CLUBHOUSE_DATA"] += "/sample-club"
+        key = site.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+        page = context.new_page()
+        page.goto(f"{address}/c/{key}/")
+        page.wait_for_function("() => caches.match(location.pathname, {ignoreVary: true})")
+        sizes = page.evaluate(
+            "Object.fromEntries(performance.getEntries().filter(e => e.transferSize).map(e => [e.name "
+            "+ e.startTime, e.transferSize]))"
+        )
+        manifest = context.request.get(f"{address}/manifest.webmanifest").json()
+        assert all(context.request.get(address + icon["src"]).ok for icon in manifest["icons"])
+    assert any("bootstrap" in name for name in sizes)
+    assert sum(size for name, size in sizes.items() if "/pictures/" not in name) <= 120_000
