@@ -11,7 +11,7 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.files import courses, members
 
         registry.add_kinds(members.KIND, courses.KIND)
-        registry.samples.append(sample.add_club)
+        registry.samples += [sample.add_club, sample.add_pictures]
 
 
 class AdminConfig(admin_apps.AdminConfig):

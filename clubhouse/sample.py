@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+from PIL import Image, ImageDraw
 
 from clubhouse import registry
 from clubhouse.errors import Refusal
@@ -13,6 +14,7 @@ from clubhouse.models import Club, Course, Member, Role, Tee
 from clubhouse.rules.golf import HoleFigures, TeeFigures
 from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
+from clubhouse.services.pictures import store_pictures
 
 LOGINS = (("a member", "ann.ashdown"), ("the committee", "colin.birkett"), ("an admin", "maggie.thorne"))
 
@@ -116,3 +118,27 @@ def add_club() -> None:
             for number, (par, index, yards) in enumerate(zip(*CARDS[course], strict=True), 1)
         ]
         save_tee(tee=tee, holes=holes)
+
+
+def add_pictures() -> None:
+    """Plans of the back nine only, so that the sample has holes with a picture and holes without."""
+    course = Course.objects.filter(name=HEATH, pictures=None).first()
+    if course:
+        store_pictures(course, {number: _plan(number, CARDS[HEATH][0][number - 1]) for number in range(10, 19)})
+
+
+def _plan(number: int, par: int) -> Image.Image:
+    picture = Image.new("RGB", (1800, 600), "#5f8f55")
+    pen, bend = ImageDraw.Draw(picture), (number * 70) % 260 - 130
+
+    def patch(x: int, y: int, radius: int, colour: str) -> None:
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), fill=colour)
+
+    for x in range(1100 if par == 3 else 420, 1500, 6):
+        patch(x, 300 + bend - bend * (x - 950) ** 2 // 550**2, 95, "#8fbf72")
+    patch(1430, 450 if bend < 0 else 150, 55, "#efe2b4")
+    patch(1580, 300, 115, "#b5dc92")
+    pen.rounded_rectangle((90, 255, 230, 345), 20, fill="#b5dc92")
+    pen.line((1590, 310, 1590, 190), fill="white", width=8)
+    pen.polygon((1594, 190, 1670, 215, 1594, 240), fill="#a31d1d")
+    return picture.reduce(2)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from statistics import mode
 from typing import Any
 
 from django.urls import reverse
@@ -190,7 +191,7 @@ class Sheets:
             hole, player = line.holes[slot], self.card.balls[line.ball.key][0]
             length = f" · {length} {player.tee.unit}" if (length := at(player.lengths, ground)) else ""
             facts[line.ball.key] = f"Par {hole.par} · SI {hole.stroke_index}{length}"
-        usual = next(iter(facts.values()))
+        usual = mode(facts.values())
         played_on = f" (hole {ground + self.game.first_hole})" if slot != ground else ""
         return {
             "slot": slot,

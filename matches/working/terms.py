@@ -98,7 +98,8 @@ def allowance_steps(
         yield Step("Off the lowest", f"The lowest handicap in the game gets no strokes.{for_par}")
     else:
         words = (
-            f"The others get their difference from the lowest handicap.{for_par} That rounds to {allowance.strokes}."
+            f"Strokes go by the difference from the lowest handicap in the game.{for_par} That "
+            f"rounds to {allowance.strokes}."
         )
         gap = f"({_plain(allowance.base)}{term(-allowance.lowest).removesuffix('.0')})"
         yield Step("Off the lowest", words, f"{gap} × {allowance.percent}% = {figure(allowance.unrounded)}")

@@ -12,7 +12,6 @@ from matches.models import Card
 from matches.rules.game import Format
 from matches.rules.result import play
 from tests import build
-from tests.build import PARS
 from tests.matches.games import score, scores, start
 from tests.pages import fields, soup, submit, text, texts
 
@@ -170,12 +169,13 @@ def test_the_three_views(ann, cast):
 
 def test_the_working_and_the_printed_cards(ann, cast):
     card = start(cast.white, [cast.ann, cast.bob, "Gil", "Hal"], "match", "greensomes", ["10", "18", "12", "20.5"])
-    score(card, {"1-2": PARS, "3-4": PARS})
+    score(card, dict.fromkeys(["1-2", "3-4"], [5] * 18))
     working = ann.get(f"/cards/{card.pk}/strokes/")
     assert texts(working, "summary")[1] == "Gil & Hal: 2 strokes 1 on holes 1 and 2"
     assert texts(working, ".sum")[-2:] == ["60% × 12.0 + 40% × 20.5 = 15.4", "(15.4 − 13.2) × 100% = 2.2"]
     blank, filled = (ann.get(f"/cards/{card.pk}/print/{query}") for query in ("?blank=1", ""))
     assert (set(texts(blank, ".mark")), texts(blank, ".dots")) == ({""}, ["•", "•"])
+    assert [bool(soup(page).select(".mark.over")) for page in (blank, filled)] == [False, True]
     assert text(filled, "h1") == "Gil & Hal win 2&1"
 
 
