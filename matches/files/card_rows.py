@@ -20,7 +20,17 @@ from handicaps.rules.replay import Record
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
 from handicaps.services.records import EVER, club_system, record_of
 from matches.models import Card, Player
-from matches.rules.game import MOST_EXTRA_HOLES, NET_DOUBLE_BOGEY, TWICE_PAR, Format, Game, Pairing, Status, Terms
+from matches.rules.game import (
+    MOST_EXTRA_HOLES,
+    NET_DOUBLE_BOGEY,
+    TWICE_PAR,
+    Format,
+    Game,
+    Pairing,
+    Status,
+    Terms,
+    closed,
+)
 from matches.rules.result import play
 from matches.services.cards import problems_with
 
@@ -150,7 +160,9 @@ class CardReader:
             return card if all(row.sound for row in rows) else None
 
         # Scores past the ninth of a nine-hole course are a second loop, unless they are a match's extra holes.
-        last = max((n for line in scores for n, score in enumerate(line, 1) if score is not None), default=0)
+        last = max(
+            (n for line in scores for n, score in enumerate(line[:MOST_HOLES], 1) if score is not None), default=0
+        )
         second_loop = part is None and tees[0] is not None and len(tees[0].card) == 9 and (last > 9 or (start or 1) > 9)
         card = drafted(part or (Part.TWICE if second_loop else Part.WHOLE))
         if card and second_loop and terms["format"] is Format.MATCH and last < 18 and (start or 1) <= 9:
@@ -159,7 +171,8 @@ class CardReader:
             card = nine if match and match.thru == last else card
         if card:
             card.finished_at = timezone.now()
-            if not play(card.game()).complete:
+            game = card.game()
+            if closed(game) != game or not play(game).complete:
                 card.finished_at = None
         return card
 
@@ -189,12 +202,16 @@ class CardReader:
                     person,
                     self._handicap(person, card.played_on) if given is None else None,
                 )
+                if given is None and player.handicap is None and card.allowance != 0:
+                    row.note(f"{person} had no handicap on {card.played_on}, so plays off scratch.")
             else:
                 player.guest_name = person
             players.append(player)
             card.group.append(player)
         first = players[0]
         first.ball_handicap, first.status = given, row.get("status", read_status) or ""
+        if first.status == Status.CONCEDED and not card.terms.format.head_to_head:
+            row.refuse("status", "Only a match can be conceded. Did they withdraw?")
         first.scores = self._slots(card, row, scores, first.holes)
 
     def _side(self, card: Card, row: Row, name: str, ball: int) -> int:

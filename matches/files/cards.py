@@ -19,7 +19,7 @@ from matches.files.card_rows import HANDICAP_PLACES, HOLE_COLUMNS, CardReader, c
 from matches.files.results import named_cards
 from matches.models import Card
 from matches.rules.allowances import allowances
-from matches.rules.game import Format
+from matches.rules.game import Format, Status, closed
 from matches.services.cards import add_cards
 
 COLUMNS = (
@@ -44,7 +44,7 @@ COLUMNS = (
 def export(options: ExportOptions) -> Rows:
     directory = Directory()
     for name, card in named_cards():
-        game, terms = card.game(), card.terms
+        game, terms = closed(card.game()), card.terms
         shared = {
             "match": name,
             "date": card.played_on,
@@ -69,7 +69,7 @@ def export(options: ExportOptions) -> Rows:
                 ),
                 "side": ball.side_name,
                 "handicap": handicap + 0,
-                "status": ball.status.value,
+                "status": "" if ball.status is Status.CONCEDED and not terms.format.head_to_head else ball.status.value,
                 **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},
             }
 
@@ -93,11 +93,8 @@ def plan(table: Table, options: ImportOptions) -> Plan:
 def _identity(name: str, card: Card) -> Hashable:
     """Handicaps are no part of it: a blank one follows the member's record, which may since have changed."""
     balls = tuple(
-        (
-            tuple(fold(player.name) for player in players),
-            tuple((slot, score) for slot, score in enumerate(players[0].scores) if score is not None),
-        )
-        for players in card.balls.values()
+        (fold(ball.name), tuple((slot, score) for slot, score in enumerate(ball.scores) if score is not None))
+        for ball in closed(card.game()).balls
     )
     return fold(name), card.played_on, card.course_id, card.format, card.pairing, card.allowance, balls
 

@@ -26,6 +26,8 @@ GUEST = "guest"
 class GameForm(OnceForm, AdaptiveForm):
     """A `stored` card keeps its course, holes and players. When valid, `draft` is the card as entered."""
 
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
     draft: Card
 
     def __init__(

@@ -4,13 +4,13 @@ Scores are kept by slot: the card's holes in the course's own order, then any ex
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
 from clubhouse.errors import Problem
 from handicaps.rules.layout import Layout
-from handicaps.rules.scoring import HoleScores
+from handicaps.rules.scoring import PICKED_UP, HoleScores
 
 MOST_PLAYERS = 4
 MOST_EXTRA_HOLES = 18
@@ -122,6 +122,29 @@ class Game:
 
 def at(values: Sequence[int | None], slot: int) -> int | None:
     return values[slot] if slot < len(values) else None
+
+
+def closed(game: Game) -> Game:
+    """On a finished card, a hole that a side skipped and others played is a pick-up, so that skipping gains nothing.
+
+    A match needs no such rule: it stops counting at the first hole that is missing a score.
+    """
+    if not game.finished or game.terms.format is Format.MATCH:
+        return game
+
+    def scored(balls: Sequence[Ball]) -> set[int]:
+        return {slot for ball in balls for slot, score in enumerate(ball.scores[: game.holes]) if score is not None}
+
+    def filled(ball: Ball) -> Ball:
+        shares_holes = game.terms.pairing is Pairing.BETTERBALL
+        own = scored([other for other in game.balls if other.side == ball.side] if shares_holes else [ball])
+        if ball.status or not own or own == reached:
+            return ball
+        slots = range(max(len(ball.scores), game.holes))
+        return replace(ball, scores=tuple(PICKED_UP if n in reached - own else at(ball.scores, n) for n in slots))
+
+    reached = scored(game.balls)
+    return replace(game, balls=tuple(map(filled, game.balls)))
 
 
 def arrange(pairing: Pairing, players: int, *, one_team: bool = False) -> list[tuple[int, int]]:

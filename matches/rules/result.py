@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from matches.rules.allowances import allowances
 from matches.rules.formats import hole_points, place_points, stableford
-from matches.rules.game import MOST_EXTRA_HOLES, Format, Game, Pairing, Status
+from matches.rules.game import MOST_EXTRA_HOLES, Format, Game, Pairing, Status, Terms, closed
 from matches.rules.lines import Line, SideHole, hole_winner, line_of, settled_nets, side_hole, total
 from matches.rules.match_play import HALVED, Match, play_match
 from matches.rules.ranking import Entrant, Place, rank
@@ -60,7 +60,9 @@ class Result:
     def complete(self) -> bool:
         if self.match:
             return self.match.over
-        return all(side.thru == self.game.holes or side.status for side in self.sides)
+        playing = [side for side in self.sides if not side.status]
+        unopposed = self.game.terms.format.head_to_head and len(playing) == 1
+        return unopposed or all(side.thru == self.game.holes for side in playing)
 
     def points(self, line: Line, slot: int) -> int | Decimal | None:
         """What a hole was worth to a ball. Stroke play shows Stableford points; a match, 1 or a half."""
@@ -90,6 +92,7 @@ class Result:
 
 
 def play(game: Game) -> Result:
+    game = closed(game)
     terms = game.terms
     extra_holes = terms.format is Format.MATCH and terms.extra_holes
     scored = max(
@@ -114,7 +117,8 @@ def _play(game: Game, slot_count: int) -> Result:
         for side in dict.fromkeys(ball.side for ball in game.balls)
     ]
     by_slot = [
-        [side_hole(terms.pairing, [line.holes[slot] for line in team]) for team in teams] for slot in range(slot_count)
+        [side_hole(terms.pairing, [line.holes[slot] for line in _counting(team, terms.pairing)]) for team in teams]
+        for slot in range(slot_count)
     ]
     values = [_values(terms.format, sides) for sides in by_slot]
     sides = [
@@ -127,7 +131,7 @@ def _play(game: Game, slot_count: int) -> Result:
     if terms.format is Format.MATCH or terms.nassau:
         # A side that has left the game gives the match away, and loses no holes by it.
         winners = tuple(hole_winner(each) if _begun(lines, slot) else None for slot, each in enumerate(by_slot))
-        given_up = [n for n, team in enumerate(teams) if _status(team, terms.pairing)]
+        given_up = [n for n, team in enumerate(teams) if _status(team, terms)]
         conceded_by = given_up[0] if len(given_up) == 1 else None
         nassau = play_nassau(winners, game.order, conceded_by) if terms.nassau else None
     if terms.format is Format.MATCH:
@@ -139,6 +143,12 @@ def _play(game: Game, slot_count: int) -> Result:
         places = rank([_entrant(game, n, side) for n, side in enumerate(sides) if side.thru and not side.status])
         sides = [replace(side, place=places.get(n)) for n, side in enumerate(sides)]
     return Result(game, slots, tuple(lines), tuple(sides), winners, match, _skins(game, lines), nassau)
+
+
+def _counting(team: Sequence[Line], pairing: Pairing) -> Sequence[Line]:
+    """A disqualified partner's ball does not count for a better-ball side."""
+    allowed = [line for line in team if line.ball.status is not Status.DISQUALIFIED]
+    return allowed if allowed and pairing is Pairing.BETTERBALL else team
 
 
 def _begun(lines: Sequence[Line], slot: int) -> bool:
@@ -154,21 +164,20 @@ def _values(format: Format, sides: Sequence[SideHole]) -> Sequence[int | None]:
     return [None if side.open else side.points for side in sides]
 
 
-def _status(lines: Sequence[Line], pairing: Pairing) -> Status:
+def _status(lines: Sequence[Line], terms: Terms) -> Status:
     statuses = [line.ball.status for line in lines]
     if Status.CONCEDED in statuses:
-        return Status.CONCEDED
+        # A concession outlasts a change of format, but means nothing against the course.
+        return Status.CONCEDED if terms.format.head_to_head else Status.PLAYING
     # A better-ball side is in the game while either partner is.
-    return min(statuses) if pairing is Pairing.BETTERBALL else max(statuses)
+    return min(statuses) if terms.pairing is Pairing.BETTERBALL else max(statuses)
 
 
 def _side(game: Game, lines: tuple[Line, ...], holes: tuple[SideHole, ...], values: tuple[int | None, ...]) -> Side:
     format = game.terms.format
     played = [slot for slot in range(game.holes) if not holes[slot].open and _begun(lines, slot)]
     gross, net = total([holes[slot].gross for slot in played]), total([holes[slot].net for slot in played])
-    status = _status(lines, game.terms.pairing)
-    if format is not Format.MATCH and status is Status.CONCEDED:
-        status = Status.PLAYING
+    status = _status(lines, game.terms)
 
     if format.counts_strokes:
         status = status or (Status.NO_RETURN if played and net is None else Status.PLAYING)
@@ -200,7 +209,7 @@ def _entrant(game: Game, key: int, side: Side) -> Entrant:
 
 def _placed_by_match(sides: Sequence[Side], match: Match) -> list[Side]:
     lead = match.leads[-1] if match.leads else 0
-    started = bool(match.thru or match.over)
+    started = match.over or (match.thru and not all(side.status for side in sides))
     places = rank([Entrant(n, match.leader not in (None, n)) for n in (0, 1)]) if started else {}
     return [
         replace(side, thru=match.thru, score=-lead if n else lead, place=places.get(n)) for n, side in enumerate(sides)
@@ -216,6 +225,10 @@ def _skins(game: Game, lines: Sequence[Line]) -> Skins | None:
         if any(hole.awaited for hole in holes) or not _begun(lines, slot):
             return None
         net = game.terms.skins == "net"
-        return [hole.score - net * hole.strokes if hole.score else None for hole in holes]
+        out = [line.ball.status is Status.DISQUALIFIED for line in lines]
+        return [
+            hole.score - net * hole.strokes if hole.score and not barred else None
+            for hole, barred in zip(holes, out, strict=True)
+        ]
 
     return play_skins([scores(slot) for slot in game.order], len(lines), carry=game.terms.skins_carry)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from hashlib import sha256
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -15,7 +16,7 @@ from handicaps.rules.layout import Part
 from handicaps.services.standings import lock
 from matches.models import Card, Player
 from matches.models.cards import new_key
-from matches.rules.game import Format, Status, game_problems
+from matches.rules.game import Status, game_problems
 from matches.services.access import Scorer, mark_changed, open_card
 from matches.services.posting import bring_rounds_up_to_date
 from matches.working.terms import terms_in_words
@@ -70,10 +71,23 @@ def add_cards(drafts: Sequence[Card]) -> None:
     Player.objects.bulk_create([player for draft in drafts for player in draft.group], batch_size=500)
 
 
+def digest_of(card: Card) -> str:
+    """Of all that `change_game` can alter. The card's version would not do, since every score raises it."""
+    players = [(each.tee_id, each.guest_name, each.handicap, each.ball, each.side) for each in card.group]
+    return sha256(repr((card.terms, card.starting_hole, players)).encode()).hexdigest()
+
+
 @transaction.atomic
-def change_game(*, card_id: int, draft: Card, scorer: Scorer) -> None:
-    """Take the draft's terms, tees and handicaps. The players, their order and their scores stay as they are."""
+def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> None:
+    """Take the draft's terms, tees and handicaps. The players, their order and their scores stay as they are.
+
+    `seen` is the digest of the game that the draft began from.
+    """
     card = open_card(card_id, scorer)
+    if digest_of(card) not in (seen, digest_of(draft)):
+        raise Refusal(
+            "Someone changed the game while you had this open. Press Cancel to see it, or save again to replace it."
+        )
     _check(draft)
     has_scores = (
         any(score is not None for player in card.group for score in player.scores) or card.edits.unsettled().exists()
@@ -100,7 +114,7 @@ def change_game(*, card_id: int, draft: Card, scorer: Scorer) -> None:
 def concede(*, card_id: int, side: int | None, scorer: Scorer) -> None:
     """A side gives up the match. None takes a concession back."""
     card = open_card(card_id, scorer)
-    if card.finished_at or card.format != Format.MATCH:
+    if card.finished_at or not card.terms.format.head_to_head:
         raise Refusal("Only a match that is in play can be conceded.")
     for player in card.group:
         if player.side == side or player.status == Status.CONCEDED:

@@ -22,7 +22,7 @@ from matches.forms.game import GameForm
 from matches.forms.rules import MatchRulesForm
 from matches.forms.terms import initial_for
 from matches.models import Card
-from matches.rules.game import Format
+from matches.rules.game import Format, Status
 from matches.services import cards
 from matches.services.access import Scorer
 from matches.views.access import card_view
@@ -48,12 +48,18 @@ def new_card(request: Request) -> HttpResponse:
 
 @card_view(writes=True)
 def change(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    form = GameForm(posted(request), today=request.club.today(), initial=initial_for(card), stored=card)
+    form = GameForm(
+        posted(request),
+        today=request.club.today(),
+        initial=initial_for(card) | {"seen": cards.digest_of(card)},
+        stored=card,
+    )
     if _submitted(request, form):
         try:
-            cards.change_game(card_id=card.pk, draft=form.draft, scorer=scorer)
+            cards.change_game(card_id=card.pk, draft=form.draft, seen=form.cleaned_data["seen"], scorer=scorer)
         except Refusal as refusal:
             show_refusal(form, refusal)
+            form.set_answer("seen", cards.digest_of(card))
         else:
             messages.success(request, "The game is worked out again from the same scores.")
             return redirect(f"{card.get_absolute_url()}?show=current")
@@ -114,7 +120,15 @@ def share(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
 @card_view(writes=True)
 def concede(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "matches/concede.html", {"card": card, "sheets": Sheets(card)})
+        return render(
+            request,
+            "matches/concede.html",
+            {
+                "card": card,
+                "sheets": Sheets(card),
+                "conceded": any(each.status == Status.CONCEDED for each in card.group),
+            },
+        )
     try:
         cards.concede(card_id=card.pk, side=number_in(request.POST.get("side")), scorer=scorer)
     except Refusal as refusal:

@@ -69,6 +69,8 @@ class Commentary:
 
     def state(self) -> str:
         result = self.result
+        if result.match and not result.match.over and (self.game.finished or all(side.status for side in result.sides)):
+            return "No result" + f": {self.match(result.match)}" * bool(result.sides[0].place)
         if result.match:
             return self.match(result.match)
         leaders = [n for n, side in enumerate(result.sides) if side.place and side.place.number == 1]
@@ -78,7 +80,7 @@ class Commentary:
                 if not any(side.thru or side.status for side in result.sides)
                 else "Nobody has a score that stands"
             )
-        best, over = result.sides[leaders[0]], result.complete
+        best, over = result.sides[leaders[0]], result.complete or self.game.finished
         score = self.score(best).replace("Level", "level")
         if len(result.sides) == 1:
             return f"{self.sides[0]}: {score}" + ("" if over else f" after {best.thru}")
@@ -162,7 +164,11 @@ class Commentary:
         if step >= match.thru:
             return f"{words} It counts once {self.hole_name(self.result.slots[match.thru]).lower()} has its scores."
         then = match if step == match.thru - 1 else Match(match.scheduled, match.leads[: step + 1])
-        return f"{words} {self.match(then)}."
+        return (
+            "The hole and the match are halved."
+            if then.result == "halved" and winner == HALVED
+            else f"{words} {self.match(then)}."
+        )
 
     def _does(self, side: int, verb: str) -> str:
         alone = sum(len(line.ball.names) for line in self.result.sides[side].lines) == 1

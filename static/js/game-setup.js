@@ -3,13 +3,14 @@
 import { redrawing } from "./live-form.js";
 
 const form = document.getElementById("game-form");
-const redraw = redrawing(form, document.getElementById("game"), () => {
-  // Text that was carried over would otherwise leave the caret at its start.
-  const box = document.activeElement;
-  if (box.type === "text") box.setSelectionRange(box.value.length, box.value.length);
-});
+const redraw = redrawing(form, document.getElementById("game"));
+
+// A format can drop off the list while one player is swapped for another. It comes back when it fits again.
+let format = form.elements.format.value;
+form.addEventListener("htmx:configRequest", ({ detail }) => (detail.parameters.format = format));
 
 form.addEventListener("change", ({ target }) => {
+  if (target.name === "format") format = target.value;
   // A handicap typed for one player must not pass to whoever takes their place.
   const row = target.name.match(/^player_(\d+)$/)?.[1];
   if (row) form.elements[`handicap_${row}`].value = "";

@@ -36,26 +36,26 @@ export class HoleScreen {
     if (!Number.isNaN(value)) this.card.enter(ball, name, field, value);
   }
 
+  #clear() {
+    if (!confirm(`${this.card.hole().title}: clear every score?`)) return;
+    for (const box of this.form.querySelectorAll("input[data-field]")) this.#enter(box, box.dataset.field, null);
+  }
+
   #tap(button) {
     if (!button) return;
+    if (button.id === "hole-clear") return this.#clear();
     const { ball } = button.closest("[data-ball]").dataset;
     if (button.dataset.step) {
       const from = this.card.valueOf(ball, "scores") || this.card.hole().balls[ball].par;
       return this.#enter(button, "scores", Math.min(HIGHEST_SCORE, Math.max(1, from + Number(button.dataset.step))));
     }
-    const { field } = button.parentElement.dataset;
-    const value = Number(button.dataset.value);
-    // A second tap clears the score, unless it follows so fast that it is a shaky finger.
-    const repeated = button === this.tapped && performance.now() - this.tappedAt < 600;
-    [this.tapped, this.tappedAt] = [button, performance.now()];
-    if (!repeated) this.#enter(button, field, value === this.card.valueOf(ball, field) ? null : value);
+    // A tap on the lit score changes nothing: another phone may have lit it a moment ago.
+    this.#enter(button, button.parentElement.dataset.field, Number(button.dataset.value));
   }
 
   draw({ said, before, after }) {
     const hole = this.card.hole();
     const find = (id) => this.form.querySelector(`#${id}`);
-    if (hole.slot !== this.slot) this.tapped = null;
-    this.slot = hole.slot;
     find("hole-title").textContent = hole.title;
     find("hole-facts").textContent = hole.facts;
     if (find("said").textContent !== said) find("said").textContent = said;
@@ -68,6 +68,7 @@ export class HoleScreen {
       else picture.removeAttribute("src");
     }
     for (const row of this.form.querySelectorAll("[data-ball]")) this.#drawBall(row, hole.balls[row.dataset.ball]);
+    find("hole-clear").hidden = ![...this.form.querySelectorAll("input[data-field]")].some((box) => box.value);
   }
 
   #drawBall(row, facts) {

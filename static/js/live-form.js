@@ -4,11 +4,14 @@
 export function redrawing(form, fields, afterwards = () => {}) {
   let sent = new Map();
   let typedSince = [];
+  let caret;
   const values = () => new Map([...form.elements].filter((each) => each.name).map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value]));
 
   fields.addEventListener("htmx:beforeRequest", () => (sent = values()));
   fields.addEventListener("htmx:beforeSwap", () => {
     typedSince = [...values()].filter(([name, value]) => value !== sent.get(name));
+    const { id, selectionStart, selectionEnd } = document.activeElement;
+    caret = { id, selectionStart, selectionEnd };
   });
   fields.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target !== fields) return; // Something inside it, swapped out of band.
@@ -16,6 +19,8 @@ export function redrawing(form, fields, afterwards = () => {}) {
       const field = form.elements[name];
       if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
     }
+    const box = document.activeElement;
+    if (box.type === "text" && box.id === caret.id) box.setSelectionRange(caret.selectionStart, caret.selectionEnd);
     afterwards(typedSince.length > 0);
   });
   return () => htmx.trigger(fields, "relayout");

@@ -142,6 +142,30 @@ def test_a_score_refused_by_a_revoked_link_stays_in_view(visit, card):
     expect(page.locator("#standing")).to_have_text("Ann 1 up after 1")
 
 
+def test_tapping_the_score_that_another_phone_entered_keeps_it(visit, card, cast):
+    games.score(card, {"1": [4]})
+    page = visit(cast.ann, phone=True)
+    page.goto(card.get_absolute_url())
+    tap(page, "1", 4)
+    tap(page, "2", 5)
+    expect(page.locator("#said")).to_contain_text("Ann wins the hole")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Clear").tap()
+    expect(page.locator("#said")).to_have_text("Not started")
+
+
+def test_the_format_survives_swapping_an_opponent(visit, cast):
+    page = visit(cast.ann)
+    page.goto("/cards/new/")
+    for name, players in (("Bob Young", 2), ("Nobody", 1), ("Carol Diaz", 2)):
+        page.locator("#id_player_2").select_option(label=name)
+        expect(page.locator("#strokes summary")).to_have_count(players)
+        if name == "Bob Young":
+            page.locator("#id_format").select_option("match")
+            expect(page.get_by_label("Extra holes if level")).to_be_visible()
+    expect(page.locator("#id_format")).to_have_value("match")
+
+
 def test_the_keys_and_tapping_a_cell(visit, card, cast):
     page = visit(cast.ann)
     page.goto(card.get_absolute_url())

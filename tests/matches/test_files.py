@@ -52,6 +52,10 @@ GAMES = [
         sheet({"format": "match", **NINE}, ("Gil", [4] * 9 + [3]), ("Hal", [4] * 10)),
         ["Gil,1,10,36,36,,at the 10th", "Hal,2,10,36,36,,"],
     ),
+    (
+        sheet({"format": "match", **NINE}, ("Gil", [4] * 9, {"h19": 3}), ("Hal", [4] * 9, {"h19": 4})),
+        ["Gil,1,10,36,36,,at the 10th", "Hal,2,10,36,36,,"],
+    ),
     (sheet({"format": "stroke", **NINE}, ("Gil", [4] * 18)), ["Gil,1,18,72,72,,"]),
     (
         sheet(
@@ -94,6 +98,7 @@ def test_results_and_the_round_trip(cast, content, results):
         ({"format": "stroke"}, {"course": "Nowhere"}, "row 3, column course: No course is called"),
         ({"format": "stroke"}, NINE, "row 3, column course: Cup is at Heath"),
         ({"format": "stroke"}, {"player": "Ann Lee"}, "column player: Cup: Ann Lee is on the card twice"),
+        ({"format": "stroke"}, {"status": "conceded"}, "row 3, column status: Only a match can be conceded"),
         ({"format": "stroke"}, {"h19": 4}, "row 3, column h19: .* Only a match has extra holes"),
         ({"format": "stroke"}, {"player": "Gil & Hal"}, "column pairing: Cup: Singles have one player a side"),
         ({"format": "stroke", "pairing": "foursomes"}, {}, "needs two players on each ball"),
@@ -106,6 +111,10 @@ def test_refusals(cast, terms, second, message):
     with pytest.raises(Refusal, match=message):
         load("cards", sheet(terms, ("Ann Lee", [4]), ("Gil", [4], second)))
     assert not Card.objects.exists()
+
+
+def test_a_member_with_no_handicap_is_not_made_scratch_in_silence(cast):
+    assert "Bob Young had no handicap on 2025-05-01" in load("cards", sheet({"format": "stroke"}, ("Bob Young", [4])))
 
 
 def test_a_large_imported_card_has_pages_too(cast, signed_in):

@@ -121,9 +121,21 @@ def test_changing_the_format_and_back_changes_nothing(ann, cast, lines, format, 
         ann.post(url, fields(choose(ann, url, format=format, pairing=pairing, allowance=allowance)))
         assert result_of(card).game.terms.allowance == int(allowance)
         assert ann.get(card.get_absolute_url()).status_code == 200
-        ann.post(url, original)
+        ann.post(url, original | {"seen": fields(ann.get(url))["seen"]})
         assert result_of(card) == before
         transaction.set_rollback(True)
+
+
+def test_a_change_does_not_undo_another_unseen(ann, cast):
+    card = start(cast.white, [cast.ann, "Gil"])
+    url = f"/cards/{card.pk}/change/"
+    stale = fields(ann.get(url)) | {"skins": "net"}
+    submit(ann, url, handicap_2="20")
+    warned = ann.post(url, stale)
+    assert "Someone changed the game" in text(warned, "#problems")
+    assert result_of(card).lines[1].allowance.strokes == 19
+    ann.post(url, fields(warned))
+    assert Card.objects.get().skins == "net"
 
 
 def test_own_ball_to_one_ball_needs_an_empty_card(ann, cast):

@@ -240,6 +240,39 @@ def test_countback_goes_on_to_the_front_nine_and_can_stay_level():
     assert places(played("stableford", [early[:9], late[:9]], tees=[layout(9)] * 2)) == ["1", "2"]
 
 
+@pytest.mark.parametrize(("format", "first"), [("stroke", None), ("bogey", -1), ("stableford", 34), ("holes", 17)])
+def test_skipping_a_hole_gains_nothing_once_the_card_is_finished(format, first):
+    lines = [[None] + [4] * 17, [4] * 18]
+    assert played(format, lines).sides[0].thru == 17
+    result = played(format, lines, finished=True)
+    assert (result.sides[0].score, places(result)[1], result.complete) == (first, "1", True)
+
+
+def with_status(plain, *statuses):
+    return play(
+        replace(
+            plain,
+            balls=tuple(replace(ball, status=Status(each)) for ball, each in zip(plain.balls, statuses, strict=True)),
+        )
+    )
+
+
+def test_a_disqualified_ball_wins_nothing():
+    result = with_status(
+        game("stableford", [[3], [5], [4], [6]], "betterball", skins="gross"), "disqualified", "", "", ""
+    )
+    assert (places(result), result.skins.won) == (["2", "1"], (0, 0, 1, 0))
+    assert places(with_status(game("match", [[3], [4]]), "disqualified", "disqualified")) == ["", ""]
+
+
+def test_a_concession_ends_any_contest_and_nothing_else():
+    by_holes, stableford = (
+        with_status(game(each, [[3], [4]], nassau=True), "conceded", "") for each in ("holes", "stableford")
+    )
+    assert (places(by_holes), by_holes.complete) == (["", "1"], True)
+    assert (places(stableford), stableford.nassau.overall.over) == (["1", "2"], False)
+
+
 def test_skins():
     holes = [[4, 5, 4], [3, 3, 4], [5, 4, None], [4, 4, 5], None, [3, 4, 4]]
     carried, plain = (play_skins(holes, 3, carry=carry) for carry in (True, False))
