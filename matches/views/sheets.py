@@ -189,14 +189,14 @@ class Sheets:
         facts = {}
         for line in self.result.lines:
             hole, player = line.holes[slot], self.card.balls[line.ball.key][0]
-            length = f" · {length} {player.tee.unit}" if (length := at(player.lengths, ground)) else ""
-            facts[line.ball.key] = f"Par {hole.par} · SI {hole.stroke_index}{length}"
+            length = f"{length} {player.tee.unit}" if (length := at(player.lengths, ground)) else ""
+            facts[line.ball.key] = tuple(filter(None, (f"Par {hole.par}", f"SI {hole.stroke_index}", length)))
         usual = mode(facts.values())
         played_on = f" (hole {ground + self.game.first_hole})" if slot != ground else ""
         return {
             "slot": slot,
             "title": self.words.hole_name(slot) + played_on,
-            "facts": usual,
+            "facts": " · ".join(usual),
             "picture": picture
             and {
                 "src": f"{reverse('card-picture', args=[self.card.pk, picture.number])}?v={picture.stamp}",
@@ -208,7 +208,7 @@ class Sheets:
                 line.ball.key: {
                     "par": hole.par,
                     "strokes": strokes_in_words(hole.strokes) if hole.strokes else "",
-                    "facts": "" if facts[line.ball.key] == usual else facts[line.ball.key],
+                    "facts": " · ".join(fact for fact in facts[line.ball.key] if fact not in usual),
                     "scores": hole.score,
                     "putts": hole.putts,
                 }
