@@ -190,7 +190,11 @@ def _read_scores(row: Row, draft: Round, scores: Scores, holes: int | Part | Non
         draft.total = total if adjusted is None else adjusted
         draft.holes_played = 0 if draft.total is None else stated
         if holes is None and (doubt := doubt_about(draft.played())):
-            row.refuse("score", f"{doubt} Give the number of holes in a column called holes.")
+            # A beginner really can take that many for nine, but nobody takes that few for eighteen.
+            if draft.holes == 9:
+                row.note(f"{doubt} It is taken as nine, since the holes column does not say otherwise.")
+            else:
+                row.refuse("score", f"{doubt} Give the number of holes in a column called holes.")
         return
 
     # A back nine may be written in h10 to h18, or in h1 to h9.

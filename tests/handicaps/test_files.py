@@ -81,7 +81,6 @@ def test_each_shape_of_row_and_its_round_trip(cast, row, expected):
         ({"score": 90, "tee": "Gold"}, "tee: No tee is called 'Gold'. Heath has White"),
         ({}, "score: The round needs hole scores or a total"),
         ({"score": 52}, "score: 52 looks like a score for nine holes"),
-        ({"score": 90, **NINE}, "score: 90 looks like a score for 18 holes"),
         ({"score": 999, "card": ["x"] + [5] * 17}, "score: The score is 999"),
         ({"score": 900}, "score: A score of 900 is impossible"),
         ({"score": 99, "card": [5] * 18}, "score: The score is 99, but the holes add up to 90"),
@@ -125,6 +124,11 @@ def test_a_file_is_still_recognised_after_its_course_is_added(cast, tee):
 
 def test_a_mistyped_tee_with_a_rating_is_not_passed_over_in_silence(cast):
     assert "No tee is called 'Whte'" in load("rounds", sheet({"score": 90, "tee": "Whte", "rating": 72}))
+
+
+def test_a_very_high_total_on_a_nine_is_kept_and_pointed_out(cast):
+    assert "90 looks like a score for 18 holes" in load("rounds", sheet({"score": 90, **NINE}))
+    assert Round.objects.get().holes == 9
 
 
 def test_rounds_of_one_day_keep_the_files_order(cast):
