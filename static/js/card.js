@@ -144,7 +144,9 @@ document.addEventListener("outbox:delivered", poll);
 document.addEventListener("visibilitychange", poll);
 addEventListener("online", poll);
 
-addEventListener("load", async () => {
+addEventListener("load", keepCard);
+// Not on load, which a slow picture would hold up.
+document.addEventListener("DOMContentLoaded", async () => {
   // A page reloaded with no signal is as old as its first visit. The last fragment that it fetched is newer.
   const kept = await keptFragment(liveUrl);
   const parsed = kept && new DOMParser().parseFromString(`<body>${kept}`, "text/html").body;
@@ -162,6 +164,5 @@ addEventListener("load", async () => {
   poll();
   setInterval(poll, POLL_MS);
   setInterval(drawSync, 1000);
-  keepCard();
 });
 draw();

@@ -23,5 +23,10 @@ export function redrawing(form, fields, afterwards = () => {}) {
     if (box.type === "text" && box.id === caret.id) box.setSelectionRange(caret.selectionStart, caret.selectionEnd);
     afterwards(typedSince.length > 0);
   });
-  return () => htmx.trigger(fields, "relayout");
+  const redraw = () => htmx.trigger(fields, "relayout");
+  // On a slow connection a choice can be made before htmx is listening.
+  document.addEventListener("DOMContentLoaded", () => {
+    if ([...fields.querySelectorAll("option[selected]")].some((option) => !option.selected)) redraw();
+  });
+  return redraw;
 }

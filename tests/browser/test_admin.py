@@ -23,9 +23,11 @@ def test_creating_a_course_with_two_tees(visit, cast):
     page.get_by_label("Hole 9 stroke index").fill("9")
     page.get_by_role("button", name="Save and copy").click()
 
+    expect(page.get_by_text("starts as a copy")).to_be_visible()
     page.get_by_label("Name").fill("Red")
     page.get_by_label("Rating or SSS").fill("36.1")
     page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Kestrel Downs, Red is saved")).to_be_visible()
     white, red = Course.objects.get(name="Kestrel Downs").tees.all()
     assert [hole.par for hole in white.card] == [5, 4, 3, 4, 4, 4, 4, 4, 4]
     assert red.card == white.card

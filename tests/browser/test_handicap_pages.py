@@ -36,6 +36,7 @@ def test_printouts_fit_one_page_of_a4_and_of_letter(visit, cast, season):
 def test_choices_update_the_page_in_place(visit, cast, season):
     page = visit(cast.ann, phone=True)
     page.get_by_role("link", name="What do I need?").tap()
+    page.wait_for_url("**/what-do-i-need/")
     page.get_by_label("Course and tee").select_option(label="Links, Blue")
     expect(page.get_by_text("only courses of 9 and 18 holes")).to_be_visible()
     page.get_by_role("link", name="Handicap", exact=True).tap()

@@ -39,6 +39,7 @@ def test_by_keyboard_and_then_by_phone_and_the_index_moves(visit, cast):
     phone = visit(cast.ann, phone=True)
     phone.get_by_role("navigation").get_by_role("link", name="Log a round").tap()
     keypad = phone.locator("#keypad")
+    expect(keypad).to_be_visible()
     assert phone.locator("#id_h6").bounding_box()["y"] + 60 < phone.locator(".dock").bounding_box()["y"]
     assert (
         min(min(box["width"], box["height"]) for box in (key.bounding_box() for key in keypad.locator("button").all()))
@@ -151,4 +152,5 @@ def test_with_javascript_off(visit, cast):
     page.get_by_role("button", name="Update the card and totals").click()
     expect(page.locator("#adjusted")).to_have_text("45")
     page.get_by_role("button", name="Post the round").click()
+    expect(page.get_by_text("The round is posted")).to_be_visible()
     assert Round.objects.get().extent == "Back nine"

@@ -154,6 +154,16 @@ def test_tapping_the_score_that_another_phone_entered_keeps_it(visit, card, cast
     expect(page.locator("#said")).to_have_text("Not started")
 
 
+def test_a_choice_made_before_the_scripts_arrive_is_not_missed(visit, cast):
+    page, held = visit(cast.ann), []
+    page.route("**/live-form.js", lambda route: held.append(route))
+    with page.expect_request("**/live-form.js"):
+        page.goto("/cards/new/", wait_until="commit")
+    page.locator("#id_player_2").select_option(label="Bob Young")
+    held[0].continue_()
+    expect(page.locator("#strokes summary")).to_have_count(2)
+
+
 def test_the_format_survives_swapping_an_opponent(visit, cast):
     page = visit(cast.ann)
     page.goto("/cards/new/")
