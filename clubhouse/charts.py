@@ -21,7 +21,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Series:
-    """`style` is "line" or "dashed" for a value that holds until its next point, or "dots" or "rings"."""
+    """`style` is "line" or "dashed" for a value that holds until its next point, or "rings" for single ones."""
 
     label: str
     style: str
@@ -61,7 +61,7 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         return f"{100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]):.2f}"
 
     def draw(each: Series) -> Drawn:
-        if each.style in ("dots", "rings"):
+        if each.style == "rings":
             marks = [(x(day), y(value), f"{day.day} {day:%b %Y}: {show(value)}") for day, value in each.points]
             return Drawn(each.label, each.style, "", marks)
         steps = "".join(f"H{x(day)}V{y(value)}" for day, value in each.points[1:])

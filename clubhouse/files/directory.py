@@ -1,6 +1,5 @@
 """How a file names a member: by full name, by number, or as "Ann Lee (ann.lee2)" for two of one name."""
 
-import re
 from collections import defaultdict
 from difflib import get_close_matches
 from functools import cache
@@ -49,7 +48,7 @@ class Directory:
         return row.need("member", self.find)
 
     def known(self, text: str) -> Member | None:
-        key, name = fold(re.sub(r"^(\d+)[.,]0+$", r"\1", text)), cells.person(text)
+        key, name = fold(cells.without_point_zero(text)), cells.person(text)
         if member := self.by_number.get(key) or self._by_unpadded_number(key):
             return member
         namesakes = self.by_name.get(key) or self.by_name.get(fold(name)) or []

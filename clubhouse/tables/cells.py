@@ -70,9 +70,13 @@ def person(text: str) -> str:
     return first_name_first(words(100)(text))
 
 
-def member_number(text: str) -> str:
+def without_point_zero(text: str) -> str:
     """A spreadsheet turns 17 into 17.0."""
-    return words(20)(re.sub(r"^(\d+)[.,]0+$", r"\1", text))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def member_number(text: str) -> str:
+    return words(20)(without_point_zero(text))
 
 
 def email(text: str) -> str:

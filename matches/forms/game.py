@@ -15,7 +15,7 @@ from handicaps.forms.fields import part_choices
 from handicaps.forms.initial import usual_tee
 from handicaps.rules.layout import Part, parts_for
 from handicaps.services.records import club_system, handicap_on
-from matches.forms.terms import add_terms, places_for, terms_of
+from matches.forms.terms import add_terms, keeps_sides, places_for, terms_of
 from matches.models import Card, Player
 from matches.rules.game import MOST_PLAYERS
 from matches.services.cards import problems_with
@@ -123,7 +123,8 @@ class GameForm(OnceForm, AdaptiveForm):
             return None
         card.terms, card.starting_hole = terms_of(self), int(self.answer("starting_hole"))
         card.group = [self._player(card, row, position) for position, row in enumerate(self.playing, 1)]
-        if places := places_for(self.answer("pairing"), len(card.group), self.stored):
+        if not keeps_sides(self.answer("pairing"), self.stored):
+            places = places_for(self.answer("pairing"), len(card.group), self.stored)
             for player, (ball, side) in zip(card.group, places, strict=True):
                 player.ball, player.side, player.side_name = ball, side, ""
         if self.stored and self.stored.balls.keys() != card.balls.keys():

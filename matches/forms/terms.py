@@ -27,21 +27,22 @@ def pairing_choice(card: Card) -> str:
     )
 
 
-def places_for(choice: str, players: int, stored: Card | None) -> list[tuple[int, int]] | None:
-    """None to keep a stored card's own sides, which a file may have arranged in any way."""
-    if stored and choice == pairing_choice(stored):
-        return None
+def keeps_sides(choice: str, stored: Card | None) -> bool:
+    """A stored card keeps its own sides, which a file may have arranged in any way, until its pairing changes."""
+    return stored is not None and choice == pairing_choice(stored)
+
+
+def places_for(choice: str, players: int, stored: Card | None) -> list[tuple[int, int]]:
+    if stored and keeps_sides(choice, stored):
+        return [(each.ball, each.side) for each in stored.group]
     return arrange(pairing_of(choice), players, one_team=choice == ONE_TEAM)
 
 
 def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None) -> None:
-    def places(choice: str) -> list[tuple[int, int]]:
-        return places_for(choice, players, stored) or [
-            (each.ball, each.side) for each in (stored.group if stored else ())
-        ]
-
     def fits(format: Format, choice: str, **side_games: Any) -> bool:
-        return not any(game_problems(Terms(format, pairing_of(choice), **side_games), places(choice), holes))
+        return not any(
+            game_problems(Terms(format, pairing_of(choice), **side_games), places_for(choice, players, stored), holes)
+        )
 
     labels: dict[str, str] = {pairing.value: label for pairing, label in PAIRINGS.items()}
     if players == 4:
@@ -55,7 +56,7 @@ def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None)
     pairing = pairing_of(choice)
     if (
         pairing is not Pairing.SINGLES
-        and len({side for _, side in places(choice)}) == 2
+        and len({side for _, side in places_for(choice, players, stored)}) == 2
         and not (stored and stored.imported)
     ):
         form.fields["pairing"].help_text = f"Players 1 and 2 play {'3 and 4' if players == 4 else '3'}."

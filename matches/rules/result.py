@@ -81,9 +81,7 @@ class Result:
     @property
     def next_slot(self) -> int:
         """The hole to score next: the furthest reached, or the one after it once that has every score."""
-        reached = [
-            n for n, slot in enumerate(self.slots) if any(line.holes[slot].score is not None for line in self.lines)
-        ]
+        reached = [n for n, slot in enumerate(self.slots) if _begun(self.lines, slot)]
         step = reached[-1] if reached else 0
         slot = self.slots[step]
         decided = self.match is not None and self.winners[slot] is not None
