@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo run test lint format
+.PHONY: demo run test bench lint format
 
 demo: .venv/installed
 	@$(BIN)/clubhouse serve --demo --host $(HOST) --port $(PORT)
@@ -14,6 +14,9 @@ run: .venv/installed $(if $(DATABASE_URL),.venv/installed-postgres)
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+bench: .venv/installed-dev
+	@$(BIN)/python -m tests.benchmarks $(ONLY)
 
 # The checks load the settings, which must not touch a real club's folder or database.
 lint: export CLUBHOUSE_DATA := .venv/lint-data

@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "clubhouse.apps.ClubhouseConfig",
     "handicaps",
     "matches",
+    "ratings",
     "clubhouse.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

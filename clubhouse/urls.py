@@ -23,6 +23,7 @@ urlpatterns = [
     path("service-worker.js", install.service_worker, name="service-worker"),
     path("", include("handicaps.urls")),
     path("", include("matches.urls")),
+    path("", include("ratings.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -6,7 +6,7 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from clubhouse.models import Club
-from tests import build
+from tests import build, postgres
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -45,3 +45,11 @@ def signed_in():
         return client
 
     return client_for
+
+
+@pytest.fixture(scope="session")
+def postgres_cluster():
+    if not postgres.programs():
+        pytest.skip(postgres.MISSING)
+    with postgres.cluster() as running:
+        yield running

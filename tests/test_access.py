@@ -1,5 +1,7 @@
 """Every route of the site against every role. A new route fails here until it has a row."""
 
+from collections import defaultdict
+
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
@@ -7,7 +9,9 @@ from PIL import Image
 
 from clubhouse.services.pictures import store_pictures
 from tests import build
+from tests.clubhouse import routes as data_routes
 from tests.matches import games
+from tests.ratings import routes as chess_routes
 
 ROLES = ["stranger", "guest", "other", "owner", "committee", "admin"]
 # The address, who may open it, and the method if not GET. A role means that role and those after it. The owner is
@@ -72,6 +76,8 @@ ROUTES = [
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]
+OTHER_TABLES = [chess_routes, data_routes]
+ROUTES += [row for table in OTHER_TABLES for row in table.ROUTES]
 NAMES = ["member", "course", "tee", "round", "decision", "card", "other_card", "key"]
 
 
@@ -84,7 +90,7 @@ def patterns(resolver, prefix=""):
 
 
 def test_every_route_has_a_row():
-    covered = {resolve(row[0].split("?")[0].format(**dict.fromkeys(NAMES, 1))).route for row in ROUTES}
+    covered = {resolve(row[0].split("?")[0].format_map(defaultdict(lambda: 1))).route for row in ROUTES}
     assert set(patterns(get_resolver())) - covered == set()
 
 
@@ -97,7 +103,10 @@ def test_who_may_open_it(cast, signed_in, row):
     card, other_card = (games.start(cast.white, [who, "Guest"]) for who in (cast.ann, cast.admin))
     games.score(card, {"1": [4]})
     ids = [cast.ann.pk, cast.white.course_id, cast.white.pk, played.pk, decision.pk, card.pk, other_card.pk, card.key]
-    url = address.format(**dict(zip(NAMES, ids, strict=True)))
+    things = dict(zip(NAMES, ids, strict=True))
+    for table in OTHER_TABLES:
+        things |= table.things(cast) if row in table.ROUTES else {}
+    url = address.format_map(things)
     members = [None, None, cast.bob, cast.ann, cast.carol, cast.admin]
     admitted = []
     for role, member in zip(ROLES, members, strict=True):
