@@ -1,10 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpResponseBase
+from django.http import Http404, HttpResponseBase
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -36,3 +38,12 @@ class ClubTime:
         # The health check has to answer when the database does not.
         if request.resolver_match.url_name != "health":
             timezone.activate(request.club.time_zone)
+
+
+class SportsPlayed(MiddlewareMixin):
+    """A sport that is switched off has no pages."""
+
+    def process_view(self, request: Any, view: Any, *args: Any) -> None:
+        sport = settings.SPORT_OF_APP.get(view.__module__.partition(".")[0])
+        if sport and not request.club.plays(sport):
+            raise Http404

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from django.db.models import F
 
     from clubhouse.http import Request
-    from clubhouse.models import Member
+    from clubhouse.models import Club, Member
     from clubhouse.tables.kinds import Kind
 
 
@@ -21,6 +21,7 @@ class Link:
     icon: str = ""
     role: str = "member"
     about: str = ""
+    sport: str = ""
 
     def offered_to(self, member: Member) -> bool:
         return {"member": True, "committee": member.is_committee, "admin": member.is_admin}[self.role]
@@ -30,6 +31,7 @@ class Link:
 class Panel:
     template: str
     context: Callable[[Request], dict[str, Any]]
+    sport: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,15 @@ class MemberColumn:
     order: F
     related: str
     template: str
+    sport: str = ""
+
+
+Part = TypeVar("Part", Link, Panel, MemberColumn)
+
+
+def in_use(parts: Sequence[Part], club: Club) -> list[Part]:
+    """Those that belong to a sport that the club plays, or to none."""
+    return [part for part in parts if club.plays(part.sport)]
 
 
 class Recalculate(Protocol):

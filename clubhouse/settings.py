@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 
+SPORT_OF_APP = {"handicaps": "golf", "matches": "golf", "ratings": "chess"}
+
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -48,6 +50,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "clubhouse.middleware.SignInRequired",
     "clubhouse.middleware.ClubTime",
+    "clubhouse.middleware.SportsPlayed",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",

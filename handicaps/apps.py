@@ -1,8 +1,13 @@
+from functools import partial
+
 from django.apps import AppConfig
 from django.db.models import F
 
 from clubhouse import registry
-from clubhouse.registry import Link, MemberColumn, Panel
+
+Link = partial(registry.Link, sport="golf")
+Panel = partial(registry.Panel, sport="golf")
+MemberColumn = partial(registry.MemberColumn, sport="golf")
 
 
 class HandicapsConfig(AppConfig):

@@ -1,7 +1,11 @@
+from functools import partial
+
 from django.apps import AppConfig
 
 from clubhouse import registry
-from clubhouse.registry import Link, Panel
+
+Link = partial(registry.Link, sport="golf")
+Panel = partial(registry.Panel, sport="golf")
 
 
 class MatchesConfig(AppConfig):

@@ -24,8 +24,13 @@ class ClubForm(forms.ModelForm):
 
     class Meta:
         model = Club
-        fields = ["name", "time_zone"]
+        fields = ["name", "time_zone", "plays_golf", "plays_chess"]
         field_classes = {"name": NameField}
+        help_texts = {"plays_chess": "Untick a sport to hide its pages. Nothing is deleted."}
+
+    def clean(self) -> None:
+        if not self.cleaned_data["plays_golf"] and not self.cleaned_data["plays_chess"]:
+            raise forms.ValidationError("Keep at least one sport ticked.")
 
 
 class SetupForm(forms.Form):

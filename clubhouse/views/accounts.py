@@ -12,7 +12,7 @@ from django.urls import reverse_lazy
 
 from clubhouse import registry
 from clubhouse.forms.accounts import ForgottenForm, SignInForm
-from clubhouse.http import Request, posted, site_address
+from clubhouse.http import Request, navigation, posted, site_address
 from clubhouse.models import Member
 from clubhouse.rules.names import fold
 from clubhouse.services import links
@@ -57,7 +57,9 @@ def forgotten_password(request: Request) -> HttpResponse:
 
 
 def account(request: Request) -> HttpResponse:
-    offered = [link for link in registry.more_links if link.offered_to(request.user)]
+    _, overflow = navigation(request.club)
+    more = registry.in_use(registry.more_links, request.club)
+    offered = [link for link in [*overflow, *more] if link.offered_to(request.user)]
     return render(request, "clubhouse/accounts/account.html", {"links": offered})
 
 
