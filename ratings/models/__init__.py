@@ -1,0 +1,5 @@
+from ratings.models.calculations import Calculation
+from ratings.models.games import Entrant, Event, Game, Revision
+from ratings.models.lists import Change, Player, RatingList
+
+__all__ = ["Calculation", "Change", "Entrant", "Event", "Game", "Player", "RatingList", "Revision"]

@@ -1,0 +1,216 @@
+"""Games and events: what happened."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from clubhouse.models import Member
+from clubhouse.models.fields import NameKey
+from ratings.models.lists import RatingList
+from ratings.rules.results import BYES, MAY_BE_ALONE, POINTS, RATED, Result
+from ratings.rules.system import Played, Weight
+
+RESULTS = {
+    Result.WHITE.value: "1–0",
+    Result.DRAW.value: "½–½",
+    Result.BLACK.value: "0–1",
+    Result.WHITE_BY_FORFEIT.value: "White won by forfeit",
+    Result.BLACK_BY_FORFEIT.value: "White lost by forfeit",
+    Result.DOUBLE_FORFEIT.value: "Both forfeited",
+    Result.BYE.value: "Bye, 1 point",
+    Result.HALF_BYE.value: "Bye, ½ point",
+    Result.WHITE_UNRATED.value: "1–0, not rated",
+    Result.DRAW_UNRATED.value: "½–½, not rated",
+    Result.BLACK_UNRATED.value: "0–1, not rated",
+    Result.NOT_YET.value: "Not played yet",
+}
+WEIGHTS = {
+    Weight.FULL.value: "Full K",
+    Weight.HALF.value: "Half K",
+    Weight.QUARTER.value: "Quarter K",
+    Weight.DUAL.value: "Dual-rated",
+}
+
+
+class Event(models.Model):
+    rating_list = models.ForeignKey(RatingList, models.PROTECT, related_name="events", db_index=False)
+    name = models.CharField(max_length=120)
+    name_key = NameKey()
+    starts_on = models.DateField()
+    organiser = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="chess_events")
+    weight = models.CharField(max_length=10, choices=WEIGHTS, blank=True)
+    round_robin = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["finished", "-starts_on", "-id"]
+        # Files name an event and nothing more.
+        constraints = [models.UniqueConstraint(fields=["rating_list", "name_key"], name="one_event_a_name")]
+        indexes = [models.Index(fields=["rating_list", "finished", "-starts_on", "-id"], name="events_in_order")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("chess-event", args=[self.pk])
+
+    def run_by(self, member: Member) -> bool:
+        return member.is_committee or member.pk == self.organiser_id
+
+
+class Entrant(models.Model):
+    """Someone who can be paired. Anyone who has a game in the event is in it too, with or without a row here."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="chess_entries")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["event", "member"], name="one_entry_an_event")]
+
+    def __str__(self) -> str:
+        return f"{self.member} in {self.event}"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    DISPUTED = "disputed"
+    CONFIRMED = "confirmed"
+    DELETED = "deleted"
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def standing(self) -> Self:
+        return self.exclude(status=Status.DELETED)
+
+    def unsettled(self) -> Self:
+        return self.filter(status__in=[Status.WAITING, Status.DISPUTED])
+
+    def decided(self) -> Self:
+        return self.standing().exclude(result=Result.NOT_YET)
+
+    def rated(self) -> Self:
+        return self.filter(status=Status.CONFIRMED, result__in=RATED)
+
+    def of(self, member: Member) -> Self:
+        return self.filter(Q(white=member) | Q(black=member))
+
+    def newest_first(self) -> Self:
+        return self.order_by("-played_on", "-number")
+
+    def played(self) -> list[Played]:
+        """The rated ones, as the rules take them."""
+        columns = ("played_on", "round", "number", "white", "black", "result", "event", "event__weight")
+        rows = self.rated().order_by().values_list(*columns).iterator()
+        return [
+            Played(day, round or 0, number, white, black, POINTS[result][0], event or 0, weight or "")
+            for day, round, number, white, black, result, event, weight in rows
+        ]
+
+
+class Game(models.Model):
+    """A game, forfeit or bye, or a pairing with no result yet. `number` is its order of entry on the list."""
+
+    Status = Status
+
+    rating_list = models.ForeignKey(RatingList, models.PROTECT, related_name="games", db_index=False)
+    number = models.PositiveIntegerField()
+    played_on = models.DateField()
+    white = models.ForeignKey(Member, models.PROTECT, related_name="chess_games_as_white", db_index=False)
+    black = models.ForeignKey(
+        Member, models.PROTECT, null=True, blank=True, related_name="chess_games_as_black", db_index=False
+    )
+    result = models.CharField(max_length=16, choices=RESULTS, blank=True)
+    event = models.ForeignKey(Event, models.PROTECT, null=True, blank=True, related_name="games")
+    round = models.PositiveSmallIntegerField(null=True, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.CONFIRMED)
+    # Who gave the result as it now stands. None for an import.
+    reported_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
+    submission = models.UUIDField(null=True, blank=True, unique=True)
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["played_on", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["rating_list", "number"], name="one_game_a_number"),
+            models.CheckConstraint(condition=~Q(white=F("black")), name="nobody_plays_themselves"),
+            models.CheckConstraint(condition=Q(result__in=list(RESULTS)), name="game_result_known"),
+            models.CheckConstraint(
+                condition=Q(black=None, result__in=[each.value for each in MAY_BE_ALONE])
+                | Q(black__isnull=False) & ~Q(result__in=[each.value for each in BYES]),
+                name="game_has_its_players",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["rating_list", "played_on", "number"], name="games_by_day"),
+            models.Index(fields=["white", "rating_list", "played_on"], name="games_as_white"),
+            models.Index(fields=["black", "rating_list", "played_on"], name="games_as_black"),
+            models.Index(fields=["status"], name="games_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.white} v {self.black}" if self.black else f"{self.white}: {self.get_result_display()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("chess-game", args=[self.pk])
+
+    @property
+    def facts(self) -> str:
+        """All that a player agrees to by confirming. A form carries it, to show that nothing changed meanwhile."""
+        return f"{self.played_on} {self.white_id} {self.black_id} {self.round} {self.result}".strip()
+
+    @property
+    def is_rated(self) -> bool:
+        return self.status == Status.CONFIRMED and self.result in RATED
+
+    @property
+    def is_unsettled(self) -> bool:
+        return self.status in (Status.WAITING, Status.DISPUTED)
+
+    def has_player(self, member: Member) -> bool:
+        return member.pk in (self.white_id, self.black_id)
+
+    def overseen_by(self, member: Member) -> bool:
+        return self.event.run_by(member) if self.event else member.is_committee
+
+    def may_confirm(self, member: Member) -> bool:
+        return self.overseen_by(member) or (self.has_player(member) and member.pk != self.reported_by_id)
+
+    def may_correct(self, member: Member) -> bool:
+        """Once both have agreed a result, neither can change it alone."""
+        return self.overseen_by(member) or (self.has_player(member) and self.is_unsettled)
+
+    def may_delete(self, member: Member) -> bool:
+        return self.overseen_by(member) or (self.is_unsettled and member.pk == self.reported_by_id)
+
+
+class Revision(models.Model):
+    """Something done to a game, and the game as that left it."""
+
+    class Action(models.TextChoices):
+        IMPORTED = "imported"
+        RECORDED = "recorded"
+        CONFIRMED = "confirmed"
+        DISPUTED = "disputed"
+        CORRECTED = "corrected"
+        DELETED = "deleted"
+        RESTORED = "restored"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="revisions")
+    action = models.CharField(max_length=10, choices=Action)
+    by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    played_on = models.DateField()
+    white = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    black = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    result = models.CharField(max_length=16, choices=RESULTS, blank=True)
+    status = models.CharField(max_length=10, choices=Status)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.get_result_display()}"

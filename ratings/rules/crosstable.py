@@ -1,0 +1,73 @@
+"""An event's standings: points, then Buchholz, then Sonneborn-Berger."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ratings.rules.results import BYES, FORFEITS, POINTS, Result
+
+
+class Board(NamedTuple):
+    number: int
+    round: int | None
+    white: int
+    black: int | None
+    result: str
+
+
+class Outing(NamedTuple):
+    """One player's side of a board."""
+
+    board: Board
+    opponent: int | None
+    white: bool
+    points: float
+
+    @property
+    def decided(self) -> bool:
+        return self.board.result != Result.NOT_YET
+
+    @property
+    def unplayed(self) -> bool:
+        return self.board.result in FORFEITS or self.board.result in BYES
+
+
+@dataclass(frozen=True)
+class Placing:
+    player: int
+    place: int
+    tied: bool
+    points: float
+    buchholz: float
+    sonneborn_berger: float
+    outings: Sequence[Outing]
+
+
+def placings(entrants: Iterable[int], boards: Iterable[Board]) -> list[Placing]:
+    """Players who are level on all three share a place, and keep the order of `entrants`."""
+    outings: dict[int, list[Outing]] = {player: [] for player in entrants}
+    for board in boards:
+        for_white, for_black = POINTS[board.result]
+        outings.setdefault(board.white, []).append(Outing(board, board.black, True, for_white))
+        if board.black is not None:
+            outings.setdefault(board.black, []).append(Outing(board, board.white, False, for_black))
+    points = {player: sum(each.points for each in its) for player, its in outings.items()}
+
+    def figures(player: int) -> tuple[float, float, float]:
+        # A player's own bye or forfeit counts as a game against someone with that player's score.
+        met = [
+            (points[player if each.unplayed or each.opponent is None else each.opponent], each.points)
+            for each in outings[player]
+            if each.decided
+        ]
+        return points[player], sum(theirs for theirs, _ in met), sum(theirs * taken for theirs, taken in met)
+
+    scored = {player: figures(player) for player in outings}
+    order = sorted(scored, key=scored.__getitem__, reverse=True)
+    places: dict[tuple[float, float, float], list[int]] = {}
+    for place, player in enumerate(order, 1):
+        places.setdefault(scored[player], []).append(place)
+    return [
+        Placing(player, (level := places[scored[player]])[0], len(level) > 1, *scored[player], outings[player])
+        for player in order
+    ]

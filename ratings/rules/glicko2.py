@@ -1,0 +1,177 @@
+"""Glickman's Glicko-2. A list rates game by game with Lichess's constants; the paper rates a period at a time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import exp, floor, log, pi, sqrt
+from typing import NamedTuple
+
+from ratings.rules.arithmetic import within
+from ratings.rules.system import (
+    Earlier,
+    Line,
+    Meeting,
+    Period,
+    Played,
+    Sheets,
+    Start,
+    State,
+    States,
+    System,
+    Update,
+    Weight,
+)
+
+SCALE = 173.7178
+START_RATING = 1500
+PROVISIONAL_DEVIATION = 110
+TOLERANCE, MOST_STEPS = 1e-6, 1000
+
+PAPER_DEVIATION, PAPER_VOLATILITY, PAPER_TAU = 350, 0.06, 0.5
+
+LIST_TAU = 0.75
+LEAST_DEVIATION, MOST_DEVIATION = 45, 500
+START_VOLATILITY, MOST_VOLATILITY = 0.09, 0.1
+LEAST_RATING, MOST_CHANGE = 400, 700
+PERIODS_A_DAY = 0.21436
+WHITES_EDGE = 11.782457
+
+
+class Figures(NamedTuple):
+    rating: float
+    deviation: float
+    volatility: float
+
+
+def rate(
+    player: Figures, meetings: Sequence[Meeting], tau: float, *, whole_period: bool, edge: float = 0
+) -> tuple[Figures, list[Line]]:
+    """Steps 2 to 8 of the paper. Only a `whole_period` adds its volatility to the deviation."""
+    phi = player.deviation / SCALE
+    weights = [1 / sqrt(1 + 3 * (each.deviation / SCALE / pi) ** 2) for each in meetings]
+    gaps = [(player.rating + edge * each.colour - (each.rating or 0)) / SCALE for each in meetings]
+    expected = [1 / (1 + exp(-g * gap)) for g, gap in zip(weights, gaps, strict=True)]
+    # Across a gap of thousands the expected score is 1 to the last bit, and the variance would divide by zero.
+    variance = 1 / max(sum(g * g * e * (1 - e) for g, e in zip(weights, expected, strict=True)), 1e-12)
+    surprises = [g * (each.score - e) for g, e, each in zip(weights, expected, meetings, strict=True)]
+    volatility = _volatility(phi, player.volatility, variance, variance * sum(surprises), tau)
+    phi_squared = 1 / (1 / (phi**2 + whole_period * volatility**2) + 1 / variance)
+    worths = [SCALE * phi_squared * surprise for surprise in surprises]
+    lines = [Line(*line) for line in zip(meetings, expected, worths, strict=True)]
+    return Figures(player.rating + sum(worths), SCALE * sqrt(phi_squared), volatility), lines
+
+
+def _volatility(phi: float, volatility: float, variance: float, delta: float, tau: float) -> float:
+    """Step 5, by the Illinois method."""
+    start, spread = log(volatility**2), phi**2 + variance
+
+    def f(x: float) -> float:
+        return exp(x) * (delta**2 - spread - exp(x)) / (2 * (spread + exp(x)) ** 2) - (x - start) / tau**2
+
+    a = start
+    if delta**2 > spread:
+        b = log(delta**2 - spread)
+    else:
+        b = start - tau
+        while f(b) < 0:
+            b -= tau
+    f_a, f_b = f(a), f(b)
+    for _ in range(MOST_STEPS):
+        if abs(b - a) <= TOLERANCE or f_a == f_b:
+            break
+        c = a + (a - b) * f_a / (f_b - f_a)
+        f_c = f(c)
+        a, f_a = (b, f_b) if f_c * f_b <= 0 else (a, f_a / 2)
+        b, f_b = c, f_c
+    return exp(a / 2)
+
+
+def idle_days(state: State, day: date) -> int:
+    return day.toordinal() - state.day if state.day else 0
+
+
+def deviation_on(state: State, day: date) -> float:
+    grown = sqrt(state.deviation**2 + idle_days(state, day) * PERIODS_A_DAY * (SCALE * state.volatility) ** 2)
+    return within(grown, LEAST_DEVIATION, MOST_DEVIATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Moved(Update):
+    """`deviation` is the one that the games were rated with, after `idle` days. `tau` is given for a whole period."""
+
+    deviation: float
+    idle: int
+    tau: float | None = None
+
+
+@dataclass(frozen=True)
+class Glicko2(System):
+    key = "glicko2"
+    name = "Glicko-2"
+    unit = "game"
+    keeps_decimals = True
+
+    newcomer: int | None = None
+
+    def start(self, start: Start) -> State:
+        return State(
+            start.rating or self.newcomer or START_RATING,
+            start.games or 0,
+            floor=start.floor or 0,
+            deviation=start.deviation or MOST_DEVIATION,
+            volatility=start.volatility or START_VOLATILITY,
+        )
+
+    def provisional(self, state: State) -> bool:
+        return state.deviation >= PROVISIONAL_DEVIATION
+
+    def shown(self, rating: float) -> int:
+        return floor(rating)
+
+    def periods(self, games: Iterable[Played]) -> list[Period]:
+        return [Period(game.day, (game,)) for game in sorted(games)]
+
+    def sheets(self, period: Period, states: States, earlier: Earlier) -> Sheets:
+        [game] = period.games
+
+        def facing(other: int, score: float, colour: int) -> list[Meeting]:
+            state = states[other]
+            return [Meeting(game.number, other, score, state.rating, deviation_on(state, game.day), colour)]
+
+        return {game.white: facing(game.black, game.score, 1), game.black: facing(game.white, 1 - game.score, -1)}
+
+    def update(self, before: State, meetings: Sequence[Meeting], day: date, weight: str = Weight.FULL) -> Update:
+        now = start = Figures(before.rating or START_RATING, deviation_on(before, day), before.volatility)
+        lines, exact = [], now.rating
+        for meeting in meetings:
+            new, [line] = rate(now, [meeting], LIST_TAU, whole_period=False, edge=WHITES_EDGE)
+            rating = within(new.rating, now.rating - MOST_CHANGE, now.rating + MOST_CHANGE)
+            lines.append(line)
+            exact += new.rating - now.rating
+            now = Figures(
+                max(rating, LEAST_RATING, before.floor),
+                within(new.deviation, LEAST_DEVIATION, MOST_DEVIATION),
+                min(new.volatility, MOST_VOLATILITY),
+            )
+        return Moved(before, _after(before, now, meetings, day), lines, exact, start.deviation, idle_days(before, day))
+
+
+@dataclass(frozen=True)
+class PaperGlicko2(Glicko2):
+    """All the games as one rating period, with no limits. Only the calculator uses it."""
+
+    tau: float = PAPER_TAU
+
+    def start(self, start: Start) -> State:
+        deviation, volatility = start.deviation or PAPER_DEVIATION, start.volatility or PAPER_VOLATILITY
+        return super().start(start._replace(deviation=deviation, volatility=volatility))
+
+    def update(self, before: State, meetings: Sequence[Meeting], day: date, weight: str = Weight.FULL) -> Update:
+        start = Figures(before.rating or START_RATING, before.deviation, before.volatility)
+        new, lines = rate(start, meetings, self.tau, whole_period=True)
+        return Moved(before, _after(before, new, meetings, day), lines, new.rating, before.deviation, 0, self.tau)
+
+
+def _after(before: State, new: Figures, meetings: Sequence[Meeting], day: date) -> State:
+    games = before.games + len(meetings)
+    return State(new.rating, games, 0, before.floor, new.deviation, new.volatility, day=day.toordinal())
