@@ -11,6 +11,11 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.files import courses, members
 
         registry.add_kinds(members.KIND, courses.KIND)
+        registry.more_links.append(
+            registry.Link(
+                "Import and export", "files", about="Bring in spreadsheets and score histories, or take data out."
+            )
+        )
         registry.samples += [sample.add_club, sample.add_pictures]
 
 

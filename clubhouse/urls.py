@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from clubhouse.views import accounts, courses, health, home, install, members, setup
+from clubhouse.views import accounts, courses, exports, health, home, imports, install, members, setup
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -19,6 +19,12 @@ urlpatterns = [
     path("courses/", courses.course_list, name="courses"),
     path("courses/<int:course_id>/", courses.course, name="course"),
     path("courses/<int:course_id>/pictures/<int:number>/", courses.picture, name="hole-picture"),
+    path("files/", exports.overview, name="files"),
+    path("export/<slug:kind>/", exports.export, name="export"),
+    path("import/<slug:kind>/", imports.start, name="import"),
+    path("import/<slug:kind>/template/", exports.template, name="import-template"),
+    path("imports/<slug:token>/", imports.review, name="import-job"),
+    path("imports/<slug:token>/problems/", imports.problems, name="import-problems"),
     path("manifest.webmanifest", install.manifest, name="manifest"),
     path("service-worker.js", install.service_worker, name="service-worker"),
     path("", include("handicaps.urls")),

@@ -76,6 +76,8 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     courses = {course.name_key: course for course in Course.objects.all()}
     stored = {(tee.course.name_key, tee.name_key, tee.gender): tee for tee in Tee.objects.with_card()}
     to_save, updated = [], 0
+    rows_there: set[int] = set()
+    rows_updated: set[int] = set()
     for key, rows in groups.items():
         course = courses.setdefault(key[0], Course(name=rows[0].text("course"), retired=True))
         tee = stored.get(key) or Tee(course=course, name=rows[0].text("tee"), gender=key[2])
@@ -88,13 +90,23 @@ def plan(table: Table, options: ImportOptions) -> Plan:
             if before:
                 updated += 1
                 rows[0].note(f"{tee} differs from the stored tee, and replaces it. Old rounds keep their figures.")
+                rows_updated.update(row.number for row in rows)
+        elif holes:
+            rows_there.update(row.number for row in rows)
 
     def store() -> None:
         for tee, holes in to_save:
             tee.retired &= not tee.course.retired
             save_tee(tee=tee, holes=holes)
 
-    return Plan(store, len(to_save) - updated, len(groups) - len(to_save), updated)
+    return Plan(
+        store,
+        len(to_save) - updated,
+        len(groups) - len(to_save),
+        updated,
+        rows_there=rows_there,
+        rows_updated=rows_updated,
+    )
 
 
 def _read_tee(tee: Tee, rows: list[Row]) -> list[HoleFigures] | None:
@@ -156,4 +168,20 @@ def _read_hole(row: Row, known: HoleFigures) -> HoleFigures:
     )
 
 
-KIND = Kind("courses", [column.name for column in COLUMNS], export, columns=COLUMNS, plan=plan, things="Tees")
+EXAMPLE_TEE = {"course": "Sample Heath", "tee": "Yellow", "rating": "35.1", "slope": 120, "unit": "yards"}
+KIND = Kind(
+    "courses",
+    [column.name for column in COLUMNS],
+    export,
+    columns=COLUMNS,
+    plan=plan,
+    things="Tees",
+    about="A row for each hole of each tee, copied from the scorecard.",
+    examples=[
+        EXAMPLE_TEE | {"hole": number, "par": par, "stroke_index": index, "length": 100 * par - 60}
+        for number, (par, index) in enumerate(
+            zip((4, 4, 3, 5, 4, 4, 3, 4, 5), (5, 1, 9, 3, 7, 2, 8, 4, 6), strict=True), 1
+        )
+    ],
+    sport="golf",
+)

@@ -1,17 +1,22 @@
 """How a file names a member: by full name, by number, or as "Ann Lee (ann.lee2)" for two of one name."""
 
 from collections import defaultdict
-from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
-from clubhouse.rules.names import fold, in_words, tidy
+from clubhouse.rules.likeness import Likeness
+from clubhouse.rules.names import first_name_first, fold, in_words, tidy
 from clubhouse.tables import cells
-from clubhouse.tables.kinds import ImportOptions
+from clubhouse.tables.options import ImportOptions, Stranger
 from clubhouse.tables.table import Column, Row
 
 MEMBER_COLUMN = Column("member", "name|member name|full name|player|player name|golfer|member number", required=True)
+NEW_MEMBER, GUEST = "a new member", "a guest"
+
+
+def name_key(text: str) -> str:
+    return fold(first_name_first(tidy(text)))
 
 
 class Directory:
@@ -30,6 +35,7 @@ class Directory:
         self.by_name: dict[str, list[Member]] = defaultdict(list)
         for member in self.members:
             self.by_name[member.name_key].append(member)
+        self.same = {name_key(name): tidy(meant) for name, meant in self.options.same.items()}
         self.find = cache(self._find)
         try:
             self.default = self.find(tidy(self.options.member)) if self.options.member else None
@@ -48,30 +54,68 @@ class Directory:
         return row.need("member", self.find)
 
     def known(self, text: str) -> Member | None:
-        key, name = fold(cells.without_point_zero(text)), cells.person(text)
+        key = fold(cells.without_point_zero(text))
         if member := self.by_number.get(key) or self._by_unpadded_number(key):
             return member
-        namesakes = self.by_name.get(key) or self.by_name.get(fold(name)) or []
-        if len(namesakes) == 1:
-            return namesakes[0]
-        if namesakes:
+        namesakes = self.by_name.get(key) or self.by_name.get(name_key(text)) or []
+        if len(namesakes) > 1:
             choices = in_words([f"'{self.reference(member)}'" for member in namesakes], "or")
-            raise ValueError(f"{len(namesakes)} members are called {name}. Say which: {choices}.")
-        return self.by_label.get(key)
+            raise ValueError(f"{len(namesakes)} members are called {cells.person(text)}. Say which: {choices}.")
+        return namesakes[0] if namesakes else self.by_label.get(key)
+
+    def member_or_guest(self, text: str) -> Member | str:
+        return self.known(text) or self.meant_by(text, GUEST) or cells.person(text)
+
+    def meant_by(self, text: str, otherwise: str) -> Member | None:
+        """For a name that is nobody's: put it to the person importing, and give the member that they chose, if any."""
+        name = cells.person(text)
+        if fold(name) not in self.options.strangers:
+            matches = [self.reference(each) for key in self._likeness.near(name) for each in self.by_name[key]]
+            self.options.strangers[fold(name)] = Stranger(name, matches, otherwise, fold(name) in self.same)
+        if not (meant := self.same.get(fold(name))):
+            return None
+        if member := self.known(meant):
+            return member
+        # The name that it stands for may be new too, and further down the file.
+        if otherwise == NEW_MEMBER and self.options.create and not self.same.get(name_key(meant)):
+            return self.find(meant)
+        raise ValueError(f"{name} is said to be {cells.shown(meant)}, but no member is called that.")
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        likeness = Likeness()
+        for key, namesakes in self.by_name.items():
+            if namesakes:
+                likeness.add(key)
+        return likeness
 
     def _find(self, text: str) -> Member:
+        by = self.options.by
+        if by and not by.is_committee:
+            return self._only(by, text)
         if member := self.known(text):
             return member
         name = cells.person(text)
         if not any(letter.isalpha() for letter in name):
             raise ValueError(f"No member has the number {cells.shown(text)}.")
+        if member := self.meant_by(text, NEW_MEMBER):
+            return member
         if not self.options.create:
-            close = get_close_matches(fold(name), self.by_name, n=1, cutoff=0.8)
-            guess = f" Did you mean {self.by_name[close[0]][0].name}?" if close else ""
+            close = self.options.strangers[fold(name)].matches
+            guess = f" Did you mean {close[0]}?" if close else ""
             raise ValueError(f"No member is called {cells.shown(name)}.{guess} To add new members, use --create.")
         self.new.append(Member(name=name))
         self.by_name[fold(name)].append(self.new[-1])
+        self._likeness.add(fold(name))
         return self.new[-1]
+
+    def _only(self, owner: Member, text: str) -> Member:
+        if name_key(text) != owner.name_key and self.known(text) != owner:
+            raise ValueError(
+                f"This row is for {cells.shown(text)}, and you can import only your own. "
+                "If that is you, set this column to “Not used”."
+            )
+        return next(member for member in self.members if member == owner)
 
     def _by_unpadded_number(self, key: str) -> Member | None:
         """A spreadsheet drops the zeros of 007."""

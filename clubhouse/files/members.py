@@ -1,13 +1,14 @@
 """The `members` kind."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from clubhouse.files.directory import Directory
-from clubhouse.models import Club, Member
+from clubhouse.files.directory import NEW_MEMBER, Directory
+from clubhouse.models import Club, Member, Role
 from clubhouse.rules.names import fold
 from clubhouse.services.members import birth_problems, save_members
 from clubhouse.tables import cells
@@ -44,11 +45,13 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     read_date = table.dates("born", options.date_order, today.year)
     rows = [(row, _details(row, read_date, today)) for row in table.rows() if not _is_footer(row)]
     rows = [(row, details) for row, details in rows if row.sound]
-    directory = Directory()
+    directory = Directory(replace(options, create=False))
+    for row, details in rows:
+        _take_chosen_name(row, details, directory)
     matches = _match(rows, directory)
     _check_unique(rows, matches, directory)
 
-    new, changed = [], []
+    new, changed, updated = [], [], set()
     for row, details in rows:
         member = matches.get(row.number)
         if member is None:
@@ -56,11 +59,34 @@ def plan(table: Table, options: ImportOptions) -> Plan:
             if directory.by_name.get(fold(details["name"])):
                 row.note(f"{details['name']} differs from the member of that name, so is a second person.")
         elif differences := _differences(member, details):
+            if "email" in differences and member.role != Role.MEMBER and options.by and not options.by.is_admin:
+                # Whoever sets the address can have the password link sent to it.
+                row.refuse("email", f"{member.name} helps to run the site, so only an admin can change their email.")
             row.note(f"{member.name} has a new {', '.join(differences).replace('_', ' ')}.")
             for name in differences:
                 setattr(member, name, details[name])
             changed.append(member)
-    return Plan(lambda: save_members([*changed, *new]), len(new), len(matches) - len(changed), len(changed))
+            updated.add(row.number)
+    return Plan(
+        lambda: save_members([*changed, *new]),
+        len(new),
+        len(matches) - len(changed),
+        len(changed),
+        rows_there=matches.keys() - updated,
+        rows_updated=updated,
+    )
+
+
+def _take_chosen_name(row: Row, details: Details, directory: Directory) -> None:
+    """A near miss becomes a member's own name only if the person importing says so."""
+    try:
+        if not directory.by_name.get(fold(details["name"])) and (
+            member := directory.meant_by(details["name"], NEW_MEMBER)
+        ):
+            details["name"] = member.name
+            details.setdefault("username", member.username)
+    except ValueError as error:
+        row.refuse("name", str(error))
 
 
 def _details(row: Row, read_date: Callable[[str], date], today: date) -> Details:
@@ -155,4 +181,23 @@ def _check_unique(rows: list[tuple[Row, Details]], matches: dict[int, Member], d
                 row.refuse(column, f"{details[column]} already belongs to {owners[key].name}.")
 
 
-KIND = Kind("members", [column.name for column in COLUMNS], export, columns=(*COLUMNS, *NAME_PARTS), plan=plan)
+KIND = Kind(
+    "members",
+    [column.name for column in COLUMNS],
+    export,
+    columns=(*COLUMNS, *NAME_PARTS),
+    plan=plan,
+    about="A row for each person. A name is enough.",
+    examples=[
+        {
+            "name": "Ann Sample",
+            "number": "101",
+            "email": "ann@example.org",
+            "gender": "F",
+            "born": "1956-03-09",
+            "starting_handicap": "18.4",
+        },
+        {"name": "Bob Sample"},
+    ],
+    private_columns=("email", "gender", "born", "username"),
+)

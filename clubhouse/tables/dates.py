@@ -13,6 +13,7 @@ TIME = re.compile(r"(t|,? )\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|[+-
 ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b( of\b)?")
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?|[a-z]+)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)", re.ASCII)
 YEAR_LAST = re.compile(r"(\d\d?|[a-z]+)[-/., ]+(\d\d?|[a-z]+)[-/., ]+(\d{4}|\d\d)\.?", re.ASCII)
+PART_OF_A_DATE = re.compile(r"([a-z]+)[-/. ]+\d{1,4}|\d\d?[-/. ]+([a-z]+)\.?", re.ASCII)
 # Excel counts days from here. Five digits are 1927 to 2173.
 SERIAL = re.compile(r"(\d{5})([.,]\d+)?", re.ASCII)
 EXCEL_EPOCH = date(1899, 12, 30)
@@ -21,11 +22,11 @@ YEARS_AHEAD = 10
 
 
 class UnknownOrder(ValueError):
-    """`text` is the cell that shows the difficulty."""
+    """`text` is the cell that shows the difficulty. A `mixed` column has dates in both orders."""
 
-    def __init__(self, text: str, message: str) -> None:
+    def __init__(self, text: str, message: str, mixed: bool = False) -> None:
         super().__init__(message)
-        self.text = text
+        self.text, self.mixed = text, mixed
 
 
 def date_reader(column: Iterable[str], order: str | None, latest_year: int) -> Callable[[str], date]:
@@ -55,6 +56,14 @@ def date_reader(column: Iterable[str], order: str | None, latest_year: int) -> C
     return read
 
 
+def looks_like_a_date(text: str) -> bool:
+    """What a spreadsheet makes of a result such as 1-0 or 1/2: Jan-00, 02-Jan, a whole date, or its own day number."""
+    plain = _plain(text)
+    if match := PART_OF_A_DATE.fullmatch(plain):
+        return bool(_month(match[1] or match[2]))
+    return any(pattern.fullmatch(plain) for pattern in (SERIAL, YEAR_FIRST, YEAR_LAST))
+
+
 def _plain(text: str) -> str:
     return ORDINAL.sub("", TIME.sub("", WEEKDAY.sub("", text.lower()[:60])))
 
@@ -82,6 +91,7 @@ def _day_comes_first(column: Iterable[str]) -> bool:
         raise UnknownOrder(
             month_first,
             f"{shown(month_first)} has the month first, but {shown(day_first)} has the day first.",
+            mixed=True,
         )
     if either and not day_first and not month_first:
         raise UnknownOrder(

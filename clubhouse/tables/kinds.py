@@ -1,14 +1,51 @@
-"""A kind of file, and the steps that every import takes: read, plan, and only then write."""
+"""A kind of file, and the steps that every import takes: read, plan, and only then write.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+An app describes a `Kind` and registers it with `registry.add_kinds`. The commands, the browser's import with its
+preview, the template to download and the export link all follow from that.
+
+**Options.** List an `Option` in `import_options` or `export_options`. Those that were given arrive checked, as text,
+in `options.flags`. A refusal may name one as `--list`: the browser shows the field's label in its place.
+
+**A file that is not a table.** `read(data, source, options)` sees the bytes first, and returns None to leave them to
+the table reader. Otherwise it returns `Table.of(source, records)`, a record being a line number and its cells by
+column, and `plan` treats that like any other table. `reader.decode` turns bytes into text, `table.refuse(line, None,
+why)` and `table.note(line, words)` report on a line, and `Refusal` turns the whole file down. List the extra file
+endings in `accepts`.
+
+**Names.** In `plan`, make one `Directory(options)` and read each name with `row.need(column, directory.find)`. That
+gives "Last, First", near misses, the preview's questions and `--create`. New members are unsaved in
+`directory.new`, so `store` begins with `save_members(directory.new)`.
+
+**Long work.** `store` runs in a transaction, which on SQLite stops every other writer. Compute in `Plan.prepare`, and
+write many rows with `clubhouse.bulk`. `progress.track` shows any loop in the terminal and the browser.
+
+**Another export format.** List a `Format` in `formats`. It is chosen by `--format trf`, or `?format=trf`.
+
+**Links.** The routes `import` and `export` take the kind's name, and options in the query string. On a list's page:
+
+    {% include "clubhouse/partials/export.html" with kind="games" query=export_query %}
+
+`query` is an optional dict, such as {"list": "Rapid"}, and `label` replaces "Download as CSV". For an option or
+two there is also `{% export_url "games" list=rating_list.name format="trf" %}`. Neither is drawn for a visitor who
+may not use it.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.db import transaction
 
-from clubhouse import registry
+from clubhouse import progress, registry
 from clubhouse.errors import Refusal
-from clubhouse.tables.reader import read_table
-from clubhouse.tables.table import Column, Table
+from clubhouse.models import Member
+from clubhouse.rules.names import in_words
+from clubhouse.tables.options import ExportOptions, ImportOptions, Option, clean_flags
+from clubhouse.tables.reader import check_size, open_table
+from clubhouse.tables.table import MOST_PROBLEMS_PREVIEWED, Column, Table
+from clubhouse.tables.writer import write_table
+
+__all__ = ["ExportOptions", "Format", "ImportOptions", "Kind", "Option", "Plan", "Rows"]
 
 MOST_NOTES = 20
 
@@ -16,34 +53,39 @@ Rows = Iterable[Mapping[str, object]]
 
 
 @dataclass(frozen=True)
-class ImportOptions:
-    create: bool = False
-    member: str | None = None
-    date_order: str | None = None
-
-
-@dataclass(frozen=True)
-class ExportOptions:
-    """`flags` are those of the kind's own that were given. An export adds what else it has to say to `notes`."""
-
-    flags: Mapping[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
 class Plan:
-    """What an import would do. Nothing is written until `store` is called."""
+    """What an import would do. Nothing is written until `store` is called.
+
+    `prepare` runs just before that, outside the transaction, and not at all in a dry run. `rows_there` and
+    `rows_updated` are row numbers, which the preview marks.
+    """
 
     store: Callable[[], object]
     added: int
     already_there: int
     updated: int = 0
     new_members: int = 0
+    prepare: Callable[[], object] | None = None
+    rows_there: Collection[int] = ()
+    rows_updated: Collection[int] = ()
+
+
+@dataclass(frozen=True)
+class Format:
+    """A way to export other than CSV. `name` is also the file's ending."""
+
+    name: str
+    write: Callable[[ExportOptions], str]
+    content_type: str = "text/plain"
 
 
 @dataclass(frozen=True)
 class Kind:
-    """`export_flags` maps each flag to its help. `things` is what the import counts, if not the kind itself."""
+    """`things` is what the import counts, if not the kind itself. `export_flags` is short for plain options.
+
+    `label` and `about` describe it in the browser, and `examples` are its template's rows and columns. It is
+    offered where the club plays its `sport`, and only an admin's download has the `private_columns`.
+    """
 
     name: str
     export_columns: Sequence[str]
@@ -52,6 +94,46 @@ class Kind:
     columns: Sequence[Column] = ()
     plan: Callable[[Table, ImportOptions], Plan] | None = None
     things: str = ""
+    import_options: Sequence[Option] = ()
+    export_options: Sequence[Option] = ()
+    read: Callable[[bytes, str, ImportOptions], Table | None] | None = None
+    accepts: Sequence[str] = ()
+    formats: Sequence[Format] = ()
+    label: str = ""
+    about: str = ""
+    examples: Sequence[Mapping[str, object]] = ()
+    sport: str = ""
+    import_role: str = "committee"
+    export_role: str = "member"
+    private_columns: Collection[str] = ()
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("-", " ").capitalize()
+
+    @property
+    def every_export_option(self) -> list[Option]:
+        plain = (Option(name, name.capitalize(), help_text) for name, help_text in self.export_flags.items())
+        return [*plain, *self.export_options]
+
+    @property
+    def names_a_member(self) -> bool:
+        return any(column.name == "member" for column in self.columns)
+
+    @property
+    def template_columns(self) -> list[str]:
+        shown = [name for example in self.examples for name in example] or [column.name for column in self.columns]
+        return list(dict.fromkeys(shown))
+
+    def imported_by(self, member: Member) -> bool:
+        return self.plan is not None and _holds(member, self.import_role)
+
+    def exported_by(self, member: Member) -> bool:
+        return _holds(member, self.export_role)
+
+
+def _holds(member: Member, role: str) -> bool:
+    return {"member": True, "committee": member.is_committee, "admin": member.is_admin}[role]
 
 
 def find_kind(name: str, *, importing: bool = False) -> Kind:
@@ -61,28 +143,78 @@ def find_kind(name: str, *, importing: bool = False) -> Kind:
     return offered[name]
 
 
+def open_file(kind: Kind, data: bytes, source: str, options: ImportOptions) -> Table:
+    """The file's table, with any problems in its headings still to be checked."""
+    check_size(data, source)
+    columns = kind.columns
+    if options.member:
+        if not kind.names_a_member:
+            raise Refusal(f"--member does not apply to {kind.name}.")
+        columns = [replace(column, required=False) if column.name == "member" else column for column in columns]
+    table = kind.read(data, source, options) if kind.read else None
+    return table or open_table(data, source, columns, options.arrangement, kind.name)
+
+
+def with_clean_flags(kind: Kind, options: ImportOptions) -> ImportOptions:
+    return replace(options, flags=clean_flags(kind.name, kind.import_options, options.flags))
+
+
 def import_table(kind: Kind, data: bytes, source: str, options: ImportOptions, *, dry_run: bool = False) -> list[str]:
     """Import all of a file or none of it, and return the lines of the report."""
     assert kind.plan
-    columns = kind.columns
-    if options.member:
-        if all(column.name != "member" for column in columns):
-            raise Refusal(f"--member does not apply to {kind.name}.")
-        columns = [replace(column, required=False) if column.name == "member" else column for column in columns]
-    table = read_table(data, source, columns)
+    options = with_clean_flags(kind, options)
+    table = open_file(kind, data, source, options)
+    if dry_run:
+        table.most_problems = MOST_PROBLEMS_PREVIEWED
+    table.check_headings()
     plan = kind.plan(table, options)
     table.check()
     if not dry_run:
+        if plan.prepare:
+            plan.prepare()
+        progress.announce("Storing")
         with transaction.atomic():
             plan.store()
+    return _report(kind, plan, [*_near_misses(options), *table.notes], dry_run)
 
+
+def _near_misses(options: ImportOptions) -> list[str]:
+    return [
+        f"{each.name} is taken for {each.otherwise}, not {in_words(each.matches, 'or')}. "
+        f'To match them, import with --same "{each.name}={each.matches[0]}".'
+        for each in options.strangers.values()
+        if each.matches and not each.answered
+    ]
+
+
+def _report(kind: Kind, plan: Plan, notes: list[str], dry_run: bool) -> list[str]:
     counts = [f"{plan.added} {'to add' if dry_run else 'added'}", f"{plan.already_there} already there"]
     if plan.updated:
         counts.append(f"{plan.updated} {'to update' if dry_run else 'updated'}")
-    report = table.notes[:MOST_NOTES]
-    if len(table.notes) > MOST_NOTES:
-        report.append(f"And {len(table.notes) - MOST_NOTES} more notes.")
+    report = notes if dry_run else notes[:MOST_NOTES]
+    if len(notes) > len(report):
+        report.append(f"And {len(notes) - MOST_NOTES} more notes.")
     if plan.new_members:
         report.append(f"New members: {plan.new_members}.")
     report.append(f"{kind.things or kind.name.title()}: {', '.join(counts)}.")
     return [*report, "This was a dry run, so nothing was stored."] if dry_run else report
+
+
+def find_format(kind: Kind, name: str) -> Format | None:
+    """None for CSV."""
+    formats: dict[str, Format | None] = {"csv": None, **{each.name: each for each in kind.formats}}
+    if name.lower() not in formats:
+        raise Refusal(f"--format: {kind.name} can be exported as {in_words(formats, 'or')}.")
+    return formats[name.lower()]
+
+
+def export_file(kind: Kind, out: Any, options: ExportOptions, format: Format | None = None) -> None:
+    options = replace(options, flags=clean_flags(kind.name, kind.every_export_option, options.flags))
+    if format:
+        out.write(format.write(options))
+        return
+    hidden = kind.private_columns if options.by and not options.by.is_admin else ()
+    rows = kind.export(options)
+    if hidden:
+        rows = ({name: value for name, value in row.items() if name not in hidden} for row in rows)
+    write_table(out, [name for name in kind.export_columns if name not in hidden], rows)

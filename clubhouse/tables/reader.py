@@ -1,39 +1,31 @@
 """From the bytes of a file, however it was saved, to a table with known columns."""
 
-import codecs
-import csv
-import io
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from clubhouse import progress
 from clubhouse.errors import Refusal
-from clubhouse.rules.names import fold, in_words, tidy
+from clubhouse.rules.names import fold, in_words
+from clubhouse.tables import limits
 from clubhouse.tables.cells import shown
+from clubhouse.tables.headings import Header, Headings, heading_key
+from clubhouse.tables.limits import HEADER_SEARCH, MOST_BYTES, MOST_COLUMNS, MOST_ROWS
+from clubhouse.tables.options import Arrangement
 from clubhouse.tables.table import Column, Table
-from clubhouse.tables.writer import unguard
+from clubhouse.tables.text import BOMS, DELIMITERS, Line, check_length, decode, split
+from clubhouse.tables.workbook import Workbook, is_workbook
 
-MOST_BYTES = 20 * 1024 * 1024
-MOST_ROWS = 200_000
-MOST_COLUMNS = 500
-# How far down the header may be, below titles and blank lines.
-HEADER_SEARCH = 50
-# With one column there is nothing to split, and the first of these leaves "Lee, Ann" whole.
-DELIMITERS = "\t,;|"
-BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+__all__ = ["BOMS", "DELIMITERS", "HEADER_SEARCH", "MOST_BYTES", "MOST_COLUMNS", "MOST_ROWS", "decode"]
+
+
+class WhichSheet(Refusal):
+    def __init__(self, message: str, sheets: list[str]) -> None:
+        super().__init__(message)
+        self.sheets = sheets
 
 
 def read_bytes(path: Path) -> bytes:
-    """One byte past the limit is enough for `read_table` to refuse."""
+    """One byte past the limit is enough for `check_size` to refuse."""
     try:
         with path.open("rb") as file:
             return file.read(MOST_BYTES + 1)
@@ -41,114 +33,114 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def check_size(data: bytes, source: str) -> None:
+    if len(data) > MOST_BYTES:
+        raise limits.too_large(source)
+
+
 def read_table(data: bytes, source: str, columns: Sequence[Column]) -> Table:
     """Rows are numbered as a spreadsheet shows them."""
-    if len(data) > MOST_BYTES:
-        raise Refusal(f"{source} is larger than the limit of {MOST_BYTES // 2**20} MB. Split it into smaller files.")
-    text = _decode(data, source)
-    delimiter, header_row, header = _find_header(text, source, columns)
-    table = Table(source, {}, [])
-    _place_columns(table, header_row, header, columns)
-
-    for number, cells in islice(_split(text, delimiter, source), header_row, None):
-        if not any(cells) or cells == header:
-            continue
-        if len(table.lines) == MOST_ROWS:
-            raise Refusal(f"{source} has more than the limit of {MOST_ROWS:,} rows. Split it into smaller files.")
-        if extra := next(filter(None, cells[len(header) :]), None):
-            cause = f"{shown(extra)} is past the last heading. Text with a {delimiter!r} in it needs quotes."
-            table.refuse(number, None, cause)
-        else:
-            table.lines.append((number, cells))
+    check_size(data, source)
+    table = open_table(data, source, columns, Arrangement())
+    table.check_headings()
     return table
 
 
-def _decode(data: bytes, source: str) -> str:
-    """By the BOM, else UTF-8, else Windows-1252. Detectors garble a short list of names."""
-    if data.startswith(WORKBOOKS):
-        raise Refusal(f"{source} is a workbook or an archive. Save the sheet as CSV, and import that.")
-    encodings = [encoding for bom, encoding in BOMS if data.startswith(bom)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding).rstrip("\0\x1a")
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise Refusal(f"{source} is not text in an encoding that can be read. Save it as CSV UTF-8.")
+def open_table(data: bytes, source: str, columns: Sequence[Column], arrangement: Arrangement, kind: str = "") -> Table:
+    """The table even where its headings are wrong, so that a preview can show it and ask."""
+    headings = Headings(columns, arrangement.columns)
+    if is_workbook(data):
+        return _from_workbook(Workbook(data, source), headings, arrangement, kind)
+    if arrangement.sheet:
+        raise Refusal(f"--sheet: {source} is not a workbook.")
+    text = decode(data, source)
+    found = {each: headings.best_row(split(text[:1_000_000], each, source)) for each in DELIMITERS}
+    delimiter = max(found, key=found.__getitem__)
+    check_length(text, delimiter, source)
+    table = _table(source, split(text, delimiter, source), found[delimiter], headings, arrangement)
+    # A stray tab is rare, but a comma in a name or a number shifts every cell after it.
+    _check_past_the_headings(table, delimiter if delimiter != "\t" else None)
+    return table
 
 
-def _split(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    # The csv module lets an unclosed quote swallow the rest of the file. It then swallows this line too.
-    end = "\0"
-    reader = csv.reader(io.StringIO(f"{text}\n{end}", newline=None), delimiter=delimiter, skipinitialspace=True)
-    number = 0
+def _from_workbook(book: Workbook, headings: Headings, arrangement: Arrangement, kind: str) -> Table:
+    name = _choose_sheet(book, headings, arrangement.sheet, kind)
+    filled, unworked = book.survey(name)
+    lines = progress.track(book.rows(name), "Reading the workbook", filled)
+    table = _table(book.source, lines, headings.best_row(book.rows(name)), headings, arrangement)
+    table.sheet, table.sheets = name, book.visible
+    if not arrangement.sheet and (others := [shown(other) for other in book.visible if other != name]):
+        table.notes.insert(0, f"Only the sheet {shown(name)} is read, not {in_words(others, 'or')}.")
+    used = {position: column for column, position in table.positions.items()}
+    for number, position in unworked:
+        if position in used and number > table.header_row:
+            cause = "This formula has no saved result. Open the workbook in a spreadsheet, and save it again."
+            table.refuse_heading(number, used[position], cause)
+            break
+    _check_past_the_headings(table, None)
+    return table
+
+
+def _choose_sheet(book: Workbook, headings: Headings, asked: str | None, kind: str) -> str:
+    """Of the sheets with the columns that are needed: the one named after the kind, or the one that has most."""
+    if asked:
+        if named := [name for name in book.sheets if fold(name) == fold(asked)]:
+            return named[0]
+        sheets = in_words(map(shown, book.sheets)) if book.sheets else "none"
+        raise WhichSheet(f"--sheet: {book.source} has no sheet {shown(asked)}. It has {sheets}.", book.visible)
+    headers = {name: header for name in book.visible if (header := headings.best_row(book.rows(name))).filled}
+    if not headers:
+        raise Refusal(f"{book.source} is empty.")
+    fit = [name for name, header in headers.items() if _has_required(header, headings)]
+    if named := [name for name in fit if heading_key(name) == heading_key(kind)]:
+        return named[0]
+    best = max(fit or headers, key=headers.__getitem__)
+    # A sheet for each season, say. Taking one of them would quietly leave the others out.
+    if len(rivals := [name for name in fit if 2 * headers[name].named > headers[best].named]) > 1:
+        raise WhichSheet(
+            f"{book.source} has {len(rivals)} sheets that could be meant: {in_words(map(shown, rivals))}. "
+            "Import one at a time, and say which with --sheet.",
+            book.visible,
+        )
+    return best
+
+
+def _has_required(header: Header, headings: Headings) -> bool:
+    trial = Table("", {}, [], header=header.cells)
     try:
-        for number, cells in enumerate(reader, 1):
-            if cells == [end]:
-                return
-            if cells and cells[-1].endswith(end):
-                raise Refusal(f"{source}, row {number}: a quotation mark is opened and never closed.")
-            if any(cells[MOST_COLUMNS:]):
-                raise Refusal(f"{source}, row {number}: more than the limit of {MOST_COLUMNS} columns.")
-            yield number, [unguard(tidy(cell)) if cell else "" for cell in cells[:MOST_COLUMNS]]
-    except csv.Error as error:
-        raise Refusal(f"{source}, row {number + 1}: a cell is too long, or a quotation mark is not closed.") from error
+        headings.place(trial, header)
+    except Refusal:
+        return False
+    return not trial.unusable
 
 
-def _heading(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text[:100]).replace("#", "no"))
+def _table(source: str, lines: Iterable[Line], header: Header, headings: Headings, arrangement: Arrangement) -> Table:
+    if arrangement.no_headings:
+        header = Header()
+    table = Table(source, {}, [], header=list(header.cells), header_row=header.number, headed=bool(header.named))
+    headings.place(table, header)
+    for line in lines:
+        if line[0] > header.number and line[1] != header.cells:
+            if len(table.lines) == MOST_ROWS:
+                raise limits.too_long(source)
+            table.lines.append(line)
+    if not table.lines and not header.filled:
+        raise Refusal(f"{source} is empty.")
+    return table
 
 
-def _headings(columns: Sequence[Column]) -> dict[str, tuple[int, str]]:
-    """Each known heading with its column, and its rank: 0 for the column's own name, then the aliases."""
-    return {
-        _heading(spelling): (rank, column.name)
-        for column in columns
-        for rank, spelling in enumerate([column.name, *column.aliases.split("|")])
-        if spelling
-    }
-
-
-def _find_header(text: str, source: str, columns: Sequence[Column]) -> tuple[str, int, list[str]]:
-    """The delimiter and row that name the most columns."""
-    known = _headings(columns)
-    best: tuple[tuple[int, int], str, int, list[str]] = (0, 0), "", 0, []
-    for delimiter in DELIMITERS:
-        # A wrong delimiter can misread quotes, which says nothing against the file.
-        with suppress(Refusal):
-            for number, cells in islice(_split(text[:1_000_000], delimiter, source), HEADER_SEARCH):
-                named = len({known[heading][1] for heading in map(_heading, cells) if heading in known})
-                # A title such as "Member" names a column too, but has no neighbours.
-                merit = named, sum(map(bool, cells))
-                if named and merit > best[0]:
-                    best = merit, delimiter, number, cells
-    if not best[1]:
-        cause = "has no header row" if text.strip() else "is empty"
-        names = in_words([column.name for column in columns if column.required])
-        raise Refusal(f"{source} {cause}. It needs a row of headings that includes {names}.")
-    return best[1:]
-
-
-def _place_columns(table: Table, row: int, header: list[str], columns: Sequence[Column]) -> None:
-    known = _headings(columns)
-    ranks: dict[str, int] = {}
-    found = sorted((known[key], position) for position, key in enumerate(map(_heading, header)) if key in known)
-    for (rank, name), position in found:
-        if name not in table:
-            table.positions[name], ranks[name] = position, rank
-        elif ranks[name] == rank:
-            table.refuse(row, name, "Two columns have this heading. Remove or rename one.")
-    for column in columns:
-        if column.required and column.name not in table and column.unless not in table:
-            table.refuse(
-                row,
-                column.name,
-                f"This column is missing. The headings are: {', '.join(filter(None, header))}.",
-            )
-    table.check()
-    used = set(table.positions.values())
-    if ignored := [shown(text) for position, text in enumerate(header) if text and position not in used]:
-        table.notes.append(f"Columns not used: {', '.join(ignored)}.")
+def _check_past_the_headings(table: Table, delimiter: str | None) -> None:
+    width = max([len(table.header), *(position + 1 for position in table.positions.values())])
+    extras = [(number, extra) for number, cells in table.lines if (extra := next(filter(None, cells[width:]), None))]
+    if not extras or not table.header or table.unusable:
+        return
+    if delimiter is None:
+        number, extra = extras[0]
+        table.notes.append(f"Cells past the last heading are not used, such as {shown(extra)} on row {number}.")
+        return
+    for number, extra in extras[: table.most_problems - 1]:
+        table.refuse(
+            number, None, f"{shown(extra)} is past the last heading. Text with a {delimiter!r} in it needs quotes."
+        )
+    shifted = {number for number, _ in extras}
+    table.lines = [line for line in table.lines if line[0] not in shifted]

@@ -1,20 +1,23 @@
 """A table that has been read, and the problems found in it so far."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from tqdm import tqdm
-
+from clubhouse import progress
 from clubhouse.errors import Problem, Refusal
 from clubhouse.tables.dates import UnknownOrder, date_reader
+from clubhouse.tables.limits import MOST_ROWS, too_long
+from clubhouse.tables.text import clean_cell
 
 T = TypeVar("T")
 
 MOST_PROBLEMS = 50
+MOST_PROBLEMS_PREVIEWED = 5000
 # How people write "nothing here".
 BLANKS = {"", "-", "–", "—", "--", "n/a", "N/A", "NA", "#N/A", "null", "NULL", "NaN", "nan"}
+BROKEN_FORMULAS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
 
 
 @dataclass(frozen=True)
@@ -27,29 +30,87 @@ class Column:
     unless: str = ""
 
 
+class Fault(NamedTuple):
+    row: int | None
+    column: str | None
+    message: str
+
+
+class WhichDateOrder(Refusal):
+    """`text` is a date that can be read both ways."""
+
+    def __init__(self, text: str, *problems: str) -> None:
+        super().__init__(*problems)
+        self.text = text
+
+
 @dataclass
 class Table:
+    """`problems` are the `faults` in words. `header` is the file's own headings, and `unit` what its rows are called.
+
+    A table is `headed` if any of them was recognised, and `unusable` if its rows cannot be read under them.
+    """
+
     source: str
     positions: dict[str, int]
     lines: list[tuple[int, list[str]]]
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    header_row: int = 0
+    headed: bool = True
+    unusable: bool = False
+    unit: str = "row"
+    sheet: str = ""
+    sheets: list[str] = field(default_factory=list)
+    most_problems: int = MOST_PROBLEMS
+
+    @classmethod
+    def of(cls, source: str, records: Iterable[tuple[int, Mapping[str, str]]] = (), unit: str = "line") -> "Table":
+        """For a file that is not a table. Several records may come from one line."""
+        table = cls(source, {}, [], unit=unit)
+        for number, cells in records:
+            table.add(number, cells)
+        return table
+
+    def add(self, number: int, cells: Mapping[str, str]) -> None:
+        if len(self.lines) == MOST_ROWS:
+            raise too_long(self.source)
+        for column in cells:
+            self.positions.setdefault(column, len(self.positions))
+        self.lines.append((number, [clean_cell(cells.get(column, "")) for column in self.positions]))
 
     def __contains__(self, column: str) -> bool:
         return column in self.positions
 
     def rows(self) -> Iterator["Row"]:
-        # The bar appears only on a terminal, and only when the file takes a while.
-        for number, cells in tqdm(self.lines, unit=" rows", delay=1, leave=False, disable=None):
+        for number, cells in progress.track(self.lines, "Checking the rows", len(self.lines)):
             yield Row(self, number, cells)
 
     def where(self, number: int, column: str | None) -> str:
-        return f"{self.source}, row {number}" + (f", column {column}" if column else "")
+        return f"{self.source}, {self.unit} {number}" + (f", column {column}" if column else "")
+
+    def note(self, number: int, message: str) -> None:
+        self.notes.append(f"{self.unit.capitalize()} {number}: {message}")
 
     def refuse(self, number: int, column: str | None, message: str) -> None:
-        self.problems.append(f"{self.where(number, column)}: {message}")
-        if len(self.problems) >= MOST_PROBLEMS:
-            raise Refusal(*self.problems, f"Stopped after {MOST_PROBLEMS} problems. Nothing was imported.")
+        self._record(Fault(number, column, message))
+        if len(self.problems) >= self.most_problems:
+            raise Refusal(*self.problems, f"Stopped after {self.most_problems:,} problems. Nothing was imported.")
+
+    def refuse_heading(self, number: int | None, column: str | None, message: str) -> None:
+        """With no row, the message goes on from the file's name."""
+        self.unusable = True
+        self._record(Fault(number, column, message if number else f"{self.source} {message}"))
+
+    def _record(self, fault: Fault) -> None:
+        self.faults.append(fault)
+        self.problems.append(f"{self.where(fault.row, fault.column)}: {fault.message}" if fault.row else fault.message)
+
+    def check_headings(self) -> None:
+        if self.unusable:
+            self.check()
 
     def check(self) -> None:
         if self.problems:
@@ -62,7 +123,10 @@ class Table:
             return date_reader((text for _, text in texts), order, latest_year)
         except UnknownOrder as error:
             number = next(number for number, text in texts if text == error.text)
-            raise Refusal(f"{self.where(number, column)}: {error}", "Nothing was imported.") from None
+            message = f"{self.where(number, column)}: {error}"
+            if error.mixed:
+                raise Refusal(message, "Nothing was imported.") from None
+            raise WhichDateOrder(error.text, message, "Nothing was imported.") from None
 
 
 @dataclass
@@ -80,8 +144,12 @@ class Row:
     def get(self, column: str, read: Callable[[str], T]) -> T | None:
         """None for a blank cell, and for one that `read` refuses, which also makes the row unsound."""
         text = self.text(column)
+        if not text:
+            return None
         try:
-            return read(text) if text else None
+            if text in BROKEN_FORMULAS:
+                raise ValueError(f"{text} is a spreadsheet's error, not a value.")
+            return read(text)
         except ValueError as error:
             self.refuse(column, str(error))
             return None
@@ -100,7 +168,7 @@ class Row:
             self.refuse(problem.field, problem.message)
 
     def note(self, message: str) -> None:
-        self.table.notes.append(f"Row {self.number}: {message}")
+        self.table.note(self.number, message)
 
 
 def agreed(rows: Sequence[Row], column: str, read: Callable[[str], T], subject: object) -> T | None:

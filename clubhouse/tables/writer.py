@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 # Text that a spreadsheet would run, behind however many apostrophes it already has.
@@ -19,9 +20,12 @@ def unguard(text: str) -> str:
 
 def write_table(out: Any, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
     """Only strings are guarded, so a negative number stays a number. Dates come out as ISO."""
+    # An export that is refused is refused at its first row, and must have written nothing by then.
+    rows = iter(rows)
+    first = list(islice(rows, 1))
     writer = csv.DictWriter(out, columns, lineterminator="\n")
     writer.writeheader()
-    for row in rows:
+    for row in chain(first, rows):
         writer.writerow({name: _cell(value) for name, value in row.items()})
 
 

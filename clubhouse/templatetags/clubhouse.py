@@ -1,9 +1,11 @@
 """Tags and filters that every template has without loading them."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from clubhouse import registry
@@ -38,5 +40,24 @@ def panel(context: template.Context, name: str, values: dict[str, Any]) -> SafeS
 
 @register.inclusion_tag("clubhouse/partials/member_tabs.html", takes_context=True)
 def member_tabs(context: template.Context, member: Member) -> dict[str, Any]:
-    current = context["request"].resolver_match.url_name
-    return {"member": member, "sections": registry.member_sections, "current": current}
+    request = context["request"]
+    sections = registry.in_use(registry.member_sections, request.club)
+    return {"member": member, "sections": sections, "current": request.resolver_match.url_name}
+
+
+@register.simple_tag(takes_context=True)
+def export_url(context: template.Context, kind: str, query: Mapping[str, Any] | None = None, **options: Any) -> str:
+    """Blank for a visitor who may not export it."""
+    user = context["request"].user
+    if not (user.is_authenticated and registry.kinds[kind].exported_by(user)):
+        return ""
+    return reverse("export", args=[kind], query={**(query or {}), **options})
+
+
+@register.simple_tag(takes_context=True)
+def import_url(context: template.Context, kind: str, **options: Any) -> str:
+    """Blank for a visitor who may not import it."""
+    user = context["request"].user
+    if not (user.is_authenticated and registry.kinds[kind].imported_by(user)):
+        return ""
+    return reverse("import", args=[kind], query=options)

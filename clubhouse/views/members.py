@@ -12,7 +12,7 @@ from clubhouse.models import Member
 
 @vary_on_headers("HX-Request")
 def member_list(request: Request) -> HttpResponse:
-    columns = registry.member_columns
+    columns = registry.in_use(registry.member_columns, request.club)
     orders: dict[str, tuple[str, Any]] = {
         "surname": ("Surname", F("surname_key")),
         "name": ("First name", F("name_key")),
@@ -42,4 +42,5 @@ def member_list(request: Request) -> HttpResponse:
 
 def member(request: Request, member_id: int) -> HttpResponse:
     get_object_or_404(Member, pk=member_id)
-    return redirect(registry.member_sections[0].route, member_id)
+    sections = registry.in_use(registry.member_sections, request.club)
+    return redirect(sections[0].route, member_id) if sections else redirect("members")

@@ -185,4 +185,4 @@ def _extras(played: Round) -> tuple[object, ...]:
     return played.pcc, played.putts, played.official_differential
 
 
-KIND = Kind("rounds", [column.name for column in COLUMNS], export, POLICY_FLAG, COLUMNS, plan)
+KIND = Kind("rounds", [column.name for column in COLUMNS], export, POLICY_FLAG, COLUMNS, plan, import_role="member")

@@ -1,8 +1,21 @@
 """The rows of the table in tests/test_access.py for moving data in and out."""
 
-ROUTES = []
+from clubhouse import registry
+from clubhouse.tables.jobs import Answers, Job
+
+ROUTES = [
+    ("/files/", "other"),
+    ("/export/members/", "other"),
+    ("/import/rounds/", "other"),
+    ("/import/members/", "committee"),
+    ("/import/members/template/", "committee"),
+    ("/imports/{job}/", ("owner",)),
+    ("/imports/{job}/problems/", ("owner",)),
+]
 
 
 def things(cast):
     """What the rows' addresses name."""
-    return {}
+    job = Job.create(kind=registry.kinds["rounds"], source="mine.csv", chunks=[b"date,score\n"], by=cast.ann)
+    job.start(Answers())
+    return {"job": job.token}

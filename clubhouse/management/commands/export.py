@@ -6,10 +6,13 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from clubhouse import registry
-from clubhouse.errors import Refusal
+from clubhouse.management.flags import add_flags, given_flags
 from clubhouse.services.upkeep import prepare_database
-from clubhouse.tables.kinds import ExportOptions, find_kind
-from clubhouse.tables.writer import write_table
+from clubhouse.tables.kinds import ExportOptions, Option, export_file, find_format, find_kind
+
+
+def _options() -> list[Option]:
+    return [option for kind in registry.kinds.values() for option in kind.every_export_option]
 
 
 class Command(BaseCommand):
@@ -18,21 +21,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("kind", help=", ".join(registry.kinds))
-        for name, help_text in self.flags().items():
-            parser.add_argument(f"--{name}", help=help_text.replace("%", "%%"))
+        others = [f"{each.name} for {kind.name}" for kind in registry.kinds.values() for each in kind.formats]
+        parser.add_argument("--format", default="csv", help=", or ".join(["csv", *others]))
+        add_flags(parser, _options())
 
-    def flags(self) -> dict[str, str]:
-        return {name: text for kind in registry.kinds.values() for name, text in kind.export_flags.items()}
-
-    def handle(self, *args: Any, kind: str, **options: Any) -> None:
+    def handle(self, *args: Any, kind: str, format: str, **parsed: Any) -> None:
         chosen = find_kind(kind)
-        given = {name: options[name] for name in self.flags() if options[name] is not None}
-        if stray := sorted(given.keys() - chosen.export_flags.keys()):
-            raise Refusal(f"--{stray[0]} does not apply to {chosen.name}.")
+        written_as = find_format(chosen, format)
         prepare_database()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        asked = ExportOptions(given)
-        write_table(self.stdout, chosen.export_columns, chosen.export(asked))
+        self.stdout.ending = ""
+        asked = ExportOptions(given_flags(parsed, _options()))
+        export_file(chosen, self.stdout, asked, written_as)
         for note in asked.notes:
             self.stderr.write(note, style_func=str)

@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -6,29 +6,62 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from clubhouse import environment, registry
+from clubhouse.errors import Refusal
+from clubhouse.management.flags import add_flags, given_flags
 from clubhouse.services.upkeep import prepare_database
-from clubhouse.tables.kinds import ImportOptions, find_kind, import_table
+from clubhouse.tables.jobs import Job
+from clubhouse.tables.kinds import find_kind, import_table
+from clubhouse.tables.options import Arrangement, ImportOptions, Option
 from clubhouse.tables.reader import read_bytes
 
 
+def _options() -> list[Option]:
+    return [option for kind in registry.kinds.values() for option in kind.import_options]
+
+
+def _pairs(flag: str, given: list[str] | None, example: str) -> dict[str, str]:
+    if odd := [text for text in given or () if "=" not in text]:
+        raise Refusal(f'--{flag} {odd[0]}: write it like --{flag} "{example}".')
+    return {left.strip(): right.strip() for left, _, right in (text.rpartition("=") for text in given or ())}
+
+
 class Command(BaseCommand):
-    help = "Import a CSV file. All of it is stored or none, and rows that are already there are skipped."
+    help = "Import a CSV, TSV or xlsx file. All of it is stored or none, and rows that are already there are skipped."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("kind", help=", ".join(name for name, kind in registry.kinds.items() if kind.plan))
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--dry-run", action="store_true", help="Check the file and store nothing.")
-        parser.add_argument("--create", action="store_true", help="Add members that the file names and the club lacks.")
-        parser.add_argument("--member", metavar="NAME", help="Whose rounds a file with no member column holds.")
-        parser.add_argument("--date-order", choices=["dmy", "mdy"], help="How to read a date such as 03/04/2025.")
+        add = parser.add_argument
+        add("kind", help=", ".join(name for name, kind in registry.kinds.items() if kind.plan))
+        add("file", type=Path)
+        add("--dry-run", action="store_true", help="Check the file and store nothing.")
+        add("--create", action="store_true", help="Add members that the file names and the club lacks.")
+        add("--member", metavar="NAME", help="Whose rounds a file with no member column holds.")
+        add("--date-order", choices=["dmy", "mdy"], help="How to read a date such as 03/04/2025.")
+        add("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
+        add("--column", action="append", metavar="HEADING=COLUMN", help="What a heading, or a place such as #3, means.")
+        add("--no-headings", action="store_true", help="The first row is data. Name the columns with --column.")
+        add("--same", action="append", metavar="NAME=MEMBER", help="Which member a name in the file means.")
+        # The folder of an import from the browser, which holds its options and takes its progress.
+        add("--job", type=Path, help=SUPPRESS)
+        add_flags(parser, _options())
 
-    def handle(self, *args: Any, kind: str, file: Path, dry_run: bool, **flags: Any) -> None:
+    def handle(self, *args: Any, kind: str, file: Path, dry_run: bool, job: Path | None, **flags: Any) -> None:
         chosen = find_kind(kind, importing=True)
         data = read_bytes(file)
-        options = ImportOptions(create=flags["create"], member=flags["member"], date_order=flags["date_order"])
+        columns = _pairs("column", flags["column"], "Who=member")
+        options = ImportOptions(
+            create=flags["create"],
+            member=flags["member"],
+            date_order=flags["date_order"],
+            flags=given_flags(flags, _options()),
+            arrangement=Arrangement(flags["sheet"], columns, flags["no_headings"]),
+            same=_pairs("same", flags["same"], "Jon Lee=John Lee"),
+        )
         prepare_database()
         # Two imports of one file at once would each find its rows missing.
         with environment.locked(settings.DATA_FOLDER, "import"):
+            if job:
+                Job(job).work(dry_run=dry_run)
+                return
             report = import_table(chosen, data, str(file), options, dry_run=dry_run)
         self.stderr.write("\n".join(report), style_func=str)

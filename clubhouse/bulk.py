@@ -1,0 +1,77 @@
+"""Inserting many rows while holding the write lock only briefly.
+
+Most of `bulk_create`'s time goes on turning values into the database's form. `Batch` does that beforehand:
+
+    batch = Batch(Round, drafts)    # outside the transaction
+    batch.insert()                  # inside it; each draft now has its id
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connections
+from django.db.models import Field, Model
+
+from clubhouse import progress
+
+
+class Batch:
+    """Foreign keys are read at the insert, so they may point at rows that were saved in between."""
+
+    def __init__(self, model: type[Model], drafts: Sequence[Model]) -> None:
+        self.model, self.drafts = model, drafts
+        fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+        self.keys = [field for field in fields if field.is_relation]
+        self.plain = [field for field in fields if not field.is_relation]
+        database = connections["default"]
+        self.values = [
+            tuple(field.get_db_prep_save(field.pre_save(draft, True), database) for field in self.plain)
+            for draft in progress.track(drafts, "Getting ready to store", len(drafts))
+        ]
+
+    def insert(self) -> None:
+        """The ids ascend in the order of the drafts. The caller holds a transaction."""
+        fields = [*self.plain, *self.keys]
+        if auto := self.model._meta.auto_field:
+            fields.append(auto)
+            for draft, pk in zip(self.drafts, _next_ids(self.model, len(self.drafts)), strict=True):
+                draft.pk, draft._state.adding = pk, False
+        rows = (
+            (*values, *[_key(draft, field) for field in self.keys], *([draft.pk] if auto else []))
+            for draft, values in zip(self.drafts, self.values, strict=True)
+        )
+        insert_rows(self.model, fields, rows)
+
+
+def _key(draft: Model, field: Any) -> Any:
+    if getattr(draft, field.attname) is None and (target := field.get_cached_value(draft, None)):
+        setattr(draft, field.name, target)
+    return getattr(draft, field.attname)
+
+
+def _next_ids(model: type[Model], count: int) -> Sequence[int]:
+    database, table = connections["default"], model._meta.db_table
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, %s)) FROM generate_series(1, %s) ORDER BY 1",
+                [table, model._meta.pk.column, count],
+            )
+            return [pk for (pk,) in cursor.fetchall()]
+        cursor.execute("SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        [last] = cursor.fetchone()
+        return range(last + 1, last + 1 + count)
+
+
+def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:
+    """`rows` are already in the database's form."""
+    database = connections["default"]
+    quote = database.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column or '') for field in fields)})"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if database.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]

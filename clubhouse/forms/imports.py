@@ -1,0 +1,206 @@
+"""Choosing a file to import, and answering what its preview asks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+
+from clubhouse.models import Member
+from clubhouse.tables import limits
+from clubhouse.tables.jobs import Answers
+from clubhouse.tables.kinds import Kind
+from clubhouse.tables.options import LONGEST_VALUE, Option
+from clubhouse.tables.preview import Preview
+
+ENDINGS = (".csv", ".tsv", ".txt", ".xlsx")
+PASTED = "The pasted table"
+# Django takes at most 1,000 fields in a form. Further near misses are asked about once these are answered.
+MOST_NAMES_ASKED = 200
+SOMEBODY_ELSE = "-"
+
+
+def member_tag(member: Member) -> str:
+    """How a file could name exactly this member."""
+    return f"{member.name} ({member.username})"
+
+
+class OptionsForm(forms.Form):
+    """The kind's own options, and whose rows they are where a member may import their own."""
+
+    def __init__(self, data: Any = None, files: Any = None, *, kind: Kind, by: Member, **kwargs: Any) -> None:
+        super().__init__(data, files, **kwargs)
+        self.kind, self.by = kind, by
+        self.personal = kind.import_role == "member"
+        self.suggestions: dict[str, list[str]] = {}
+        self.fields |= {f"option_{option.name}": self._field(option) for option in kind.import_options}
+        if self.personal and by.is_committee:
+            members = Member.objects.with_namesakes().order_by("surname_key", "id")
+            choices = [("", "The file names the members"), *((member_tag(each), each.label) for each in members)]
+            self.fields["member"] = forms.ChoiceField(label=f"Whose {kind.name}", choices=choices, required=False)
+
+    def _field(self, option: Option) -> forms.Field:
+        common: dict[str, Any] = {"label": option.label, "help_text": option.help, "required": False}
+        if option.choices:
+            return forms.ChoiceField(choices=[("", "Not given"), *option.choices.items()], **common)
+        if option.is_date:
+            return forms.DateField(widget=forms.DateInput({"type": "date"}), **common)
+        field = forms.CharField(max_length=LONGEST_VALUE, **common)
+        if option.suggest and (likely := list(option.suggest())):
+            self.suggestions[f"likely-{option.name}"] = likely
+            field.widget.attrs["list"] = f"likely-{option.name}"
+            field.initial = likely[0] if len(likely) == 1 else None
+        return field
+
+    @property
+    def option_fields(self) -> list[BoundField]:
+        return [field for field in self if field.name == "member" or field.name.startswith("option_")]
+
+    def with_options(self, answers: Answers) -> Answers:
+        given = {option.name: self.cleaned_data[f"option_{option.name}"] for option in self.kind.import_options}
+        own = member_tag(self.by) if self.personal and not self.by.is_committee else ""
+        flags = {name: str(value) for name, value in given.items() if value}
+        return replace(answers, flags=flags, member=own or self.cleaned_data.get("member", ""))
+
+
+class UploadForm(OptionsForm):
+    file = forms.FileField(label="Choose a file", required=False, error_messages={"empty": "That file is empty."})
+    pasted = forms.CharField(
+        label="Or paste a table",
+        required=False,
+        strip=False,
+        help_text="Copy it from a spreadsheet or a web page, with its headings.",
+        widget=forms.Textarea({"rows": 5, "wrap": "off", "spellcheck": "false"}),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        endings = dict.fromkeys([*ENDINGS, *(f".{ending.lstrip('.')}" for ending in self.kind.accepts)])
+        self.fields["file"].widget.attrs["accept"] = ",".join(endings)
+        self.fields[
+            "file"
+        ].help_text = (
+            f"{', '.join(endings)}. Up to {limits.MOST_BYTES // limits.MEGABYTE} MB and {limits.MOST_ROWS:,} rows."
+        )
+
+    def clean(self) -> None:
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "").strip()
+        if file and pasted:
+            self.add_error("pasted", "Choose a file or paste a table, but not both.")
+        elif file and file.size > limits.MOST_BYTES:
+            self.add_error("file", str(limits.too_large(file.name)))
+        elif not (file or pasted or self.errors):
+            self.add_error("file", "Choose a file, or paste a table.")
+
+    def content(self) -> tuple[str, Iterable[bytes]]:
+        if file := self.cleaned_data["file"]:
+            return file.name, file.chunks()
+        return PASTED, [self.cleaned_data["pasted"].encode()]
+
+
+@dataclass(frozen=True)
+class NameQuestion:
+    name: str
+    choice: BoundField | None
+    other: BoundField
+
+
+class AnswersForm(OptionsForm):
+    """Its fields follow from the preview, and start at the answers that the preview was made with."""
+
+    def __init__(self, data: Any, *, kind: Kind, by: Member, preview: Preview, answers: Answers) -> None:
+        initial = {f"option_{option.name}": answers.flags.get(option.name) for option in kind.import_options}
+        initial |= {"member": answers.member, "date_order": answers.date_order, "sheet": preview.sheet}
+        super().__init__(data, kind=kind, by=by, initial=initial)
+        self.preview, self.answers = preview, answers
+        self.doubtful_date = preview.doubtful_date or answers.doubtful_date
+        if len(preview.sheets) > 1:
+            self._choice(
+                "sheet",
+                "Which sheet?",
+                [(name, name) for name in dict.fromkeys([*preview.sheets, preview.sheet]) if name],
+            )
+        if self.doubtful_date:
+            orders = [("dmy", "The day comes first"), ("mdy", "The month comes first")]
+            self._choice("date_order", f"How is a date such as {self.doubtful_date} written?", orders)
+        if preview.columns and (answers.no_headings or not preview.headed):
+            label = "The first row is data, not headings"
+            self.fields["no_headings"] = forms.BooleanField(label=label, required=False, initial=answers.no_headings)
+        self.columns = [(column, self._column(column)) for column in preview.columns]
+        near = sorted((each for each in preview.strangers if each["matches"]), key=lambda each: each["answered"])
+        self.near_misses = [self._name(f"near_{n}", each) for n, each in enumerate(near[:MOST_NAMES_ASKED])]
+        self.not_yet_asked = sum(not each["answered"] for each in near[MOST_NAMES_ASKED:])
+        others = [each for each in preview.strangers if not each["matches"]]
+        self.newcomers = [self._name(f"new_{n}", each) for n, each in enumerate(others[:MOST_NAMES_ASKED])]
+        self.more_newcomers = [each["name"] for each in others[MOST_NAMES_ASKED:]]
+        if preview.strangers:
+            members = Member.objects.with_namesakes().order_by("surname_key", "id")
+            self.suggestions["members"] = [member.label for member in members]
+
+    def _choice(self, name: str, label: str, choices: list[tuple[str, str]], initial: str | None = None) -> BoundField:
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=choices, required=False, widget=forms.RadioSelect, initial=initial
+        )
+        return self[name]
+
+    def _column(self, column: dict[str, Any]) -> BoundField:
+        name = f"column_{column['place']}"
+        choices = [("", "Not used"), *((each.name, each.name.replace("_", " ")) for each in self.kind.columns)]
+        widget = forms.Select({"class": "form-select"})
+        self.fields[name] = forms.ChoiceField(choices=choices, required=False, initial=column["means"], widget=widget)
+        return self[name]
+
+    def _name(self, key: str, stranger: dict[str, Any]) -> NameQuestion:
+        name, matches = stranger["name"], stranger["matches"]
+        said = self.answers.same.get(name)
+        widget = forms.TextInput({"class": "form-control", "list": "members", "autocomplete": "off"})
+        self.fields[f"{key}_other"] = forms.CharField(
+            max_length=LONGEST_VALUE, required=False, widget=widget, initial="" if said in matches else said
+        )
+        choice = None
+        if matches:
+            choices = [*((match, match) for match in matches), (SOMEBODY_ELSE, f"No, {stranger['otherwise']}")]
+            chosen = SOMEBODY_ELSE if said == "" else said
+            choice = self._choice(
+                key, f"Is “{name}” one of these?" if matches[1:] else f"Is “{name}” this member?", choices, chosen
+            )
+        return NameQuestion(name, choice, self[f"{key}_other"])
+
+    def new_answers(self) -> Answers:
+        given, before = self.cleaned_data, self.answers
+        answers = replace(
+            self.with_options(before),
+            date_order=given.get("date_order", ""),
+            doubtful_date=self.doubtful_date if given.get("date_order") else before.doubtful_date,
+            no_headings=given.get("no_headings", False),
+            columns=self._chosen_columns(),
+            same=self._chosen_names(),
+        )
+        if given.get("sheet", "") not in ("", self.preview.sheet):
+            return Answers(member=answers.member, flags=answers.flags, sheet=given["sheet"], same=answers.same)
+        return answers
+
+    def _chosen_columns(self) -> dict[str, str]:
+        changed = {
+            f"#{column['place']}": self.cleaned_data[field.name]
+            for column, field in self.columns
+            if self.cleaned_data[field.name] != column["means"]
+        }
+        # Giving a meaning to one column takes it from the one that had it.
+        taken = set(changed.values())
+        return {place: "" if name in taken else name for place, name in self.answers.columns.items()} | changed
+
+    def _chosen_names(self) -> dict[str, str]:
+        same = dict(self.answers.same)
+        for question in (*self.near_misses, *self.newcomers):
+            typed = self.cleaned_data[question.other.name]
+            picked = self.cleaned_data[question.choice.name] if question.choice else ""
+            # Where there are both, the one that was just given is the answer.
+            if picked and (not typed or typed == self.answers.same.get(question.name)):
+                same[question.name] = "" if picked == SOMEBODY_ELSE else picked
+            elif typed:
+                same[question.name] = typed
+            else:
+                same.pop(question.name, None)
+        return same

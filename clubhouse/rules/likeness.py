@@ -1,0 +1,61 @@
+"""Which known names a misspelt or shortened one may mean."""
+
+import re
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
+
+from clubhouse.rules.names import fold
+
+ALIKE = 0.85
+MOST_COMPARED, MOST_OFFERED = 12, 3
+# A piece that this many names share says little, and counting it would make a long list quadratic.
+COMMON = 150
+
+
+class Likeness:
+    """Names indexed by their three-letter pieces, so that each is compared with only a few others."""
+
+    def __init__(self) -> None:
+        self.words: dict[str, list[str]] = {}
+        self.by_piece: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, name: str) -> None:
+        if name not in self.words:
+            self.words[name] = _words(name)
+            for piece in _pieces(self.words[name]):
+                self.by_piece[piece].append(name)
+
+    def near(self, name: str) -> list[str]:
+        """The closest first."""
+        words = _words(name)
+        shared: Counter[str] = Counter()
+        for holders in sorted((self.by_piece.get(piece, []) for piece in _pieces(words)), key=len):
+            if len(holders) <= COMMON or not shared:
+                shared.update(holders[:COMMON])
+        scored = [(_likeness(words, self.words[other]), other) for other, _ in shared.most_common(MOST_COMPARED)]
+        return [other for score, other in sorted(scored, key=lambda each: -each[0]) if score >= ALIKE][:MOST_OFFERED]
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(name).replace("'", ""))
+
+
+def _pieces(words: list[str]) -> list[str]:
+    return sorted({f" {word} "[start : start + 3] for word in words for start in range(len(word))})
+
+
+def _likeness(one: list[str], other: list[str]) -> float:
+    # Player 1 is not a slip for Player 2.
+    if re.findall(r"\d+", " ".join(one)) != re.findall(r"\d+", " ".join(other)):
+        return 0
+    if sorted(one) == sorted(other):
+        return 1
+    spelling = SequenceMatcher(None, " ".join(one), " ".join(other)).ratio()
+    return max(spelling, ALIKE * any(_shortened(words, other) for words in (one, [*one[1:], *one[:1]])))
+
+
+def _shortened(one: list[str], other: list[str]) -> bool:
+    """One surname, and first names such as R and Robert, or Rob and Robert. Middle names are left out."""
+    if min(len(one), len(other)) < 2 or one[-1] != other[-1]:
+        return False
+    return one[0].startswith(other[0]) or other[0].startswith(one[0])

@@ -1,0 +1,103 @@
+"""What a person can say about an import or an export, from the command line or the browser."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Member
+from clubhouse.rules.names import in_words, tidy
+from clubhouse.tables.cells import shown
+
+LONGEST_VALUE = 200
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of a kind's own options: `--name` on the command line, a field in the form, `?name=` in a link.
+
+    `choices` maps each allowed value to its label. `suggest` gives likely values, though others are allowed.
+    A date arrives as ISO text.
+    """
+
+    name: str
+    label: str
+    help: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    suggest: Callable[[], Iterable[str]] | None = None
+    is_date: bool = False
+
+    def clean(self, typed: str) -> str:
+        text = tidy(typed)
+        if len(text) > LONGEST_VALUE:
+            raise ValueError(f"{shown(text)} is longer than {LONGEST_VALUE} characters.")
+        if self.choices and text not in self.choices:
+            raise ValueError(f"{shown(text)} is not {in_words(self.choices, 'or')}.")
+        try:
+            return date.fromisoformat(text).isoformat() if self.is_date else text
+        except ValueError:
+            raise ValueError(f"{shown(text)} is not a date. Write it like 2025-05-31.") from None
+
+
+def clean_flags(kind: str, offered: Sequence[Option], given: Mapping[str, str]) -> dict[str, str]:
+    options, flags = {option.name: option for option in offered}, {}
+    for name, typed in sorted(given.items()):
+        if name not in options:
+            raise Refusal(f"--{name} does not apply to {kind}.")
+        try:
+            flags[name] = options[name].clean(typed)
+        except ValueError as error:
+            raise Refusal(Problem(f"--{name}: {error}", name)) from None
+    return flags
+
+
+@dataclass(frozen=True)
+class Stranger:
+    """A name that is not exactly one member's. `matches` are who it may mean; `otherwise` is what else it can be."""
+
+    name: str
+    matches: Sequence[str]
+    otherwise: str
+    answered: bool = False
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Where a table is, for a file that the reader cannot work out alone.
+
+    `columns` maps a heading, or a place such as "#3", to a column's name, or to "" to leave it out.
+    """
+
+    sheet: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    no_headings: bool = False
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """`flags` are the kind's own options that were given. `by` is who is importing, or None on the command line.
+
+    `same` maps a name in the file to the member that it means, or to "" for somebody else. The directory of
+    members puts each name that it is unsure of in `strangers`, for the preview to ask about.
+    """
+
+    create: bool = False
+    member: str | None = None
+    date_order: str | None = None
+    flags: Mapping[str, str] = field(default_factory=dict)
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    same: Mapping[str, str] = field(default_factory=dict)
+    by: Member | None = None
+    strangers: dict[str, Stranger] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """`flags` are those of the kind's own that were given. An export adds what else it has to say to `notes`.
+
+    `by` is who is asking, or None on the command line.
+    """
+
+    flags: Mapping[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    by: Member | None = None

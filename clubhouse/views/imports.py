@@ -1,0 +1,138 @@
+"""Importing from the browser: choose a file, look over what it would do, and watch it go in."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
+
+from clubhouse.errors import Refusal
+from clubhouse.forms.imports import AnswersForm, UploadForm, member_tag
+from clubhouse.http import Request, chosen, posted, show_refusal
+from clubhouse.models import Member
+from clubhouse.tables.jobs import Answers, Job
+from clubhouse.tables.kinds import Kind
+from clubhouse.tables.preview import Preview
+from clubhouse.tables.writer import write_table
+from clubhouse.views.exports import importable_or_404, text_download
+
+MOST_LISTED, ROWS_LISTED = 100, 20
+
+
+def start(request: Request, kind: str) -> HttpResponse:
+    importing = importable_or_404(request, kind)
+    initial = {
+        f"option_{each.name}": request.GET[each.name] for each in importing.import_options if each.name in request.GET
+    }
+    if member := chosen(Member.objects.all(), request.GET.get("member")):
+        initial["member"] = member_tag(member)
+    form = UploadForm(posted(request), request.FILES or None, kind=importing, by=request.user, initial=initial)
+    if form.is_valid():
+        source, chunks = form.content()
+        try:
+            job = Job.create(kind=importing, source=source, chunks=chunks, by=request.user)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            job.start(form.with_options(Answers()))
+            return redirect("import-job", job.token)
+    own = not request.user.is_committee
+    needed = [column.name for column in importing.columns if column.required and not (own and column.name == "member")]
+    return render(
+        request, "clubhouse/files/start.html", {"kind": importing, "form": form, "needed": needed, "own": own}
+    )
+
+
+def _job(request: Request, token: str) -> Job:
+    job = Job.find(token, request.user)
+    if job is None:
+        raise Http404
+    importable_or_404(request, job.kind.name)
+    return job
+
+
+@never_cache
+def review(request: Request, token: str) -> HttpResponse:
+    job = _job(request, token)
+    context: dict[str, Any] = {"job": job, "kind": job.kind}
+    if job.running:
+        if request.method == "POST":
+            return redirect(request.path)
+        return render(request, f"clubhouse/{'partials/progress' if request.htmx else 'files/working'}.html", context)
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    outcome = job.outcome
+    if "report" in outcome:
+        return render(request, "clubhouse/files/done.html", context | {"report": outcome["report"]})
+    if "discard" in request.POST:
+        job.discard()
+        messages.info(request, "Nothing was imported.")
+        return redirect("import", job.kind.name)
+    if "preview" in outcome:
+        return _preview(request, job, Preview(**outcome["preview"]))
+    if request.method == "POST":
+        job.start(job.answers)
+        return redirect(request.path)
+    return render(request, "clubhouse/files/stopped.html", context)
+
+
+def _preview(request: Request, job: Job, preview: Preview) -> HttpResponse:
+    form = AnswersForm(posted(request), kind=job.kind, by=request.user, preview=preview, answers=job.answers)
+    if form.is_valid():
+        answers = form.new_answers()
+        # Only what has been shown is stored, so a changed answer is previewed first.
+        store = "store" in request.POST and preview.ready and answers == job.answers
+        if "store" in request.POST and not store:
+            messages.info(request, "You changed an answer, so the file is checked again. Nothing is stored yet.")
+        job.start(answers, store=store)
+        return redirect(request.path)
+    faults = _grouped(preview, job.kind)
+    context = {
+        "job": job,
+        "kind": job.kind,
+        "things": (job.kind.things or job.kind.title).lower(),
+        "preview": preview,
+        "form": form,
+        "refusal": [_without_flags(line, job.kind) for line in preview.refusal],
+        "faults": faults[:MOST_LISTED],
+        "more_faults": len(faults) > MOST_LISTED or any(fault["more"] for fault in faults),
+        "notes": [_without_flags(line, job.kind) for line in preview.notes[:MOST_LISTED]],
+        "columns_wrong": not preview.counts and bool(preview.faults),
+    }
+    return render(request, "clubhouse/files/preview.html", context)
+
+
+def _grouped(preview: Preview, kind: Kind) -> list[dict[str, Any]]:
+    """One course missing from 300 rows is one thing to mend."""
+    rows: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+    for row, column, message in preview.faults:
+        rows[column, message] += [row] if row else []
+    return [
+        {
+            "column": (column or "").replace("_", " "),
+            "message": _without_flags(message, kind),
+            "rows": numbers[:ROWS_LISTED],
+            "more": len(numbers[ROWS_LISTED:]),
+        }
+        for (column, message), numbers in rows.items()
+    ]
+
+
+def _without_flags(message: str, kind: Kind) -> str:
+    """Messages are written for the command line. Here a flag is a field."""
+    labels = {option.name: option.label for option in kind.import_options}
+    return re.sub(r"--([a-z-]+)", lambda flag: f"“{labels[flag[1]]}”" if flag[1] in labels else flag[0], message)
+
+
+def problems(request: Request, token: str) -> HttpResponseBase:
+    job = _job(request, token)
+    preview = Preview(**job.outcome.get("preview", {}))
+    rows: list[dict[str, object]] = [
+        {"row": row, "column": column, "problem": message} for row, column, message in preview.faults
+    ]
+    rows += [{"note": note} for note in preview.notes]
+    return text_download("problems.csv", lambda out: write_table(out, ["row", "column", "problem", "note"], rows))
