@@ -1,14 +1,20 @@
-"""Django as WSGI in a small thread pool, behind an event loop that holds slow phones at no cost.
+"""Django as WSGI in a small thread pool, behind an event loop that holds slow phones and live streams at no cost.
 
 Running Django itself under ASGI takes a thread and a database connection for every open request.
 """
 
+import resource
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
 
 from clubhouse import wsgi
+from clubhouse.live.route import LiveRoute
 
 THREADS = 4
 
-application = WSGIMiddleware(cast(Any, wsgi.application), workers=THREADS)
+# Half of the files that a process may open are left for everything else, polling included.
+_room = resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2
+_site = cast(Any, WSGIMiddleware(cast(Any, wsgi.application), workers=THREADS))
+application = LiveRoute(_site, min(settings.MOST_STREAMS, _room) if _room > 0 else settings.MOST_STREAMS)

@@ -1,7 +1,9 @@
 """Run gunicorn on a socket that is already bound."""
 
 import errno
+import resource
 import socket
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -10,6 +12,9 @@ from django.utils.module_loading import import_string
 from gunicorn.app.base import BaseApplication
 
 from clubhouse.errors import Refusal
+
+# Bytes that the kernel may hold for a viewer who is not keeping up, so that they skip frames rather than fall behind.
+UNSENT_LIMIT = 16_384
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -24,14 +29,27 @@ def listen(host: str, port: int) -> socket.socket:
         raise Refusal(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
 
 
+def _allow_open_files(wanted: int) -> None:
+    """Each viewer is an open file, and the usual limit is 1,024 or less."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard))
+
+
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, listener: socket.socket, workers: int) -> None:
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_LIMIT)
+        _allow_open_files(4 * settings.MOST_STREAMS)
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
             "worker_class": "uvicorn_worker.UvicornWorker",
             "control_socket_disable": True,
             "graceful_timeout": 10,
+            # Longer than the gap between a page's polls.
+            "keepalive": 20,
             "loglevel": "warning",
             "proc_name": "clubhouse",
             "preload_app": True,

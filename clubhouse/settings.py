@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from clubhouse import environment
+from clubhouse.errors import Refusal
 
 DATA_FOLDER = environment.data_folder()
 SECRET_KEY = environment.open_data_folder(DATA_FOLDER)
@@ -59,6 +60,11 @@ MIDDLEWARE = [
 ROOT_URLCONF = "clubhouse.urls"
 WSGI_APPLICATION = "clubhouse.wsgi.application"
 ASGI_APPLICATION = "clubhouse.asgi.application"
+# For each worker. Viewers past this poll instead.
+_streams = os.environ.get("CLUBHOUSE_MOST_STREAMS") or "2500"
+if not (_streams.isascii() and _streams.isdigit() and len(_streams) < 7):
+    raise Refusal(f"CLUBHOUSE_MOST_STREAMS must be a whole number below a million, not '{_streams}'.")
+MOST_STREAMS = int(_streams)
 
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -129,12 +135,13 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {"plain": {"format": "%(asctime)s [%(process)d] %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
+        "clubhouse": {"level": "INFO" if os.environ.get("CLUBHOUSE_VERBOSE") == "1" else "WARNING"},
     },
 }

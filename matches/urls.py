@@ -1,10 +1,10 @@
 from django.urls import include, path
 
-from matches.views import access, reading, scoring, setup, storing
+from matches.views import access, live, reading, scoring, setup, storing
 
 one_card = [
     path("", scoring.card_page, name="card"),
-    path("live/", scoring.live, name="card-live"),
+    path("live/", live.live, name="card-live"),
     path("scores/", scoring.take_outbox, name="card-scores"),
     path("pick/", scoring.pick, name="pick-score"),
     path("pictures/<int:number>/", scoring.picture, name="card-picture"),

@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from clubhouse.live.feeds import forget_frames
 from clubhouse.models import Club
 from tests import build, postgres
 
@@ -20,6 +21,12 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI") == "true":
         report.outcome, report.longrepr = "failed", f"No test may skip in CI. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def fresh_frames():
+    """Each test's club uses the same ids and versions again."""
+    forget_frames()
 
 
 @pytest.fixture

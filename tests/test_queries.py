@@ -15,7 +15,7 @@ PAGES = {
     "/": 12,
     "/cards/": 7,
     "/cards/{card}/": 7,
-    "/cards/{card}/live/?version=1": 7,
+    "/cards/{card}/live/?version=1": 8,
     "/cards/{card}/history/": 8,
     "/members/?sort=handicap": 5,
     "/members/{member}/handicap/": 9,

@@ -20,15 +20,14 @@ from matches.models import Card
 from matches.services.access import Scorer
 from matches.services.scoring import record_scores, settle
 from matches.views.access import GUEST, card_view, scorer_of
-from matches.views.sheets import Sheets
-from matches.views.storing import round_lines
+from matches.views.live import live_context
 
 
 @card_view()
 @ensure_csrf_cookie
 @cache_control(private=True, no_cache=True)
 def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    context = _live_context(card, scorer)
+    context = live_context(card, scorer)
     sheets, screens = context["sheets"], context["state"]["holes"]
     show = request.GET.get("show") or ("hole" if context["scoring"] and not sheets.result.complete else "current")
     view, _, which = show.partition("-")
@@ -69,35 +68,6 @@ def _view_to_show(view: str, which: str, context: dict[str, Any], slot: int) -> 
     if view == "player":
         return f"player-{which if which in sheets.cells else next(iter(sheets.cells))}"
     return "hole" if view == "hole" and context["may_write"] else "current"
-
-
-@card_view()
-@ensure_csrf_cookie
-@cache_control(private=True, no_store=True)
-def live(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    if request.GET.get("version") == str(card.version):
-        return HttpResponse(status=204)
-    return render(request, "matches/partials/live.html", _live_context(card, scorer))
-
-
-def _live_context(card: Card, scorer: Scorer) -> dict[str, Any]:
-    sheets, may_write = Sheets(card), scorer.may_write(card)
-    state = {
-        "version": card.version,
-        "finished": card.finished_at is not None,
-        "next": sheets.result.next_slot,
-        "state": sheets.words.state(),
-        "holes": sheets.screens(),
-    }
-    return {
-        "card": card,
-        "sheets": sheets,
-        "state": state,
-        "may_write": may_write,
-        "scoring": may_write and not card.finished_at,
-        "disputes": sheets.disputes(),
-        "rounds": round_lines(card, scorer) if card.finished_at else [],
-    }
 
 
 @login_not_required

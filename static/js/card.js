@@ -1,11 +1,11 @@
 // A match card's page: switch between its views, follow the other phones, and say truthfully what is saved.
 
 import { HoleScreen } from "./hole-screen.js";
+import { drawStatus, Follower, keepingFocus } from "./live.js";
 import { keepCard, keepFragment, keptFragment } from "./offline.js";
 import { add, drop, everything, isFragile, isOurs, isUnsent } from "./outbox.js";
 import { scores } from "./unsent.js";
 
-const POLL_MS = 3000;
 const VIEW_KEYS = { s: "hole", c: "current", k: "card", p: "player" };
 
 const root = document.getElementById("card");
@@ -18,7 +18,6 @@ const stateIn = (html) => JSON.parse(html.querySelector("#state").textContent);
 let state = stateIn(live);
 let view = root.dataset.show;
 let slot = Number(root.dataset.slot);
-let heardAt = null;
 let trouble = null;
 
 const step = () => Math.max(0, state.holes.findIndex((hole) => hole.slot === slot));
@@ -85,43 +84,36 @@ function draw() {
 
 function drawSync() {
   const unsent = everything().filter((edit) => edit.url === scoresUrl && isOurs(edit) && isUnsent(edit)).length;
-  const seconds = Math.round((Date.now() - heardAt) / 1000);
-  const age = !heardAt ? "" : seconds < 90 ? ` Updated ${seconds} s ago.` : ` Updated ${Math.round(seconds / 60)} min ago.`;
-  const stale = trouble !== null || (heardAt && seconds > 10);
-  const waiting = unsent ? `${scores(unsent)} not sent yet.${isFragile() ? " Keep this page open." : ""} ` : "";
-  const words = stale ? `${waiting}${trouble || "Not live."}${unsent ? "" : age}` : waiting || (heardAt ? `Live${form ? ". All scores saved." : ""}` : "Connecting…");
-  if (sync.textContent !== words.trim()) sync.textContent = words.trim();
-  sync.className = stale ? "stale" : "";
-  sync.hidden = false;
+  const status = follower.status;
+  const waiting = unsent ? `${scores(unsent)} not sent yet.${isFragile() ? " Keep this page open." : ""}` : "";
+  const saved = form && status.heard && !status.stale ? "All scores saved." : "";
+  const words = unsent ? [waiting, status.stale ? status.words : ""] : [status.words, saved];
+  drawStatus(sync, { ...status, words: words.join(" ").trim(), age: unsent ? "" : status.age });
 }
 
 function adopt() {
   const balls = (each) => Object.keys(each.holes[0].balls).join();
-  const fresh = stateIn(live);
+  // A competition's group that has been broken up has no state.
+  const fresh = live.querySelector("#state") && stateIn(live);
   // The hole screen has a row for each ball, so a new pairing needs a new page.
-  if (balls(fresh) !== balls(state)) return location.reload();
+  if (!fresh || balls(fresh) !== balls(state)) return location.reload();
   state = fresh;
   draw();
 }
 
-const poll = () => document.hidden || htmx.trigger(live, "poll");
-live.addEventListener("htmx:configRequest", ({ detail }) => (detail.parameters.version = state.version));
-live.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  // A Wi-Fi portal also answers 200.
-  detail.shouldSwap &&= detail.serverResponse.includes('id="state"');
-});
-live.addEventListener("htmx:afterSwap", async ({ detail }) => {
-  adopt();
-  const { version } = state;
-  await keepFragment(liveUrl, detail.xhr.responseText);
-  for (const edit of ours()) if (edit.storedIn <= version) drop(edit);
-});
-live.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
-  const heard = xhr.status === 204 || (xhr.status === 200 && xhr.responseText.includes('id="state"'));
-  if (heard) heardAt = Date.now();
-  const refused = xhr.status === 403 && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  trouble = heard ? null : refused ? xhr.responseText : xhr.status ? "Not live." : "No signal.";
-  draw();
+const follower = new Follower(liveUrl, state.version, {
+  async show(html) {
+    keepingFocus(() => (live.innerHTML = html));
+    adopt();
+    const { version } = state;
+    await keepFragment(liveUrl, html);
+    for (const edit of ours()) if (edit.storedIn <= version) drop(edit);
+  },
+  report() {
+    if (trouble === follower.trouble) return drawSync();
+    trouble = follower.trouble;
+    draw();
+  },
 });
 
 root.addEventListener("click", (event) => {
@@ -140,9 +132,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && confirm("Leave this card? Its scores are kept.")) location.assign("/");
 });
 document.addEventListener("outbox:changed", draw);
-document.addEventListener("outbox:delivered", poll);
-document.addEventListener("visibilitychange", poll);
-addEventListener("online", poll);
+document.addEventListener("outbox:delivered", () => follower.status.live || follower.poll());
 
 addEventListener("load", keepCard);
 // Not on load, which a slow picture would hold up.
@@ -153,6 +143,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   if (parsed && stateIn(parsed).version > state.version) {
     live.replaceChildren(...parsed.childNodes);
     adopt();
+    follower.version = state.version;
   }
   const asked = new URLSearchParams(location.search).get("show");
   const edits = ahead();
@@ -161,8 +152,5 @@ document.addEventListener("DOMContentLoaded", async () => {
   if (asked?.match(/^(hole|card|player)-[\d-]+$|^current$/)) show(asked);
   else draw();
   if (view === "hole" && matchMedia("(pointer: fine)").matches) screen.focus(0);
-  poll();
-  setInterval(poll, POLL_MS);
-  setInterval(drawSync, 1000);
 });
 draw();

@@ -5,8 +5,7 @@ import { forgetOtherPeoplesCards } from "./offline.js";
 
 const trouble = document.getElementById("trouble");
 const NO_ANSWER = "The site is not answering, so this page is not up to date. What you typed is still here.";
-// An element marked data-quiet reports its own failures.
-const say = (words) => ({ target }) => target.closest("[data-quiet]") || (trouble.textContent = words);
+const say = (words) => () => (trouble.textContent = words);
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, say(NO_ANSWER));

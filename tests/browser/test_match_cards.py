@@ -11,7 +11,8 @@ from tests.build import PARS
 from tests.matches import games
 from tests.process import Installation
 
-SAVED = "Live. All scores saved."
+# The test server has no streams, so the page polls and does not claim to be live.
+SAVED = re.compile(r"^All scores saved\. Updated \d s ago\.$")
 # Longer than the page's own poll and retry.
 expect.set_options(timeout=12_000)
 

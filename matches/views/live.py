@@ -1,0 +1,75 @@
+"""The part of a card's page that follows the other phones."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from clubhouse.http import Request
+from clubhouse.live.answers import answer
+from clubhouse.live.feeds import Feed, Stamp, Topic
+from matches.models import Card
+from matches.services.access import Scorer
+from matches.views.access import card_view
+from matches.views.sheets import Sheets
+from matches.views.storing import round_lines
+
+TEMPLATE = "matches/partials/live.html"
+SCORING, WATCHING = "scoring", "watching"
+
+
+@card_view()
+@ensure_csrf_cookie
+def live(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    may_write = scorer.may_write(card)
+    by_link = may_write and not scorer.manages(card)
+    return answer(
+        request,
+        Topic(CARDS, card.pk, SCORING if may_write else WATCHING),
+        key=scorer.key if by_link else "",
+        own=lambda: render(request, TEMPLATE, live_context(card, scorer)),
+    )
+
+
+def live_context(card: Card, scorer: Scorer) -> dict[str, Any]:
+    rounds = round_lines(card, scorer) if card.finished_at else []
+    return _shared_context(card, scorer.may_write(card)) | {"rounds": rounds}
+
+
+def _shared_context(card: Card, may_write: bool) -> dict[str, Any]:
+    sheets = Sheets(card)
+    state = {
+        "version": card.version,
+        "finished": card.finished_at is not None,
+        "next": sheets.result.next_slot,
+        "state": sheets.words.state(),
+        "holes": sheets.screens(),
+    }
+    return {
+        "card": card,
+        "sheets": sheets,
+        "state": state,
+        "may_write": may_write,
+        "scoring": may_write and not card.finished_at,
+        "disputes": sheets.disputes(),
+    }
+
+
+def _stamps(ids: Collection[int]) -> dict[int, Stamp]:
+    rows = Card.objects.filter(pk__in=ids).values_list("pk", "version", "key")
+    return {pk: Stamp(version, key) for pk, version, key in rows}
+
+
+def _render(card_id: int, variant: str) -> str:
+    """A finished or disputed card has forms, which differ for each viewer."""
+    card = Card.objects.with_players().filter(pk=card_id).first()
+    if not card or not card.group or card.finished_at:
+        return ""
+    context = _shared_context(card, variant == SCORING)
+    return "" if context["disputes"] else render_to_string(TEMPLATE, context)
+
+
+CARDS = Feed("card", _stamps, _render)
