@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
+from django.db.models.signals import post_delete, pre_migrate
 
 
 class ClubhouseConfig(AppConfig):
@@ -9,7 +10,12 @@ class ClubhouseConfig(AppConfig):
     def ready(self) -> None:
         from clubhouse import checks, registry, sample  # noqa: F401
         from clubhouse.files import courses, members
+        from clubhouse.models import HolePicture
+        from clubhouse.services import pictures, upkeep
 
+        pre_migrate.connect(upkeep.back_up_before_migrating, sender=self)
+        # A signal, because Django deletes a course's pictures by cascade.
+        post_delete.connect(pictures.remove_file_once_gone, sender=HolePicture)
         registry.add_kinds(members.KIND, courses.KIND)
         registry.more_links.append(
             registry.Link(

@@ -20,6 +20,7 @@ urlpatterns = [
     path("courses/<int:course_id>/", courses.course, name="course"),
     path("courses/<int:course_id>/pictures/<int:number>/", courses.picture, name="hole-picture"),
     path("files/", exports.overview, name="files"),
+    path("files/backup/", exports.backup, name="backup"),
     path("export/<slug:kind>/", exports.export, name="export"),
     path("import/<slug:kind>/", imports.start, name="import"),
     path("import/<slug:kind>/template/", exports.template, name="import-template"),

@@ -12,11 +12,20 @@ from clubhouse.tables.options import ImportOptions, Stranger
 from clubhouse.tables.table import Column, Row
 
 MEMBER_COLUMN = Column("member", "name|member name|full name|player|player name|golfer|member number", required=True)
+NAME_PARTS = (Column("first_name", "forename|given name|first"), Column("surname", "last name|family name|last"))
 NEW_MEMBER, GUEST = "a new member", "a guest"
 
 
 def name_key(text: str) -> str:
     return fold(first_name_first(tidy(text)))
+
+
+def whole_name(row: Row, column: str) -> str:
+    """The name in this column, or in the two that a sheet may split it into."""
+    name, surname = row.text(column) or row.text("first_name"), row.text("surname")
+    if not surname or fold(surname) in fold(name).replace(",", " ").split() or fold(name).endswith(f" {fold(surname)}"):
+        return name
+    return f"{name} {surname}".strip()
 
 
 class Directory:
@@ -49,6 +58,8 @@ class Directory:
         return member.number or f"{member.name} ({member.username})"
 
     def member_of(self, row: Row) -> Member | None:
+        if "surname" in row.table and not row.text("member")[:1].isdigit():
+            row.put("member", whole_name(row, "member"))
         if self.default and not row.text("member"):
             return self.default
         return row.need("member", self.find)
@@ -62,6 +73,15 @@ class Directory:
             choices = in_words([f"'{self.reference(member)}'" for member in namesakes], "or")
             raise ValueError(f"{len(namesakes)} members are called {cells.person(text)}. Say which: {choices}.")
         return namesakes[0] if namesakes else self.by_label.get(key)
+
+    def named(self, text: str) -> Member:
+        """For --member, where nobody is created."""
+        try:
+            if member := self.known(text):
+                return member
+        except ValueError as error:
+            raise Refusal(f"--member: {error}") from None
+        raise Refusal(f"--member: No member is called {cells.shown(text)}.")
 
     def member_or_guest(self, text: str) -> Member | str:
         return self.known(text) or self.meant_by(text, GUEST) or cells.person(text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from clubhouse.files.directory import NEW_MEMBER, Directory
+from clubhouse.files.directory import NAME_PARTS, NEW_MEMBER, Directory, whole_name
 from clubhouse.models import Club, Member, Role
 from clubhouse.rules.names import fold
 from clubhouse.services.members import birth_problems, save_members
@@ -25,7 +25,6 @@ COLUMNS = (
     Column("username", "sign-in name"),
     Column("active"),
 )
-NAME_PARTS = (Column("first_name", "forename|given name|first"), Column("surname", "last name|family name|last"))
 FOOTERS = {"total", "totals", "grand total", "count", "average"}
 # Where two people of one name differ in one of these, they are two people.
 IDENTIFYING = ("number", "username", "email", "born", "gender")
@@ -91,8 +90,9 @@ def _take_chosen_name(row: Row, details: Details, directory: Directory) -> None:
 
 def _details(row: Row, read_date: Callable[[str], date], today: date) -> Details:
     """Only what the row states: a blank cell never wipes what the club knows."""
+    row.put("name", whole_name(row, "name"))
     details = {
-        "name": _name(row),
+        "name": row.need("name", cells.person),
         "number": row.get("number", cells.member_number),
         "email": row.get("email", cells.email),
         "gender": row.get("gender", cells.gender),
@@ -110,19 +110,6 @@ def _is_footer(row: Row) -> bool:
     if is_footer := fold(label).rstrip(":") in FOOTERS:
         row.note(f"'{label}' is taken for a sum at the foot of the sheet, not a member.")
     return is_footer
-
-
-def _name(row: Row) -> str | None:
-    name, surname = row.text("name") or row.text("first_name"), row.text("surname")
-    if not name and not surname:
-        return row.need("name", cells.person)
-    if fold(surname) not in fold(name).replace(",", " ").split() and not fold(name).endswith(f" {fold(surname)}"):
-        name = f"{name} {surname}".strip()
-    try:
-        return cells.person(name)
-    except ValueError as error:
-        row.refuse("name", str(error))
-        return None
 
 
 def _username(text: str) -> str:

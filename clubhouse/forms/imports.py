@@ -21,11 +21,6 @@ MOST_NAMES_ASKED = 200
 SOMEBODY_ELSE = "-"
 
 
-def member_tag(member: Member) -> str:
-    """How a file could name exactly this member."""
-    return f"{member.name} ({member.username})"
-
-
 class OptionsForm(forms.Form):
     """The kind's own options, and whose rows they are where a member may import their own."""
 
@@ -37,7 +32,7 @@ class OptionsForm(forms.Form):
         self.fields |= {f"option_{option.name}": self._field(option) for option in kind.import_options}
         if self.personal and by.is_committee:
             members = Member.objects.with_namesakes().order_by("surname_key", "id")
-            choices = [("", "The file names the members"), *((member_tag(each), each.label) for each in members)]
+            choices = [("", "The file names the members"), *((each.tag, each.label) for each in members)]
             self.fields["member"] = forms.ChoiceField(label=f"Whose {kind.name}", choices=choices, required=False)
 
     def _field(self, option: Option) -> forms.Field:
@@ -59,7 +54,7 @@ class OptionsForm(forms.Form):
 
     def with_options(self, answers: Answers) -> Answers:
         given = {option.name: self.cleaned_data[f"option_{option.name}"] for option in self.kind.import_options}
-        own = member_tag(self.by) if self.personal and not self.by.is_committee else ""
+        own = self.by.tag if self.personal and not self.by.is_committee else ""
         flags = {name: str(value) for name, value in given.items() if value}
         return replace(answers, flags=flags, member=own or self.cleaned_data.get("member", ""))
 

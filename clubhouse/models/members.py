@@ -134,6 +134,11 @@ class Member(AbstractBaseUser):
         return self.name
 
     @property
+    def tag(self) -> str:
+        """How a file or a link names exactly this member."""
+        return f"{self.name} ({self.username})"
+
+    @property
     def is_admin(self) -> bool:
         return self.is_active and self.role == Role.ADMIN
 

@@ -1,10 +1,10 @@
 """Hole pictures. Each is decoded and drawn afresh, so nothing of the upload but its pixels is kept."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import Max
 from PIL import Image, ImageOps
 
+from clubhouse import environment
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Hole, HolePicture
 
@@ -70,9 +71,18 @@ def store_pictures(course: Course, pictures: Mapping[int, Image.Image]) -> None:
 
 
 def remove_picture(*, course: Course, number: int) -> None:
-    for old in course.pictures.filter(number=number):
-        old.delete()
-        transaction.on_commit(partial((folder() / old.file).unlink, missing_ok=True))
+    course.pictures.filter(number=number).delete()
+
+
+def remove_file_once_gone(instance: HolePicture, **kwargs: Any) -> None:
+    transaction.on_commit(partial(remove_files, [instance.file]))
+
+
+def remove_files(names: Iterable[str]) -> None:
+    """Waits for a backup that is copying them."""
+    with environment.locked(settings.DATA_FOLDER, "pictures"):
+        for name in list(names):
+            (folder() / PurePath(name).name).unlink(missing_ok=True)
 
 
 def _redrawn(file: IO[bytes]) -> Image.Image:

@@ -141,6 +141,19 @@ class Row:
         text = self.cells[position] if position is not None and position < len(self.cells) else ""
         return "" if text in BLANKS else text
 
+    def put(self, column: str, text: str) -> None:
+        """Give the row a cell that the file holds in some other shape."""
+        table = self.table
+        if column not in table:
+            table.positions[column] = max(
+                len(table.header),
+                *(len(cells) for _, cells in table.lines),
+                *(at + 1 for at in table.positions.values()),
+            )
+        position = table.positions[column]
+        self.cells += [""] * (position + 1 - len(self.cells))
+        self.cells[position] = text
+
     def get(self, column: str, read: Callable[[str], T]) -> T | None:
         """None for a blank cell, and for one that `read` refuses, which also makes the row unsound."""
         text = self.text(column)

@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Callable
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryFile
 from typing import IO
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -12,8 +13,10 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.text import slugify
 
 from clubhouse import registry
+from clubhouse.backups.saving import write_backup
 from clubhouse.errors import Refusal
 from clubhouse.http import Request
+from clubhouse.services.members import require_admin
 from clubhouse.tables.kinds import ExportOptions, Kind, export_file, find_format
 from clubhouse.tables.limits import MEGABYTE
 from clubhouse.tables.writer import write_table
@@ -85,6 +88,15 @@ def export(request: Request, kind: str) -> HttpResponseBase:
         )
     except Refusal as refusal:
         return render(request, "clubhouse/files/refused.html", {"problems": str(refusal).splitlines()}, status=400)
+
+
+def backup(request: Request) -> HttpResponseBase:
+    require_admin(request.user)
+    file = TemporaryFile(dir=settings.DATA_FOLDER)  # noqa: SIM115 The response closes it.
+    write_backup(file)
+    return download(
+        file, f"{slugify(request.club.name) or 'club'}-backup-{request.club.today()}.zip", "application/zip"
+    )
 
 
 def template(request: Request, kind: str) -> HttpResponseBase:

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubhouse.errors import Refusal
-from clubhouse.forms.imports import AnswersForm, UploadForm, member_tag
+from clubhouse.forms.imports import AnswersForm, UploadForm
 from clubhouse.http import Request, chosen, posted, show_refusal
 from clubhouse.models import Member
 from clubhouse.tables.jobs import Answers, Job
@@ -29,7 +29,7 @@ def start(request: Request, kind: str) -> HttpResponse:
         f"option_{each.name}": request.GET[each.name] for each in importing.import_options if each.name in request.GET
     }
     if member := chosen(Member.objects.all(), request.GET.get("member")):
-        initial["member"] = member_tag(member)
+        initial["member"] = member.tag
     form = UploadForm(posted(request), request.FILES or None, kind=importing, by=request.user, initial=initial)
     if form.is_valid():
         source, chunks = form.content()

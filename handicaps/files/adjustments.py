@@ -10,14 +10,14 @@ from clubhouse.files.courses import COURSE_HEADINGS
 from clubhouse.files.directory import MEMBER_COLUMN, Directory
 from clubhouse.models import Club, Course
 from clubhouse.rules.names import fold
-from clubhouse.services.members import save_members
 from clubhouse.tables import cells
 from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
 from handicaps.forms.committee import read_amount
 from handicaps.models import Adjustment
-from handicaps.services.adjustments import add_adjustments, problems_with
+from handicaps.services.adjustments import problems_with
+from handicaps.services.intake import Intake
 
 Action = Adjustment.Action
 
@@ -61,7 +61,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     directory, courses = Directory(options), {course.name_key: course for course in Course.objects.all()}
     stored = Counter(each.content for each in Adjustment.objects.all())
     reversed_already = {each.content for each in Adjustment.objects.exclude(reversed_at=None)}
-    new, already_there = [], 0
+    new, there = [], set()
     for row in table.rows():
         draft = _read(row, directory, courses, read_date)
         if draft is None:
@@ -70,17 +70,17 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         is_new_member = draft.member is not None and draft.member.pk is None
         if stored[draft.content] and not is_new_member:
             stored[draft.content] -= 1
-            already_there += 1
+            there.add(row.number)
             if draft.reversed_at and draft.content not in reversed_already:
                 row.note("This decision is already there and stays in force. Reverse it on the site.")
-        else:
+        elif row.sound:
+            draft.by = options.by
             new.append(draft)
 
-    def store() -> None:
-        save_members(directory.new)
-        add_adjustments(new)
-
-    return Plan(store, len(new), already_there, new_members=len(directory.new))
+    intake = Intake(new_members=directory.new, decisions=new)
+    return Plan(
+        intake.store, len(new), len(there), new_members=len(directory.new), prepare=intake.prepare, rows_there=there
+    )
 
 
 def _read(
@@ -102,4 +102,18 @@ def _read(
     return draft
 
 
-KIND = Kind("adjustments", [column.name for column in COLUMNS], export, columns=COLUMNS, plan=plan)
+KIND = Kind(
+    "adjustments",
+    [column.name for column in COLUMNS],
+    export,
+    columns=COLUMNS,
+    plan=plan,
+    label="Committee decisions",
+    about="A row for each adjustment, penalty score or PCC, with its reason.",
+    examples=[
+        {"member": "Ann Sample", "date": "2025-06-02", "action": "adjust", "amount": -1, "reason": "Annual review"},
+        {"member": "Bob Sample", "date": "2025-06-09", "action": "penalty", "amount": 21, "reason": "No card returned"},
+    ],
+    sport="golf",
+    export_role="committee",
+)

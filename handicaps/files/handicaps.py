@@ -36,4 +36,4 @@ def export(options: ExportOptions) -> Rows:
     return rows
 
 
-KIND = Kind("handicaps", ["member", *FIGURES], export, POLICY_FLAG)
+KIND = Kind("handicaps", ["member", *FIGURES], export, POLICY_FLAG, sport="golf")

@@ -1,5 +1,6 @@
 """From one row of a rounds file to a draft round."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -16,11 +17,15 @@ from handicaps.rules.arithmetic import tenth
 from handicaps.rules.card import gross, read_score
 from handicaps.rules.checks import HIGHEST_AVERAGE, doubt_about
 from handicaps.rules.layout import Layout, Part, Rating, nine_of, part_of
+from handicaps.rules.scoring import differential
+from handicaps.rules.whs_rounds import PCC_RANGE
 
 HOLE_COLUMNS = [f"h{number}" for number in range(1, MOST_HOLES + 1)]
 NINES = {"front": Part.FRONT, "out": Part.FRONT, "back": Part.BACK, "in": Part.BACK}
 # Above this many strokes a hole, a rating or par must be for more holes than were played.
 HIGHEST_RATING_A_HOLE = Decimal("4.3")
+# An official differential may hold a reduction or a PCC that the file does not show.
+DIFFERENTIAL_LEEWAY = 3
 
 Scores = list[int | None]
 hundredths = cells.decimal(2)
@@ -37,7 +42,7 @@ def read_round(row: Row, member: Member, day: date, tees: TeeFinder) -> Round | 
         row.get("tee", cells.words(40)) or "",
     )
     tee = tees.find(row, member, rating) if row.sound else None
-    pars = row.get("pars", _numbers)
+    pars = row.get("pars", read_numbers)
     if not row.sound:
         return None
 
@@ -85,9 +90,13 @@ def _rating(text: str) -> Decimal:
     return rating_figure(hundredths(text))
 
 
-def _numbers(text: str) -> Scores:
+def read_numbers(text: str) -> Scores:
     """A number for each hole, split by spaces, with a dot where a hole has none."""
     return [None if word == "." else cells.integer(word) for word in text.split()]
+
+
+def write_numbers(numbers: Sequence[int | None]) -> str:
+    return " ".join("." if number is None else str(number) for number in numbers)
 
 
 def _away_size(row: Row, holes: int | Part | None, scores: Scores, rating: Decimal | None, pars: Scores | None) -> int:
@@ -142,7 +151,7 @@ def _with_own_figures(
             None if par == whole.rating.par else par,
         )
     if pars:
-        layout = _with_own_holes(row, layout, pars)
+        layout = with_own_holes(row, layout, pars)
     own = Rating(
         figures.holes,
         figures.rating if rating is None else rating,
@@ -157,8 +166,8 @@ def _with_own_figures(
     return replace(layout, rating=own, nines=nines)
 
 
-def _with_own_holes(row: Row, layout: Layout, pars: Scores) -> Layout:
-    indexes = row.get("stroke_indexes", _numbers) or list(layout.stroke_indexes)
+def with_own_holes(row: Row, layout: Layout, pars: Scores) -> Layout:
+    indexes = row.get("stroke_indexes", read_numbers) or list(layout.stroke_indexes)
     if not len(pars) == len(indexes) == layout.rating.holes <= MOST_HOLES:
         row.refuse(
             "pars",
@@ -224,8 +233,11 @@ def _totals_after_limits(draft: Round) -> range:
 
 def _read_extras(row: Row, draft: Round) -> None:
     draft.pcc = row.get("pcc", cells.integer) or 0
+    if (own_pcc := row.get("own_pcc", cells.integer)) not in (None, *PCC_RANGE):
+        row.refuse("own_pcc", f"PCC must be from -1 to +3, not {own_pcc}.")
+    draft.own_pcc = None if own_pcc == draft.pcc else own_pcc
     draft.putts = row.get("putts", cells.integer)
-    draft.hole_putts = row.get("hole_putts", _numbers) or []
+    draft.hole_putts = row.get("hole_putts", read_numbers) or []
     if draft.hole_putts and len(draft.hole_putts) != len(draft.scores):
         row.refuse("hole_putts", "This needs hole scores, and a number or a dot for each hole.")
 
@@ -237,3 +249,14 @@ def _read_extras(row: Row, draft: Round) -> None:
         if official and row.text(column).startswith("+") and (draft.gross or 999) < draft.rating + draft.pcc:
             official = -official
         draft.official_differential = official
+        if official is not None and draft.holes_played == 18 and draft.slope > 0:
+            _compare_with_score(row, draft, official)
+
+
+def _compare_with_score(row: Row, draft: Round, official: Decimal) -> None:
+    total = draft.gross or 0
+    totals = _totals_after_limits(draft) if draft.scores and draft.pars else range(total, total + 1)
+    low, high = (tenth(differential(each, draft.layout.rating, draft.pcc)) for each in (totals.start, totals.stop - 1))
+    if not low - DIFFERENTIAL_LEEWAY <= official <= high + DIFFERENTIAL_LEEWAY:
+        gives = low if low == high else f"{low} to {high}"
+        row.note(f"The differential of {official} is what counts, but the score gives {gives}. Check this row.")

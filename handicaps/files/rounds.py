@@ -2,27 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import replace
+from itertools import zip_longest
 
 from clubhouse.files.courses import COURSE_HEADINGS, RATING_HEADINGS, SLOPE_HEADINGS, TEE_HEADINGS
-from clubhouse.files.directory import MEMBER_COLUMN, Directory
+from clubhouse.files.directory import MEMBER_COLUMN, NAME_PARTS, Directory
 from clubhouse.models import Club
 from clubhouse.rules.names import fold
-from clubhouse.services.members import save_members
-from clubhouse.tables.dates import YEARS_AHEAD
-from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Option, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
+from handicaps.files import ghin
 from handicaps.files.handicaps import POLICY_FLAG, system_for
-from handicaps.files.round_rows import HOLE_COLUMNS, read_round
+from handicaps.files.round_rows import HOLE_COLUMNS, read_round, write_numbers
 from handicaps.files.tees import TeeFinder
 from handicaps.models import Round
 from handicaps.rules.card import write_score
 from handicaps.rules.layout import Part
 from handicaps.rules.replay import Record
+from handicaps.services.intake import Intake
 from handicaps.services.records import batches, records_of
-from handicaps.services.rounds import add_rounds, problems_with
+from handicaps.services.rounds import problems_with
 
 STORED = (
-    MEMBER_COLUMN,
+    replace(MEMBER_COLUMN, unless="surname"),
     Column("date", "date played|played|played on|round date", required=True),
     Column("course", COURSE_HEADINGS),
     Column("tee", TEE_HEADINGS),
@@ -32,7 +34,7 @@ STORED = (
     Column("rating", RATING_HEADINGS),
     Column("slope", SLOPE_HEADINGS),
     Column("pcc"),
-    Column("score", "total score|gross score|gross|total"),
+    Column("score", "total score|gross score|gross|total|total strokes|strokes"),
     *(Column(name, f"hole {n}|{n}|hole {n} strokes|hole {n} score") for n, name in enumerate(HOLE_COLUMNS, 1)),
     Column("putts", "total putts"),
     Column("official_differential"),
@@ -57,6 +59,7 @@ OWN_CARD = tuple(
             "front_slope",
             "back_rating",
             "back_slope",
+            "own_pcc",
         ),
     )
 )
@@ -65,13 +68,18 @@ COLUMNS = (*STORED, *DERIVED, *OWN_CARD)
 
 def export(options: ExportOptions) -> Rows:
     directory = Directory()
+    members = directory.members
+    if "member" in options.flags:
+        members = [directory.named(options.flags["member"])]
+    elif options.by and not options.by.is_committee:
+        members = [member for member in members if member == options.by]
     return (
         {
             "member": directory.reference(replayed.member),
             **_as_played(each),
             **_as_replayed(each, replayed.record),
         }
-        for replayed in records_of(directory.members, system_for(options))
+        for replayed in records_of(members, system_for(options))
         for each in replayed.rounds.values()
     )
 
@@ -90,10 +98,10 @@ def _as_played(played: Round) -> dict[str, object]:
         "score": played.gross,
         "putts": played.putts,
         "official_differential": played.official_differential,
-        "hole_putts": " ".join("." if count is None else str(count) for count in played.hole_putts),
+        "hole_putts": write_numbers(played.hole_putts),
         "rated_holes": played.holes,
-        "pars": " ".join(map(str, played.pars)),
-        "stroke_indexes": " ".join(map(str, played.stroke_indexes)),
+        "pars": write_numbers(played.pars),
+        "stroke_indexes": write_numbers(played.stroke_indexes),
     }
     row |= {f"h{number}": write_score(score) for number, score in enumerate(played.scores, played.first_hole)}
     for side, nine in zip(("front", "back"), layout.nines or (), strict=False):
@@ -103,9 +111,10 @@ def _as_played(played: Round) -> dict[str, object]:
 
 
 def _as_replayed(played: Round, record: Record) -> dict[str, object]:
-    scored = record.scored[played.pk]
+    scored, own_pcc = record.scored[played.pk], _own_pcc(played)
     return {
         "pcc": scored.played.pcc,
+        "own_pcc": None if own_pcc == scored.played.pcc else own_pcc,
         "course_handicap": scored.course_handicap.strokes
         if scored.course_handicap and scored.handicap is not None
         else None,
@@ -117,24 +126,29 @@ def _as_replayed(played: Round, record: Record) -> dict[str, object]:
 
 
 def plan(table: Table, options: ImportOptions) -> Plan:
-    today = Club.current().today()
-    read_date = table.dates("date", options.date_order, today.year + YEARS_AHEAD)
+    today, page = Club.current().today(), ghin.is_page(table)
+    if page:
+        ghin.drop_captions(table)
+    read_date = ghin.dates_of(table, options.date_order, today, page=page)
     directory, tees = Directory(options), TeeFinder()
     drafts = []
     for row in table.rows():
+        ghin.unfold(row, tees)
         member, day = directory.member_of(row), row.need("date", read_date)
         if member and day and (draft := read_round(row, member, day, tees)):
             for problem in problems_with(draft, today):
                 row.refuse(_column(problem.field), problem.message)
-            drafts.append((row, draft))
-    table.check()
-    new = _not_yet_stored(drafts)
-
-    def store() -> None:
-        save_members(directory.new)
-        add_rounds(new)
-
-    return Plan(store, len(new), len(drafts) - len(new), new_members=len(directory.new))
+            if row.sound:
+                draft.posted_by = options.by
+                drafts.append((row, draft))
+    if page and drafts and drafts[0][1].played_on >= drafts[-1][1].played_on:
+        drafts.reverse()
+    there = _already_there(drafts)
+    new = [draft for row, draft in drafts if row.number not in there]
+    intake = Intake(new_members=directory.new, rounds=new)
+    return Plan(
+        intake.store, len(new), len(there), new_members=len(directory.new), prepare=intake.prepare, rows_there=there
+    )
 
 
 def _column(field: str | None) -> str | None:
@@ -157,8 +171,8 @@ def _same_place(stored: Round, draft: Round, row: Row) -> bool:
     )
 
 
-def _not_yet_stored(drafts: list[tuple[Row, Round]]) -> list[Round]:
-    """Counted one for one: two identical rows need two stored rounds."""
+def _already_there(drafts: list[tuple[Row, Round]]) -> set[int]:
+    """Row numbers, counted one for one: two identical rows need two stored rounds."""
     by_member = defaultdict(list)
     for row, draft in drafts:
         by_member[draft.member_id].append((row, draft))
@@ -178,11 +192,31 @@ def _not_yet_stored(drafts: list[tuple[Row, Round]]) -> list[Round]:
                         "This round is already there with other putts, "
                         "PCC or official differential, and is left as it is."
                     )
-    return [draft for row, draft in drafts if row.number not in found]
+    return found
 
 
 def _extras(played: Round) -> tuple[object, ...]:
-    return played.pcc, played.putts, played.official_differential
+    return _own_pcc(played), played.putts, played.official_differential
 
 
-KIND = Kind("rounds", [column.name for column in COLUMNS], export, POLICY_FLAG, COLUMNS, plan, import_role="member")
+def _own_pcc(played: Round) -> int:
+    return played.pcc if played.own_pcc is None else played.own_pcc
+
+
+EXAMPLE = {"member": "Ann Sample", "date": "2025-05-31", "course": "Sample Heath", "tee": "Yellow", "holes": 9}
+KIND = Kind(
+    "rounds",
+    [column.name for column in COLUMNS],
+    export,
+    POLICY_FLAG,
+    (*COLUMNS, *NAME_PARTS, ghin.RATING_AND_SLOPE, ghin.COURSE_AND_TEE),
+    plan,
+    export_options=[Option("member", "Member", "For rounds: only this member's.")],
+    about="A row for each round, with a total or hole scores. GHIN's score history can be pasted as it is.",
+    examples=[
+        EXAMPLE | {"course": "Sample Links", "holes": 18, "rating": "71.3", "slope": 128, "score": 94},
+        EXAMPLE | {"rating": "35.1", "slope": 120} | dict(zip_longest(HOLE_COLUMNS, (5, 6, 4, 6, 5, 5, 3, 7, 6))),
+    ],
+    sport="golf",
+    import_role="member",
+)

@@ -47,6 +47,8 @@ class Round(TeeCopy):
     putts = models.PositiveSmallIntegerField(null=True)
     hole_putts = models.JSONField(default=list)
     pcc = models.SmallIntegerField(default=0)
+    # Set where an import's `pcc` was a committee's decision: what it goes back to if that decision is reversed.
+    own_pcc = models.SmallIntegerField(null=True)
     official_differential = models.DecimalField(max_digits=4, decimal_places=1, null=True)
 
     source = models.CharField(max_length=10, choices=Source, default=Source.ENTERED)

@@ -1,4 +1,5 @@
 import json
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -56,6 +57,14 @@ class Standing(models.Model):
     @property
     def changed_that_day(self) -> bool:
         return self.handicap != self.handicap_that_morning
+
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        """Give rounds and decisions that were replayed as drafts the ids that they were stored under."""
+        if self.resume_from:
+            state = json.loads(self.resume_from)
+            for entry in state[1]:
+                entry[0] = ids.get(entry[0], entry[0])
+            self.resume_from = json.dumps(state, separators=(",", ":"))
 
     def resume_state(self) -> State:
         handicap, entries, held, low = json.loads(self.resume_from)

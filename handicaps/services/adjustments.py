@@ -1,6 +1,7 @@
 """Making and reversing committee decisions (WHS Rule 7). A draft is an unsaved `Adjustment`."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from datetime import date
 from uuid import UUID
 
@@ -15,8 +16,10 @@ from handicaps.models import Adjustment, Round
 from handicaps.rules.checks import day_problems
 from handicaps.rules.whs import Whs
 from handicaps.rules.whs_rounds import PCC_RANGE
+from handicaps.services.intake import Intake
 from handicaps.services.records import club_system, record_of
-from handicaps.services.standings import lock, rebuild, refresh
+from handicaps.services.rounds import amend
+from handicaps.services.standings import lock, refresh
 
 Action = Adjustment.Action
 
@@ -66,16 +69,25 @@ def reverse(*, adjustment_id: int, by: Member, reason: str) -> Adjustment:
     members = _lock_for([adjustment])
     in_force = Adjustment.objects.in_force().filter(pk=adjustment_id)
     if in_force.update(reversed_at=timezone.now(), reversed_by=by, reversed_reason=reason):
+        if adjustment.action == Action.PCC:
+            _give_back_own_pcc(adjustment, by)
         _replay(adjustment, members)
     return adjustment
 
 
-@transaction.atomic
 def add_adjustments(drafts: Sequence[Adjustment]) -> None:
     """Store many checked decisions. They may come before the rounds that they are about."""
-    members = _lock_for(drafts)
-    Adjustment.objects.bulk_create(drafts, batch_size=1000)
-    rebuild(members)
+    Intake(new_members=(), decisions=drafts).store()
+
+
+def _give_back_own_pcc(reversed_pcc: Adjustment, by: Member) -> None:
+    """An imported round came with this decision's PCC written on it."""
+    rounds = Round.with_deleted.filter(played_on=reversed_pcc.day, own_pcc__isnull=False)
+    subject = {"member": reversed_pcc.member_id, "tee__course": reversed_pcc.course_id}
+    for stored in rounds.filter(**{name: pk for name, pk in subject.items() if pk}):
+        draft = copy(stored)
+        draft.pcc = stored.own_pcc or 0
+        amend(stored, draft, by)
 
 
 def _lock_for(adjustments: Sequence[Adjustment]) -> list[Member]:

@@ -1,7 +1,7 @@
 """Replaying members' records from what is stored. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -32,12 +32,13 @@ class Replayed:
 
 
 class Decisions:
-    """The committee's decisions in force for some members, from a day on."""
+    """The committee's decisions in force for some members, from a day on. `more` are not stored yet."""
 
-    def __init__(self, members: Sequence[Member], day: date) -> None:
+    def __init__(self, members: Sequence[Member], day: date, more: Iterable[Adjustment] = ()) -> None:
         self.rulings: dict[int | None, list[Ruling]] = defaultdict(list)
         self.conditions: dict[date, list[Adjustment]] = defaultdict(list)
-        for each in Adjustment.objects.in_force().filter(Q(member__in=members) | Q(member=None), day__gte=day):
+        stored = Adjustment.objects.in_force().filter(Q(member__in=members) | Q(member=None), day__gte=day)
+        for each in (*stored, *(each for each in more if not each.reversed_at)):
             if each.action == Adjustment.Action.PCC:
                 self.conditions[each.day].append(each)
             else:
@@ -80,18 +81,29 @@ def handicap_on(member: Member, day: date, system: System) -> Decimal | None:
     return record_of(member, since=day, system=system).record.on(day).morning.handicap
 
 
-def records_of(members: Sequence[Member], system: System, drafts: Iterable[Round] = ()) -> Iterator[Replayed]:
-    """Whole records, a batch of members at a time to bound the memory. `drafts` stand in for stored rounds."""
+def records_of(
+    members: Sequence[Member],
+    system: System,
+    drafts: Iterable[Round] = (),
+    *,
+    more_rounds: Callable[[Member], Sequence[Round]] = lambda member: (),
+    more_decisions: Sequence[Adjustment] = (),
+) -> Iterator[Replayed]:
+    """Whole records, a batch of members at a time to bound the memory.
+
+    `drafts` stand in for stored rounds. The others are not stored yet, and nor need their members be.
+    """
     tees = Tee.objects.select_related("course").in_bulk()
     instead = {draft.pk: draft for draft in drafts}
     for batch in batches(members):
-        rounds = defaultdict(list)
-        for each in Round.objects.filter(member__in=batch):
+        rounds, saved = defaultdict(list), [member for member in batch if member.pk]
+        for each in Round.objects.filter(member__in=saved):
             each.tee = tees.get(each.tee_id)
             rounds[each.member_id].append(instead.get(each.pk, each))
-        decisions = Decisions(batch, EVER)
+        decisions = Decisions(saved, EVER, more_decisions)
         for member in batch:
-            yield _replay(member, system, State(member.starting_handicap), rounds[member.pk], decisions)
+            played = [*rounds[member.pk], *more_rounds(member)]
+            yield _replay(member, system, State(member.starting_handicap), played, decisions)
 
 
 def standings_of(members: Sequence[Member], system: System) -> dict[int, Standing]:

@@ -12,7 +12,8 @@ from clubhouse.errors import AlreadyUsed, Problem, Refusal
 from clubhouse.models import Club, Member
 from handicaps.models import Round, RoundChange
 from handicaps.rules.checks import day_problems, putt_problems, round_problems
-from handicaps.services.standings import lock, rebuild, refresh
+from handicaps.services.intake import Intake
+from handicaps.services.standings import lock, refresh
 
 
 def problems_with(draft: Round, today: date) -> list[Problem]:
@@ -74,6 +75,8 @@ def amend(stored: Round, draft: Round, by: Member) -> bool:
     if after:
         for name, value in after.items():
             setattr(stored, name, value)
+        if "pcc" in after:
+            stored.own_pcc = None
         stored.save()
         RoundChange.objects.create(round=stored, action=RoundChange.Action.CORRECTED, by=by, before=before, after=after)
     return bool(after)
@@ -88,12 +91,9 @@ def restore_round(*, round_id: int, by: Member) -> Round:
     return _set_deleted(round_id, by, deleted=False)
 
 
-@transaction.atomic
 def add_rounds(drafts: Sequence[Round]) -> None:
     """Store many checked rounds, in the order given."""
-    members = lock(draft.member.pk for draft in drafts)
-    Round.objects.bulk_create(drafts, batch_size=1000)
-    rebuild(members)
+    Intake(new_members=(), rounds=drafts).store()
 
 
 @transaction.atomic

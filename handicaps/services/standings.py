@@ -1,15 +1,20 @@
 """Keeping each member's stored standing equal to a replay of their record."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from django.db import transaction
-from tqdm import tqdm
+from django.db.models import Count, Max, Q
 
+from clubhouse import progress
 from clubhouse.models import Member
-from handicaps.models import Round, Standing
+from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.models.standings import edition_of
 from handicaps.services.records import batches, club_system, record_of, records_of
+
+# The key of a fingerprint for a member who has no record yet.
+ANYONE = 0
 
 
 def lock(member_ids: Iterable[int]) -> list[Member]:
@@ -24,28 +29,57 @@ def lock(member_ids: Iterable[int]) -> list[Member]:
 def refresh(member: Member, *, since: date) -> None:
     """Replay from the date that a change touched. The caller holds the member's lock."""
     record = record_of(member, since=since).record
-    _store([Standing.of(member, record, Round.objects.filter(member=member).count())])
+    store([Standing.of(member, record, Round.objects.filter(member=member).count())])
 
 
 def rebuild(members: Sequence[Member]) -> None:
     """Replay from nothing."""
-    ordered = sorted(members, key=lambda member: member.pk)
-    with tqdm(total=len(ordered), unit=" members", delay=1, leave=False, disable=None) as progress:
-        for batch in batches(ordered):
-            with transaction.atomic():
-                replayed = records_of(lock(member.pk for member in batch), club_system())
-                _store([Standing.of(each.member, each.record, len(each.rounds)) for each in replayed])
-            progress.update(len(batch))
+    for batch in batches(sorted(members, key=lambda member: member.pk)):
+        with transaction.atomic():
+            store(_replayed(lock(member.pk for member in batch)))
 
 
 def recalculate(*, stale_only: bool) -> int:
+    """Replays outside the lock, so that scores can be posted meanwhile."""
     members = Member.objects.all()
     if stale_only:
         members = members.exclude(standing__edition=edition_of(club_system()))
-    rebuild(list(members))
+    groups = list(batches(list(members)))
+    for batch in progress.track(groups, "Working out handicaps", len(groups), "batches"):
+        seen = fingerprints([member.pk for member in batch])
+        standings = _replayed(list(Member.objects.filter(pk__in=seen)))
+        with transaction.atomic():
+            locked, now = lock(seen), fingerprints(seen)
+            store([each for each in standings if each.member_id in now])
+            rebuild([member for member in locked if now[member.pk] != seen[member.pk]])
     return len(members)
 
 
-def _store(standings: list[Standing]) -> None:
+def fingerprints(member_ids: Collection[int]) -> dict[int, object]:
+    """By member: a value that differs once anything has changed that their replay reads.
+
+    Rounds are never removed, and every change to one is logged, so counts and highest ids are enough.
+    """
+    rounds = Round.with_deleted.filter(member__in=member_ids).order_by().values_list("member")
+    changes = RoundChange.objects.filter(round__member__in=member_ids).order_by().values_list("round__member")
+    decisions = Adjustment.objects.in_force().filter(Q(member__in=member_ids) | Q(member=None))
+    parts = defaultdict(list)
+    for rows in (
+        rounds.annotate(Count("id"), Max("id")),
+        changes.annotate(Count("id"), Max("id")),
+        decisions.values_list("member", "id"),
+    ):
+        for member_id, *figures in rows:
+            parts[member_id].append(figures)
+    shared = club_system().policy, parts[None]
+    details = Member.objects.filter(pk__in=member_ids).values_list("pk", "gender", "starting_handicap")
+    return {ANYONE: shared} | {pk: (shared, own, parts[pk]) for pk, *own in details}
+
+
+def store(standings: list[Standing]) -> None:
     figures = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
     Standing.objects.bulk_create(standings, update_conflicts=True, unique_fields=["member"], update_fields=figures)
+
+
+def _replayed(members: Sequence[Member]) -> list[Standing]:
+    return [Standing.of(each.member, each.record, len(each.rounds)) for each in records_of(members, club_system())]

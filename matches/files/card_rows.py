@@ -1,6 +1,7 @@
 """From the rows of one match to a draft card."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -12,9 +13,12 @@ from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import MOST_HOLES, MOST_PERCENT
 from clubhouse.rules.names import fold
 from clubhouse.tables import cells
+from clubhouse.tables.options import ImportOptions
 from clubhouse.tables.table import Row, agreed
+from handicaps.files.round_rows import read_numbers, with_own_holes
 from handicaps.files.tees import TeeFinder
 from handicaps.rules.card import read_score
+from handicaps.rules.checks import MOST_PUTTS
 from handicaps.rules.layout import Part, parts_for
 from handicaps.rules.replay import Record
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
@@ -123,9 +127,9 @@ read_status = cells.one_of(
 
 
 class CardReader:
-    def __init__(self, today: date) -> None:
+    def __init__(self, today: date, options: ImportOptions | None = None) -> None:
         self.today, self.system = today, club_system()
-        self.directory, self.tees = Directory(), TeeFinder()
+        self.directory, self.tees = Directory(options), TeeFinder()
         self.records: dict[int, Record] = {}
 
     def read(self, rows: list[Row], day: date) -> Card | None:
@@ -180,7 +184,7 @@ class CardReader:
         names = [name.strip() for name in text.split("&")]
         if not all(names):
             raise ValueError(f"{cells.shown(text)} has a name missing beside its “&”.")
-        return [self.directory.known(name) or cells.person(name) for name in names]
+        return [self.directory.member_or_guest(name) for name in names]
 
     def _add_ball(self, card: Card, row: Row, people: list[Member | str], tee: Tee, scores: list[int | None]) -> None:
         part, number = Part(card.part), len({player.ball for player in card.group})
@@ -193,10 +197,13 @@ class CardReader:
         side_name = row.get("side", cells.words(100)) or ""
         side = self._side(card, row, side_name, number)
         given = row.get("handicap", _course_handicap)
-        players = []
+        players, pars = [], row.get("pars", read_numbers)
         for person in people:
             player = Player(position=len(card.group) + 1, ball=number, side=side, side_name=side_name)
             player.put_on(tee, part)
+            if pars and row.sound:
+                own = with_own_holes(row, player.layout, pars)
+                player.layout = replace(own, rating=replace(own.rating, par=sum(own.pars)))
             if isinstance(person, Member):
                 player.member, player.handicap = (
                     person,
@@ -213,6 +220,11 @@ class CardReader:
         if first.status == Status.CONCEDED and not card.terms.format.head_to_head:
             row.refuse("status", "Only a match can be conceded. Did they withdraw?")
         first.scores = self._slots(card, row, scores, first.holes)
+        first.putts = row.get("hole_putts", read_numbers) or []
+        if len(first.putts) > first.holes + MOST_EXTRA_HOLES or any(
+            not 0 <= (n or 0) <= MOST_PUTTS for n in first.putts
+        ):
+            row.refuse("hole_putts", f"This needs a number from 0 to {MOST_PUTTS}, or a dot, for each hole.")
 
     def _side(self, card: Card, row: Row, name: str, ball: int) -> int:
         if card.terms.pairing not in (Pairing.BETTERBALL, Pairing.ADDITIVE):

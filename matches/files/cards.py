@@ -1,11 +1,13 @@
 """The `cards` kind: a row per ball, with the game's terms on each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from datetime import date
 from decimal import Decimal
+from itertools import zip_longest
 from math import ceil
 
+from clubhouse import progress
 from clubhouse.files.courses import COURSE_HEADINGS, TEE_HEADINGS
 from clubhouse.files.directory import Directory
 from clubhouse.models import Club
@@ -14,6 +16,7 @@ from clubhouse.tables import cells
 from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
+from handicaps.files.round_rows import write_numbers
 from handicaps.rules.card import write_score
 from matches.files.card_rows import HANDICAP_PLACES, HOLE_COLUMNS, CardReader, column_of
 from matches.files.results import named_cards
@@ -38,6 +41,7 @@ COLUMNS = (
     Column("status"),
     *(Column(name, f"hole {n}|{n}") for n, name in enumerate(HOLE_COLUMNS, 1)),
     *map(Column, ("gender", "holes", "extra_holes", "skins", "skins_carry", "nassau")),
+    *map(Column, ("hole_putts", "pars", "stroke_indexes")),
 )
 
 
@@ -70,6 +74,9 @@ def export(options: ExportOptions) -> Rows:
                 "side": ball.side_name,
                 "handicap": handicap + 0,
                 "status": "" if ball.status is Status.CONCEDED and not terms.format.head_to_head else ball.status.value,
+                "hole_putts": write_numbers(ball.putts),
+                "pars": write_numbers(players[0].pars),
+                "stroke_indexes": write_numbers(players[0].stroke_indexes),
                 **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},
             }
 
@@ -83,11 +90,17 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         if name and day:
             groups[fold(name), day].append(row)
 
-    reader = CardReader(today)
-    drafts = [draft for (_, day), rows in groups.items() if (draft := reader.read(rows, day))]
-    stored = Counter(_identity(name, card) for name, card in named_cards())
-    new = [draft for draft in drafts if not stored[_identity(draft.name, draft)]]
-    return Plan(lambda: add_cards(new), len(new), len(drafts) - len(new))
+    reader = CardReader(today, options)
+    stored = {_identity(name, card) for name, card in named_cards()}
+    new, rows_there, already_there = [], set[int](), 0
+    for (_, day), rows in progress.track(groups.items(), "Checking the cards", len(groups), "cards"):
+        draft = reader.read(rows, day)
+        if draft and _identity(draft.name, draft) in stored:
+            already_there += 1
+            rows_there.update(row.number for row in rows)
+        elif draft:
+            new.append(draft)
+    return Plan(lambda: add_cards(new), len(new), already_there, rows_there=rows_there)
 
 
 def _identity(name: str, card: Card) -> Hashable:
@@ -99,4 +112,23 @@ def _identity(name: str, card: Card) -> Hashable:
     return fold(name), card.played_on, card.course_id, card.format, card.pairing, card.allowance, balls
 
 
-KIND = Kind("cards", [column.name for column in COLUMNS], export, columns=COLUMNS, plan=plan)
+EXAMPLE = {"match": "Sample Cup", "date": "2025-05-31", "course": "Sample Heath", "tee": "Yellow", "format": "match"}
+KIND = Kind(
+    "cards",
+    [column.name for column in COLUMNS],
+    export,
+    columns=COLUMNS,
+    plan=plan,
+    label="Match cards",
+    about="A row for each player's ball in each match, with its hole scores. The course must be on file.",
+    examples=[
+        EXAMPLE
+        | {"pairing": "singles", "player": name, "handicap": strokes}
+        | dict(zip_longest(HOLE_COLUMNS[:18], scores))
+        for name, strokes, scores in (
+            ("Ann Sample", 9, (5, 6, 4, 6, 5, 5, 3, 7, 6)),
+            ("Bob Sample", 6, (4, 5, 4, "x", 5, 6, 4, 5, 6)),
+        )
+    ],
+    sport="golf",
+)

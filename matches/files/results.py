@@ -39,4 +39,4 @@ def export(options: ExportOptions) -> Rows:
             }
 
 
-KIND = Kind("results", COLUMNS, export)
+KIND = Kind("results", COLUMNS, export, label="Match results", sport="golf")

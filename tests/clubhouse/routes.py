@@ -5,6 +5,8 @@ from clubhouse.tables.jobs import Answers, Job
 
 ROUTES = [
     ("/files/", "other"),
+    ("/files/backup/", "admin"),
+    ("/export/adjustments/", "committee"),
     ("/export/members/", "other"),
     ("/import/rounds/", "other"),
     ("/import/members/", "committee"),

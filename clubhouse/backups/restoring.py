@@ -1,0 +1,238 @@
+"""Putting a backup in the club's place.
+
+It is first loaded into a scratch SQLite database, at the migrations that it was made under, and there checked and
+upgraded. Only then is the club's own database emptied and filled from that, in one transaction.
+"""
+
+import json
+import re
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.db import DatabaseError, connection, connections, transaction
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from clubhouse import environment, progress
+from clubhouse.backups import layout
+from clubhouse.backups.saving import applied_migrations, kept_path, save_backup
+from clubhouse.bulk import insert_rows
+from clubhouse.errors import Refusal
+from clubhouse.models import Club, Course, Member
+from clubhouse.services import pictures, upkeep
+
+SQLITE_FILE = b"SQLite format 3\0"
+PICTURE_NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
+# All that a file which is cut short, altered or not ours can make the loading raise.
+DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
+    *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError, ValidationError),
+    *(DatabaseError, sqlite3.Error),
+)
+
+
+def restore(path: Path, *, replace: bool) -> list[str]:
+    """Returns the lines of the report."""
+    folder = Path(settings.DATA_FOLDER)
+    with environment.locked(folder, "import"), _scratch_folder(folder / ".restoring") as scratch:
+        staged = scratch / "club.sqlite3"
+        with _using(staged):
+            _stage(path, scratch)
+        report = []
+        if _has_club():
+            if not replace:
+                raise Refusal(
+                    "The backup is sound, but there is already a club here, which it would overwrite. "
+                    "To do that, add --replace. Nothing was changed."
+                )
+            save_backup(kept := kept_path("restore", "zip"))
+            report.append(f"The club that was here is saved in {kept}.")
+        upkeep.upgrade()
+        _take_over(staged, scratch / "pictures")
+    return [*report, f"Restored {Club.current()}, with {Member.objects.count():,} members."]
+
+
+def _has_club() -> bool:
+    """A site that was started and never set up is not one."""
+    tables = connection.introspection.table_names() if applied_migrations() else []
+    return any(model._meta.db_table in tables and model._base_manager.exists() for model in (Member, Course))
+
+
+@contextmanager
+def _scratch_folder(path: Path) -> Iterator[Path]:
+    # One name, so that the next restore clears away what a killed one left.
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _scratch_database(path: Path, alias: str = "default") -> DatabaseWrapper:
+    engine = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"},
+    }
+    database = DatabaseWrapper({**connection.settings_dict, **engine}, alias)
+    setattr(database, upkeep.SCRATCH, True)
+    return database
+
+
+@contextmanager
+def _using(path: Path) -> Iterator[None]:
+    """Make it the default database, which is the only one that migrations and replays know of."""
+    real, connections["default"] = connections["default"], _scratch_database(path)
+    ContentType.objects.clear_cache()
+    try:
+        yield
+    finally:
+        connection.close()
+        connections["default"] = real
+        ContentType.objects.clear_cache()
+
+
+def _stage(path: Path, scratch: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            is_database = file.read(len(SQLITE_FILE)) == SQLITE_FILE
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        if is_database:
+            _load_database(path)
+        else:
+            with ZipFile(path) as archive:
+                _load_archive(archive, str(path), scratch / "pictures")
+        connection.check_constraints()
+    except DAMAGE as error:
+        cause = " ".join(str(error).split())[:200].rstrip(".")
+        raise Refusal(f"{path} is damaged, or is not a Clubhouse backup ({cause}). Nothing was changed.") from error
+    call_command("migrate", interactive=False, verbosity=0)
+    upkeep.recalculate(stale_only=True)
+
+
+def _load_database(path: Path) -> None:
+    """The copy that an upgrade makes."""
+    connection.ensure_connection()
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
+        source.backup(connection.connection)
+    [(verdict,)] = connection.connection.execute("PRAGMA integrity_check(1)")
+    if verdict != "ok":
+        raise ValueError(verdict)
+    _require_ours(layout.known_migrations(applied_migrations(), str(path)))
+
+
+def _require_ours(migrations: Sequence[layout.Migration]) -> None:
+    if all(app != Club._meta.app_label for app, _ in migrations):
+        raise ValueError("it holds no club")
+
+
+def _load_archive(archive: ZipFile, source: str, picture_folder: Path) -> None:
+    manifest = json.loads(archive.read(layout.MANIFEST))
+    if manifest["product"] != layout.PRODUCT:
+        raise ValueError("another program made it")
+    if manifest["format"] > layout.FORMAT:
+        raise Refusal(f"{source} was made by a newer release of Clubhouse. Upgrade Clubhouse first.")
+    migrations = layout.known_migrations(map(tuple, manifest["migrations"]), source)
+    _require_ours(migrations)
+
+    picture_folder.mkdir()
+    for name in manifest["pictures"]:
+        if not PICTURE_NAME.fullmatch(name):
+            raise ValueError("a picture has a name that Clubhouse never gives")
+        with archive.open(layout.PICTURES + name) as packed, (picture_folder / name).open("wb") as file:
+            shutil.copyfileobj(packed, file)
+
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    executor.migrate(migrations, [step for step in everything if (step[0].app_label, step[0].name) in migrations])
+    models = layout.models_after(migrations)
+    with _emptied(list(models.values())):
+        for label, model in models.items():
+            if model._meta.app_label not in layout.NOT_CARRIED:
+                _fill(
+                    model, _rows_in(archive, label, manifest["tables"][label], model), manifest["tables"][label]["rows"]
+                )
+
+
+def _rows_in(archive: ZipFile, label: str, table: dict[str, Any], model: type[Model]) -> Iterator[list[Any]]:
+    """Reading a part to its end checks its checksum."""
+    order = [table["columns"].index(field.attname) for field in layout.fields_of(model)]
+    count = 0
+    with archive.open(layout.table_file(label)) as file:
+        for line in file:
+            row, count = json.loads(line), count + 1
+            yield [row[position] for position in order]
+    if count != table["rows"]:
+        raise ValueError(f"{label} has {count} rows, and should have {table['rows']}")
+
+
+def _fill(model: type[Model], rows: Iterable[Sequence[Any]], count: int) -> None:
+    fields = layout.fields_of(model)
+    converters = [layout.for_database(field) for field in fields]
+    tracked = progress.track(rows, f"Loading {model._meta.label_lower}", count)
+    insert_rows(
+        model, fields, ([convert(value) for convert, value in zip(converters, row, strict=True)] for row in tracked)
+    )
+
+
+@contextmanager
+def _emptied(models: Sequence[type[Model]]) -> Iterator[None]:
+    """One transaction, in which these tables start empty and can be filled in any order."""
+    tables = [connection.ops.quote_name(model._meta.db_table) for model in models]
+    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"TRUNCATE {', '.join(tables)}")
+        else:
+            for table in tables:
+                cursor.execute(f"DELETE FROM {table}")
+        yield
+
+
+def _take_over(staged: Path, picture_folder: Path) -> None:
+    """Pictures have random names, so the new ones can go in first and the old ones go last."""
+    arrived = {path.name for path in picture_folder.glob("*")}
+    pictures.folder().mkdir(exist_ok=True)
+    for name in arrived:
+        (picture_folder / name).replace(pictures.folder() / name)
+
+    models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    connections["staged"] = _scratch_database(staged, "staged")
+    try:
+        with _emptied(models):
+            for model in models:
+                if model._meta.app_label not in layout.NOT_CARRIED:
+                    _fill(model, layout.rows_of(model, "staged"), 0)
+                    _carry_on_numbering(model)
+    finally:
+        connections["staged"].close()
+        del connections["staged"]
+    # A copy of the database alone has no pictures, and uses those that are here.
+    if picture_folder.exists():
+        pictures.remove_files(path.name for path in pictures.folder().glob("*") if path.name not in arrived)
+
+
+def _carry_on_numbering(model: type[Model]) -> None:
+    """SQLite does this itself. A sequence is outside the transaction, so it is only ever moved forward."""
+    if connection.vendor == "postgresql" and (key := model._meta.auto_field):
+        table, column = model._meta.db_table, key.column or ""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT setval(sequence, GREATEST(nextval(sequence), (SELECT MAX({connection.ops.quote_name(column)}) "
+                f"FROM {connection.ops.quote_name(table)}))) FROM pg_get_serial_sequence(%s, %s) AS sequence",
+                [table, column],
+            )

@@ -1,0 +1,136 @@
+"""Writing a backup. Nothing here changes the database, or makes a writer wait."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, is_zipfile
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.utils import timezone
+
+from clubhouse import environment, progress
+from clubhouse.backups import layout
+from clubhouse.errors import Refusal
+from clubhouse.services import pictures
+
+
+def applied_migrations() -> list[layout.Migration]:
+    # Connecting to SQLite would create the file.
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return []
+    return list(MigrationRecorder(connection).applied_migrations())
+
+
+def write_backup(out: IO[bytes]) -> dict[str, Any]:
+    """The club as it was at one instant. Returns the manifest."""
+    if not applied_migrations():
+        raise Refusal(f"There is no club in {settings.DATA_FOLDER} to back up. Check CLUBHOUSE_DATA and DATABASE_URL.")
+    with ZipFile(out, "w", ZIP_DEFLATED, strict_timestamps=False) as archive, _snapshot():
+        # A picture's file is removed after its row, and under this lock. So every row that is seen has its file.
+        with environment.locked(settings.DATA_FOLDER, "pictures"):
+            migrations = layout.known_migrations(applied_migrations(), "The database")
+            files = sorted(path for path in pictures.folder().glob("*") if path.is_file())
+            for path in files:
+                archive.write(path, layout.PICTURES + path.name, ZIP_STORED)
+        manifest = {
+            "product": layout.PRODUCT,
+            "format": layout.FORMAT,
+            "release": _release(),
+            "made": timezone.now().isoformat(timespec="seconds"),
+            "migrations": migrations,
+            "pictures": [path.name for path in files],
+            "tables": {
+                label: _write_table(archive, label, model)
+                for label, model in layout.models_after(migrations).items()
+                if model._meta.app_label not in layout.NOT_CARRIED
+            },
+        }
+        archive.writestr(layout.MANIFEST, json.dumps(manifest, indent=1))
+    return manifest
+
+
+def save_backup(path: Path) -> dict[str, Any]:
+    if path.exists() and not path.is_file():
+        raise Refusal(f"{path} is not a file. Name one, such as club-backup.zip.")
+    if path.exists() and path.resolve().parent == Path(settings.DATA_FOLDER).resolve() and not is_zipfile(path):
+        raise Refusal(f"{path} is one of the club's own files. Choose another name.")
+    with _whole_or_not_at_all(path) as file:
+        return write_backup(file)
+
+
+def kept_path(occasion: str, ending: str) -> Path:
+    """Where a backup goes that nobody asked for."""
+    folder = Path(settings.DATA_FOLDER) / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"before-{occasion}-{timezone.now():%Y-%m-%d-%H%M%S}.{ending}"
+
+
+def copy_sqlite(path: Path) -> None:
+    """The database's own file, which the release that made it can still open."""
+    connection.ensure_connection()
+    with _whole_or_not_at_all(path) as file, closing(sqlite3.connect(file.name)) as copy:
+        try:
+            connection.connection.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+        except sqlite3.Error as error:
+            raise Refusal(f"Cannot write {path}: {error}.") from error
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read the file, and a failure leaves any earlier one of that name."""
+    try:
+        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name[:100]}.", delete=False) as file:
+            try:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                Path(file.name).replace(path)
+            finally:
+                Path(file.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every query inside sees the database as the first one did."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+    else:
+        # `atomic` would take SQLite's write lock.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _write_table(archive: ZipFile, label: str, model: type[Model]) -> dict[str, Any]:
+    encode, count = json.JSONEncoder(default=layout.to_json, separators=(",", ":")).encode, 0
+    with archive.open(layout.table_file(label), "w", force_zip64=True) as file:
+        for row in progress.track(layout.rows_of(model), f"Saving {label}", 0):
+            file.write(encode(row).encode() + b"\n")
+            count += 1
+    return {"columns": [field.attname for field in layout.fields_of(model)], "rows": count}
+
+
+def _release() -> str:
+    try:
+        return version("clubhouse")
+    except PackageNotFoundError:
+        return ""

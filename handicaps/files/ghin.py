@@ -1,0 +1,88 @@
+"""Score histories as GHIN's page shows them: a rating and slope in one cell, and letters after the score."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+
+from clubhouse.rules.names import fold
+from clubhouse.tables.dates import YEARS_AHEAD
+from clubhouse.tables.table import Column, Row, Table, WhichDateOrder
+from handicaps.files.tees import TeeFinder
+from handicaps.rules.checks import UNHEARD_OF
+
+RATING_AND_SLOPE = Column("rating_and_slope", "c.r./slope|rating/slope|course rating/slope|cr/sr")
+COURSE_AND_TEE = Column("course_and_tee", "course/tee|course/tees")
+# Home, away, competition, nine holes, penalty, exceptional, and the older tournament and internet.
+LETTERED = re.compile(r"\*? ?(\d{2,3}) ?([HACNPETI]{1,4})? ?\*?", re.ASCII | re.IGNORECASE)
+HIGHEST_NINE_RATING = 45
+
+
+def is_page(table: Table) -> bool:
+    """Its dates have the month first and its rows the newest first, which nothing else is assumed to."""
+    scores = (LETTERED.fullmatch(Row(table, *line).text("score")) for line in table.lines)
+    return all(column in table for column in (RATING_AND_SLOPE.name, "pcc", "differential")) and any(
+        score and score[2] for score in scores
+    )
+
+
+def dates_of(table: Table, order: str | None, today: date, *, page: bool) -> Callable[[str], date]:
+    try:
+        return table.dates("date", order, today.year + YEARS_AHEAD)
+    except WhichDateOrder:
+        if not page:
+            raise
+    table.notes.append("This is GHIN's page, so its dates are read with the month first.")
+    return table.dates("date", "mdy", today.year + YEARS_AHEAD)
+
+
+def drop_captions(table: Table) -> None:
+    """The page's own words, between and below its rows."""
+    for number, cells in table.lines:
+        if _is_caption(cells):
+            table.note(number, "This is taken for words on the page, not a round.")
+    table.lines = [line for line in table.lines if not _is_caption(line[1])]
+
+
+def _is_caption(cells: list[str]) -> bool:
+    words = list(filter(None, cells))
+    return len(words) == 1 and not LETTERED.fullmatch(words[0])
+
+
+def unfold(row: Row, tees: TeeFinder) -> None:
+    """Put each thing in a column of its own."""
+    if both := row.text(RATING_AND_SLOPE.name):
+        rating, slash, slope = both.partition("/")
+        if not slash:
+            row.refuse(RATING_AND_SLOPE.name, "This needs a rating and a slope, like 71.3/128.")
+        row.put("rating", row.text("rating") or rating.strip())
+        row.put("slope", row.text("slope") or slope.strip())
+    if (place := row.text(COURSE_AND_TEE.name)) and not row.text("course"):
+        course, tee = _course_and_tee(place, tees)
+        row.put("course", course)
+        row.put("tee", row.text("tee") or tee)
+    if not row.text("score").isdigit() and (score := LETTERED.fullmatch(row.text("score"))):
+        row.put("score", score[1])
+        letters = (score[2] or "").upper()
+        if "N" in letters and not row.text("holes") and not _two_nines(row, int(score[1])):
+            row.put("holes", "9")
+        if "P" in letters:
+            row.note("This penalty score is taken as a round, with the differential that is listed.")
+
+
+def _course_and_tee(text: str, tees: TeeFinder) -> tuple[str, str]:
+    if fold(text) not in tees.by_course:
+        for joint in reversed(list(re.finditer(r" ?[/(] ?| - | ", text[:200]))):
+            course, tee = text[: joint.start()], text[joint.end() :].removesuffix(")")
+            if any(each.name_key == fold(tee) for each in tees.by_course.get(fold(course), ())):
+                return course, tee
+        course, slash, tee = text.rpartition("/")
+        if slash and course.strip():
+            return course.strip(), tee.strip()
+    return text, ""
+
+
+def _two_nines(row: Row, score: int) -> bool:
+    """Before 2024, N also marked two nines that were combined into one score."""
+    rating = re.match(r"\d{2,3}", row.text("rating"), re.ASCII)
+    return rating is not None and HIGHEST_NINE_RATING < Decimal(rating[0]) <= score + UNHEARD_OF

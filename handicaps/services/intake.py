@@ -1,0 +1,79 @@
+"""Storing many checked rounds or decisions, with the write lock held only to write."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from clubhouse import progress
+from clubhouse.bulk import Batch
+from clubhouse.models import Member
+from clubhouse.services.members import save_members
+from handicaps.models import Adjustment, Round, Standing
+from handicaps.services.records import club_system, records_of
+from handicaps.services.standings import ANYONE, fingerprints, lock, rebuild, store
+
+# Drafts are replayed under ids above any that is stored, so that they come last in their day, as they will.
+FIRST_DRAFT_ID = 2**62
+
+
+class Intake:
+    """`prepare` replays every record as it will be. `store` replays again only those that changed in between."""
+
+    def __init__(
+        self, *, new_members: Sequence[Member], rounds: Sequence[Round] = (), decisions: Sequence[Adjustment] = ()
+    ) -> None:
+        self.new_members, self.rounds, self.decisions = new_members, rounds, decisions
+        self.drafts: list[Round | Adjustment] = [*rounds, *decisions]
+        self.prepared = False
+
+    def prepare(self) -> None:
+        for number, draft in enumerate(self.drafts, FIRST_DRAFT_ID):
+            draft.pk = number
+        self.seen = fingerprints(self._members_touched())
+        # A new member has no id yet, so is known by the object itself.
+        rounds = defaultdict(list)
+        for each in self.rounds:
+            rounds[each.member.pk or -id(each.member)].append(each)
+        members = [*Member.objects.filter(pk__in=self.seen), *(self.new_members if self.rounds else ())]
+        replayed = records_of(
+            members,
+            club_system(),
+            more_rounds=lambda member: rounds[member.pk or -id(member)],
+            more_decisions=[each for each in self.decisions if each.member is None or each.member.pk],
+        )
+        self.standings = [
+            (each.member, Standing.of(each.member, each.record, len(each.rounds)))
+            for each in progress.track(replayed, "Working out handicaps", len(members), "members")
+        ]
+        self.batches = [Batch(Round, self.rounds), Batch(Adjustment, self.decisions)]
+        self.prepared = True
+
+    @transaction.atomic
+    def store(self) -> None:
+        if not self.prepared:
+            self.prepare()
+        # Anyone may be posting a round at that course just now, so a course's PCC waits for everyone.
+        everyone = any(each.member is None for each in self.decisions)
+        lock(Member.objects.values_list("pk", flat=True) if everyone else self.seen)
+        now = fingerprints(self._members_touched())
+        save_members(self.new_members)
+        for batch in self.batches:
+            batch.insert()
+
+        ids = {number: draft.pk for number, draft in enumerate(self.drafts, FIRST_DRAFT_ID)}
+        stale = {pk for pk in now if now[pk] != self.seen.get(pk)}
+        stale |= {member.pk for member in self.new_members if self.decisions or ANYONE in stale}
+        for member, standing in self.standings:
+            standing.member_id = member.pk
+            standing.renumber(ids)
+        store([standing for member, standing in self.standings if member.pk in now or member.pk not in self.seen])
+        rebuild(list(Member.objects.filter(pk__in=stale)))
+
+    def _members_touched(self) -> set[int]:
+        touched = {draft.member.pk for draft in self.drafts if draft.member and draft.member.pk}
+        if days := {(each.day, each.course_id) for each in self.decisions if each.member is None}:
+            there = Round.objects.filter(played_on__in={day for day, _ in days})
+            played = there.values_list("member_id", "played_on", "tee__course")
+            touched |= {member for member, day, course in played if (day, course) in days}
+        return touched
