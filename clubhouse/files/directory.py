@@ -124,7 +124,7 @@ class Directory:
             close = self.options.strangers[fold(name)].matches
             guess = f" Did you mean {close[0]}?" if close else ""
             raise ValueError(f"No member is called {cells.shown(name)}.{guess} To add new members, use --create.")
-        self.new.append(Member(name=name))
+        self.new.append(Member(name=name, name_key=fold(name)))
         self.by_name[fold(name)].append(self.new[-1])
         self._likeness.add(fold(name))
         return self.new[-1]

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from clubhouse.errors import Refusal
 from clubhouse.tables.limits import HEADER_SEARCH, MEGABYTE, MOST_COLUMNS, MOST_ROWS, too_long, too_wide
@@ -18,10 +18,18 @@ MOST_UNPACKED = 100 * MEGABYTE
 # Sheets are read a row at a time. The shared text is held whole, and the other parts as far larger trees.
 MOST_TEXT, MOST_IN_A_PART, MOST_IN_A_ROW = 20 * MEGABYTE, 5 * MEGABYTE, 2 * MEGABYTE
 LAST_ROW = 2**20
+NEVER_OPENED = re.compile("/media/|calcChain|pivotCache")
 ROW_END = re.compile(rb"</(?:\w+:)?row>|<(?:\w+:)?row\b[^<>]*/>")
 HAS_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 # A program that writes formulas need not work them out. A worked formula with an empty result has t="str".
 UNWORKED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+class Survey(NamedTuple):
+    """How many of a sheet's rows hold something, and the row and position of each formula that has no result."""
+
+    filled: int
+    unworked: list[tuple[int, int]]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -34,6 +42,7 @@ class Workbook:
         from openpyxl import load_workbook
 
         self.source = source
+        self.surveys: dict[str, Survey] = {}
         if data.startswith(OLD_OR_LOCKED):
             raise Refusal(
                 f"{source} is an old .xls workbook, or has a password. "
@@ -63,21 +72,25 @@ class Workbook:
                 if texts:
                     yield number, texts
 
-    def survey(self, name: str) -> tuple[int, list[tuple[int, int]]]:
-        """A quick look: how many rows hold something, and the row and position of each formula with no value."""
+    def survey(self, name: str) -> Survey:
+        with self._reading():
+            return self._survey(self.sheets[name]._worksheet_path)
+
+    def _survey(self, path: str) -> Survey:
+        """A look at the XML itself, many times quicker than reading it."""
         from openpyxl.utils import column_index_from_string
 
-        filled = 0
-        unworked: list[tuple[int, int]] = []
-        with self._reading():
-            for row in self._raw_rows(self.sheets[name]._worksheet_path):
+        if path not in self.surveys:
+            filled, unworked = 0, list[tuple[int, int]]()
+            for row in self._raw_rows(path):
                 filled += bool(HAS_VALUE.search(row))
                 if filled > MOST_ROWS + HEADER_SEARCH:
                     raise too_long(self.source)
                 if b"</f>" in row and len(unworked) < MOST_ROWS:
                     found = UNWORKED.findall(row)
                     unworked += [(int(n), column_index_from_string(letters.decode()) - 1) for letters, n in found]
-        return filled, unworked
+            self.surveys[path] = Survey(filled, unworked)
+        return self.surveys[path]
 
     def _raw_rows(self, path: str) -> Iterator[bytes]:
         rest = b""
@@ -97,12 +110,11 @@ class Workbook:
             if part.filename.endswith("sharedStrings.xml"):
                 if part.file_size > MOST_TEXT:
                     raise self._too_large("a workbook's text", MOST_TEXT)
-            elif part.file_size > MOST_IN_A_PART and not re.search(r"/media/|calcChain|pivotCache", part.filename):
-                if "worksheets/" not in part.filename:
-                    raise self._too_large("a workbook's formatting", MOST_IN_A_PART)
-                # Opening a workbook reads into every sheet, so one with endless rows must be found first.
-                for _ in self._raw_rows(part.filename):
-                    pass
+            elif "worksheets/" in part.filename:
+                # Opening a workbook can read through every sheet, so one that is too large must be found first.
+                self._survey(part.filename)
+            elif part.file_size > MOST_IN_A_PART and not NEVER_OPENED.search(part.filename):
+                raise self._too_large("a workbook's formatting", MOST_IN_A_PART)
 
     def _too_large(self, what: str, limit: int) -> Refusal:
         return Refusal(
