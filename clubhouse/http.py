@@ -1,10 +1,12 @@
 """What every view shares."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
@@ -70,6 +72,24 @@ def show_refusal(form: BaseForm, refusal: Refusal) -> None:
         form.renew_submission()
     for problem in refusal.problems:
         form.add_error(problem.field if problem.field in form.fields else None, problem.message)
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """A refusal leaves the block, and goes on the form."""
+    try:
+        yield
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+
+
+@contextmanager
+def refusals_said(request: HttpRequest) -> Iterator[None]:
+    """A refusal leaves the block, and goes at the top of the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
 
 
 def member_or_404(member_id: int) -> Member:

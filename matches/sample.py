@@ -1,6 +1,6 @@
-"""Games for the sample club: two finished, and one still out on the course."""
+"""Games for the sample club, casual and in competitions: some finished, and some still out on the course."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 from decimal import Decimal
 from random import Random
 
@@ -9,10 +9,14 @@ from clubhouse.models import Club, Member, Tee
 from handicaps.rules.layout import Part
 from handicaps.sample import hole_scores
 from handicaps.services.records import club_system, handicap_on
-from matches.models import Card, Player
+from matches.models import Card, Competition, Entry, Player, Stage
 from matches.rules.game import Format, Pairing, Terms, arrange
 from matches.services.access import Scorer
 from matches.services.cards import start_card
+from matches.services.competition.closing import close_competition
+from matches.services.competition.entries import add_entries
+from matches.services.competition.groups import Draw, make_draw
+from matches.services.competition.planning import create_competition
 from matches.services.finishing import finish_card
 from matches.services.scoring import Sent, record_scores
 
@@ -27,10 +31,27 @@ GAMES = (
     (2, 18, Terms(Format.STABLEFORD, skins="net"), "rafael.quintero grace.adeyemi hugh.pennington"),
     (0, 13, Terms(Format.MATCH, Pairing.BETTERBALL, nassau=True), "ann.ashdown peter.ashdown colin.birkett Jo"),
 )
+# The name, days ago, the terms, and the holes that each group has played.
+COMPETITIONS: tuple[tuple[str, int, dict[str, object], tuple[int, ...]], ...] = (
+    (
+        "Captain v President",
+        20,
+        {
+            "format": Format.MATCH,
+            "pairing": Pairing.BETTERBALL,
+            "team_names": ["Captain's", "President's"],
+            "counts_for_handicaps": False,
+        },
+        (18,) * 4,
+    ),
+    ("Monthly Medal", 6, {"format": Format.STROKE, "division_tops": ["16.4"]}, (18,) * 5),
+    ("Midweek Stableford", 0, {"format": Format.STABLEFORD, "division_tops": ["16.4"]}, (18, 16, 14, 11, 9)),
+    ("Pairs Trophy", -10, {"format": Format.STABLEFORD, "pairing": Pairing.BETTERBALL, "side_size": 2}, ()),
+)
 
 
 def add_games() -> None:
-    if Card.objects.exists():
+    if Card.objects.casual().exists():
         return
     members, system, chance = Member.objects.in_bulk(field_name="username"), club_system(), Random(4)
     tees = {tee.gender: tee for tee in Tee.objects.filter(course__name=sample.HEATH).with_card()}
@@ -49,15 +70,40 @@ def add_games() -> None:
         first = Scorer(draft.group[0].member)
         assert first.member
         card = start_card(draft=draft, by=first.member)
-        cards = {
-            key: hole_scores(ball[0].layout, float(ball[0].handicap or 0) + 2, chance)
-            for key, ball in card.balls.items()
-        }
-        edits = [
-            Sent(f"sample-{key}-{slot}", key, slot, "scores", scores[slot], None, "sample", slot)
-            for slot in range(holes)
-            for key, scores in cards.items()
-        ]
-        record_scores(card_id=card.pk, edits=edits, scorer=first)
+        _play(card, holes, first, chance)
         if ago:
             finish_card(card_id=card.pk, store_for=range(1, 5), scorer=committee)
+
+
+def add_competitions() -> None:
+    if Competition.objects.exists():
+        return
+    members, chance = list(Member.objects.active()), Random(7)
+    organiser = next(member for member in members if member.username == "colin.birkett")
+    tees = {tee.gender: tee for tee in Tee.objects.filter(course__name=sample.HEATH).with_card().order_by("-id")}
+    for name, ago, terms, holes in COMPETITIONS:
+        first = Stage(played_on=Club.current().today() - timedelta(ago), tee=tees["M"], womens_tee=tees["F"])
+        draft = Competition(name=f"{name} (sample)", **{"pairing": Pairing.SINGLES, **terms})
+        pk = create_competition(draft=draft, first=first, by=organiser).pk
+        golfers = [member for member in members if handicap_on(member, first.played_on, club_system()) is not None]
+        guest = Entry(guest_name="Jo Visitor", handicap=Decimal("14.2"), handicap_typed=True)
+        entries = [Entry(member=member) for member in golfers[: 16 if holes else 5]] + [guest] * (not draft.is_team_day)
+        add_entries(competition_id=pk, drafts=entries, by=organiser)
+        if holes:
+            make_draw(competition_id=pk, number=1, draw=Draw(time(8, 30)), by=organiser, chance=chance)
+        for card, played in zip(Card.objects.with_players().filter(stage=first), holes, strict=False):
+            _play(card, played, Scorer(organiser), chance)
+        if ago > 0:
+            close_competition(competition_id=pk, by=organiser)
+
+
+def _play(card: Card, holes: int, scorer: Scorer, chance: Random) -> None:
+    lines = {
+        key: hole_scores(ball[0].layout, float(ball[0].handicap or 0) + 2, chance) for key, ball in card.balls.items()
+    }
+    edits = [
+        Sent(f"sample-{key}-{slot}", key, slot, "scores", scores[slot], None, "sample", slot)
+        for slot in range(holes)
+        for key, scores in lines.items()
+    ]
+    record_scores(card_id=card.pk, edits=edits, scorer=scorer)

@@ -1,6 +1,40 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from matches.views import access, live, reading, scoring, setup, storing
+from matches.views.competition import access as board_access
+from matches.views.competition import board, desk, entries, groups, planning
+from matches.views.competition import reading as competitions
+
+one_round = [
+    path("", planning.round_page, name="competition-round"),
+    path("draw/", groups.draw, name="draw"),
+    path("groups/", groups.by_hand, name="groups"),
+    path("groups/<int:number>/", groups.paper, name="paper-card"),
+    path("cards/", groups.print_cards, name="print-cards"),
+]
+
+one_competition: list[URLPattern | URLResolver] = [
+    path("", board.board, name="competition"),
+    path("live/", board.live, name="competition-live"),
+    path("tv/", board.television, name="television"),
+    path("players/<int:number>/", competitions.player_card, name="competition-player"),
+    path("start-sheet/", competitions.start_sheet, name="start-sheet"),
+    path("prizes/", competitions.prizes, name="prizes"),
+    path("enter/", entries.enter, name="enter"),
+    path("organise/", desk.desk, name="desk"),
+    path("progress/", desk.progress, name="progress"),
+    path("start/", desk.start, name="start-play"),
+    path("close/", desk.close, name="close-competition"),
+    path("reopen/", desk.reopen, name="reopen-competition"),
+    path("change/", planning.change, name="change-competition"),
+    path("share/", planning.share, name="share-board"),
+    path("delete/", planning.delete, name="delete-competition"),
+    path("entries/", entries.entry_list, name="entries"),
+    path("entries/add/", entries.add_players, name="add-players"),
+    path("entries/<int:number>/", entries.entry_page, name="entry"),
+    path("rounds/new/", planning.round_page, name="new-competition-round"),
+    path("rounds/<int:round_number>/", include(one_round)),
+]
 
 one_card = [
     path("", scoring.card_page, name="card"),
@@ -27,4 +61,8 @@ urlpatterns = [
     path("cards/rules/", setup.match_rules, name="match-rules"),
     path("cards/<int:card_id>/", include(one_card)),
     path("c/<str:key>/", access.follow_link, name="card-link"),
+    path("competitions/", competitions.competition_list, name="competitions"),
+    path("competitions/new/", planning.new_competition, name="new-competition"),
+    path("competitions/<int:competition_id>/", include(one_competition)),
+    path("b/<str:key>/", board_access.follow_link, name="board-link"),
 ]

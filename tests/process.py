@@ -1,11 +1,19 @@
 """The real command in a process of its own, with a data folder of its own."""
 
+import json
 import os
 import re
+import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
+
+ROOT = Path(__file__).parent.parent
 
 
 class Installation:
@@ -20,21 +28,69 @@ class Installation:
             [*self.command, *map(str, args)], env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=120
         )
 
+    def call(self, function, *args):
+        """What a function of the tests returns when it runs in this club. Its arguments and result go as JSON."""
+        command = [sys.executable, "-m", "tests.inside", function, json.dumps(args)]
+        return json.loads(subprocess.run(command, env=self.env, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
+
+    def start(self, *flags):
+        return Server(self, flags)
+
     @contextmanager
     def serving(self, *flags):
         """Yields the site's address, and all that the server printed as it started."""
-        command = [*self.command, "serve", "--port", "0", "--workers", "1", *flags]
-        with subprocess.Popen(command, env=self.env, cwd=self.folder, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                banner = ""
-                for line in server.stderr:
-                    banner += line
-                    if "Ctrl-C" in line:
-                        break
-                assert "Ctrl-C" in banner, banner
-                yield re.search(r"at (http\S+)/", banner)[1], banner
-            finally:
-                server.terminate()
+        with self.start(*flags) as server:
+            yield server.address, server.banner
+
+
+class Server:
+    """`clubhouse serve`. After its first start it keeps its port."""
+
+    def __init__(self, site, flags):
+        self.site, self.flags, self.port = site, flags, 0
+        descriptor, name = tempfile.mkstemp(".log", dir=site.folder)
+        os.close(descriptor)
+        self.log_file = Path(name)
+        self.start()
+
+    def start(self):
+        command = [*self.site.command, "serve", "--port", str(self.port), "--workers", "1", *self.flags]
+        before = len(self.log)
+        with self.log_file.open("a") as log:
+            self.process = subprocess.Popen(
+                command, env=self.site.env, cwd=self.site.folder, stderr=log, start_new_session=True
+            )
+        while "Ctrl-C" not in self.log[before:]:
+            assert self.process.poll() is None, self.log
+            time.sleep(0.05)
+        self.banner = self.log[before:]
+        self.address = re.search(r"at (http\S+)/", self.banner)[1]
+        self.port = self.port or urlsplit(self.address).port or 0
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    @property
+    def workers(self):
+        pid = self.process.pid
+        return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+    def kill(self):
+        """As a power cut would: every process at once, with no warning."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.stop()
 
 
 def fetch(url):

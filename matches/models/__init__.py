@@ -1,4 +1,5 @@
 from matches.models.cards import Card, MatchRules, Player
+from matches.models.competitions import Competition, Entry, Stage
 from matches.models.history import Edit, Event
 
-__all__ = ["Card", "Edit", "Event", "MatchRules", "Player"]
+__all__ = ["Card", "Competition", "Edit", "Entry", "Event", "MatchRules", "Player", "Stage"]

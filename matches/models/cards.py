@@ -16,6 +16,7 @@ from handicaps.rules.layout import Part, part_of
 from handicaps.rules.policy import parse_policy
 from handicaps.rules.scoring import CourseHandicap
 from handicaps.rules.system import System
+from matches.models.competitions import Competition, Entry, Stage
 from matches.rules.game import NET_DOUBLE_BOGEY, Ball, Format, Game, Pairing, Status, Terms
 
 
@@ -45,6 +46,9 @@ class CardQuerySet(models.QuerySet["Card"]):
     def with_players(self) -> Self:
         players = Player.objects.select_related("member", "tee")
         return self.select_related("course").prefetch_related(Prefetch("players", players, to_attr="group"))
+
+    def casual(self) -> Self:
+        return self.filter(stage=None)
 
     def in_play(self) -> Self:
         return self.filter(finished_at=None)
@@ -85,6 +89,14 @@ class Card(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, db_index=True)
 
+    # Only a competition's groups have these. One that is broken up keeps its card, for the sake of its link.
+    stage = models.ForeignKey(Stage, on_delete=models.PROTECT, null=True, related_name="cards")
+    number = models.PositiveSmallIntegerField(default=0)
+    tee_time = models.TimeField(null=True)
+    field_pars = models.JSONField(default=list)
+    # The positions of players who have left the group on the day. Its phones may still hold scores for them.
+    departed = models.JSONField(default=list)
+
     objects = CardQuerySet.as_manager()
 
     # The players in order: loaded by `with_players()`, or set by whoever drafts a card.
@@ -97,7 +109,8 @@ class Card(models.Model):
             models.CheckConstraint(
                 condition=Q(format__in=[each.value for each in Format], pairing__in=[each.value for each in Pairing]),
                 name="card_terms_known",
-            )
+            ),
+            models.UniqueConstraint(fields=["stage", "number"], name="group_number_unique"),
         ]
 
     def __str__(self) -> str:
@@ -117,6 +130,16 @@ class Card(models.Model):
             setattr(self, name, str(value) if isinstance(value, str) else value)
 
     @property
+    def competition(self) -> Competition | None:
+        return self.stage.competition if self.stage else None
+
+    @property
+    def stores_rounds(self) -> bool:
+        """A competition's rounds wait until it closes."""
+        competition = self.competition
+        return self.finished_at is not None and (competition is None or competition.closed_at is not None)
+
+    @property
     def system(self) -> System:
         return parse_policy(self.policy)
 
@@ -130,7 +153,8 @@ class Card(models.Model):
     def game(self) -> Game:
         system, first_hole = self.system, Part(self.part).first_hole
         balls = tuple(_ball(key, players, system) for key, players in self.balls.items())
-        return Game(self.terms, balls, self.starting_hole - first_hole, first_hole, self.finished_at is not None)
+        start, finished = self.starting_hole - first_hole, self.finished_at is not None
+        return Game(self.terms, balls, start, first_hole, finished, tuple(self.field_pars))
 
     def course_hole(self, ground: int) -> int:
         """The course's own number for a hole of the card. A second loop is the same nine again."""
@@ -165,6 +189,9 @@ class Player(TeeCopy):
 
     card = models.ForeignKey(Card, on_delete=models.CASCADE, related_name="players")
     position = models.PositiveSmallIntegerField()
+    # In a competition the position is the entry's number, so `turn` keeps partners next to each other.
+    entry = models.ForeignKey(Entry, on_delete=models.PROTECT, null=True, related_name="players")
+    turn = models.PositiveSmallIntegerField(default=0)
     member = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
     guest_name = models.CharField(max_length=100, blank=True)
     tee = models.ForeignKey(Tee, on_delete=models.PROTECT, related_name="+")
@@ -192,7 +219,7 @@ class Player(TeeCopy):
     class Meta:
         verbose_name = "place on a match card"
         verbose_name_plural = "places on match cards"
-        ordering = ["position"]
+        ordering = ["turn", "position"]
         constraints = [
             models.UniqueConstraint(fields=["card", "position"], name="player_position_unique"),
             models.UniqueConstraint(fields=["card", "member"], name="member_once_on_a_card"),
@@ -208,6 +235,10 @@ class Player(TeeCopy):
     @property
     def name(self) -> str:
         return self.member.name if self.member else self.guest_name
+
+    @property
+    def has_scores(self) -> bool:
+        return any(score is not None for score in self.scores)
 
     def put_on(self, tee: Tee, part: Part) -> None:
         self.tee, self.layout = tee, part_of(layout_of(tee), part)

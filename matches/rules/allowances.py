@@ -45,13 +45,14 @@ def recommended(format: Format, pairing: Pairing) -> int:
     return 90 if format.head_to_head or format is Format.BOGEY else 85
 
 
-def allowances(terms: Terms, balls: Sequence[Ball]) -> list[Allowance]:
+def allowances(terms: Terms, balls: Sequence[Ball], field_par: int = 0) -> list[Allowance]:
+    """`field_par` is the lowest par in use, where there are more balls in play than these."""
     percent = recommended(terms.format, terms.pairing) if terms.allowance is None else terms.allowance
     weighted = [_weighted(ball, terms.pairing) for ball in balls]
     full = [sum((handicap * weight / 100 for weight, handicap in each), Fraction(0)) for each in weighted]
     # Where net strokes are compared, a tee with a higher par needs the difference. Points already allow for it.
     compares_strokes = percent > 0 and (terms.format.counts_strokes or terms.format.head_to_head)
-    lowest_par = min(ball.par for ball in balls)
+    lowest_par = field_par or min(ball.par for ball in balls)
     for_par = [ball.par - lowest_par if compares_strokes else 0 for ball in balls]
 
     bases, lowest = full, None

@@ -98,13 +98,21 @@ class Ball:
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """`start` is the slot played first, and `first_hole` the number of slot 0."""
+    """`start` is the slot played first, and `first_hole` the number of slot 0.
+
+    A group that is part of a field has `field_pars`: those of the tee with the lowest par that anyone is playing.
+    """
 
     terms: Terms
     balls: tuple[Ball, ...]
     start: int = 0
     first_hole: int = 1
     finished: bool = False
+    field_pars: tuple[int, ...] = ()
+
+    @property
+    def lowest_pars(self) -> tuple[int, ...]:
+        return self.field_pars or min(self.balls, key=lambda ball: ball.par).layout.pars
 
     @property
     def holes(self) -> int:
@@ -127,7 +135,7 @@ def at(values: Sequence[int | None], slot: int) -> int | None:
 def closed(game: Game) -> Game:
     """On a finished card, a hole that a side skipped and others played is a pick-up, so that skipping gains nothing.
 
-    A match needs no such rule: it stops counting at the first hole that is missing a score.
+    In a field that goes for every hole. A match needs no such rule: it stops counting at the first missing score.
     """
     if not game.finished or game.terms.format is Format.MATCH:
         return game
@@ -143,7 +151,7 @@ def closed(game: Game) -> Game:
         slots = range(max(len(ball.scores), game.holes))
         return replace(ball, scores=tuple(PICKED_UP if n in reached - own else at(ball.scores, n) for n in slots))
 
-    reached = scored(game.balls)
+    reached = set(range(game.holes)) if game.field_pars else scored(game.balls)
     return replace(game, balls=tuple(map(filled, game.balls)))
 
 

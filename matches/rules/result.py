@@ -108,7 +108,7 @@ def _play(game: Game, slot_count: int) -> Result:
     slots = (*game.order, *range(game.holes, slot_count))
     lines = [
         line_of(game, ball, strokes, slots)
-        for ball, strokes in zip(game.balls, allowances(terms, game.balls), strict=True)
+        for ball, strokes in zip(game.balls, allowances(terms, game.balls, sum(game.field_pars)), strict=True)
     ]
     teams = [
         tuple(line for line in lines if line.ball.side == side)
@@ -138,7 +138,7 @@ def _play(game: Game, slot_count: int) -> Result:
         )
         sides = _placed_by_match(sides, match)
     else:
-        places = rank([_entrant(game, n, side) for n, side in enumerate(sides) if side.thru and not side.status])
+        places = rank([entrant_of(game, n, side) for n, side in enumerate(sides) if side.thru and not side.status])
         sides = [replace(side, place=places.get(n)) for n, side in enumerate(sides)]
     return Result(game, slots, tuple(lines), tuple(sides), winners, match, _skins(game, lines), nassau)
 
@@ -180,7 +180,7 @@ def _side(game: Game, lines: tuple[Line, ...], holes: tuple[SideHole, ...], valu
     if format.counts_strokes:
         status = status or (Status.NO_RETURN if played and net is None else Status.PLAYING)
         # A higher par was paid for in strokes, so every side is measured against the lowest par in use.
-        pars = min(game.balls, key=lambda ball: ball.par).layout.pars
+        pars = game.lowest_pars
         balls = len(lines) if game.terms.pairing is Pairing.ADDITIVE else 1
         score = None if net is None else net - balls * sum(pars[slot] for slot in played)
     else:
@@ -191,7 +191,7 @@ def _side(game: Game, lines: tuple[Line, ...], holes: tuple[SideHole, ...], valu
     return Side(name, lines, holes, values, status, len(played), gross, net, score)
 
 
-def _entrant(game: Game, key: int, side: Side) -> Entrant:
+def entrant_of(game: Game, key: int, side: Side) -> Entrant:
     format = game.terms.format
     sign = 1 if format.counts_strokes else -1
     entrant = Entrant(key, sign * (side.score or 0))

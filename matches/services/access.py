@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.core.exceptions import PermissionDenied
 from django.utils.crypto import constant_time_compare
 
+from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from matches.models import Card, Event
 
@@ -36,12 +37,27 @@ class Scorer:
         return "You are signed out. Sign in, or open the card's link again."
 
 
-def open_card(card_id: int, scorer: Scorer) -> Card:
+def lock_card(card_id: int) -> Card:
     """Lock a card, and read it as it is now. Call it inside a transaction."""
-    card = Card.objects.select_for_update(of=["self"], no_key=True).with_players().get(pk=card_id)
+    return Card.objects.select_for_update(of=["self"], no_key=True).with_players().get(pk=card_id)
+
+
+def open_card(card_id: int, scorer: Scorer) -> Card:
+    card = lock_card(card_id)
     if not scorer.may_write(card):
         raise PermissionDenied(scorer.why_not())
     return card
+
+
+def require_open(card: Card) -> None:
+    """Closing a competition locks all of its cards, so whoever holds one can trust this."""
+    if card.competition and card.competition.closed_at:
+        raise Refusal("The competition is closed. The organiser can reopen it.")
+
+
+def require_casual(card: Card) -> None:
+    if card.stage_id:
+        raise Refusal("This card is part of a competition, so that is done from the organiser's pages.")
 
 
 def mark_changed(card: Card, by: Member | None, *events: str) -> None:

@@ -17,7 +17,7 @@ from handicaps.services.standings import lock
 from matches.models import Card, Player
 from matches.models.cards import new_key
 from matches.rules.game import Status, game_problems
-from matches.services.access import Scorer, mark_changed, open_card
+from matches.services.access import Scorer, mark_changed, open_card, require_casual
 from matches.services.posting import bring_rounds_up_to_date
 from matches.working.terms import terms_in_words
 
@@ -84,14 +84,13 @@ def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> None
     `seen` is the digest of the game that the draft began from.
     """
     card = open_card(card_id, scorer)
+    require_casual(card)
     if digest_of(card) not in (seen, digest_of(draft)):
         raise Refusal(
             "Someone changed the game while you had this open. Press Cancel to see it, or save again to replace it."
         )
     _check(draft)
-    has_scores = (
-        any(score is not None for player in card.group for score in player.scores) or card.edits.unsettled().exists()
-    )
+    has_scores = any(player.has_scores for player in card.group) or card.edits.unsettled().exists()
     if has_scores and card.balls.keys() != draft.balls.keys():
         raise Refusal(Problem(_why_scores_do_not_fit(card, draft), "pairing"))
 
@@ -136,6 +135,7 @@ def replace_link(*, card_id: int, scorer: Scorer, revoke: bool) -> None:
 @transaction.atomic
 def discard_card(*, card_id: int, scorer: Scorer) -> None:
     card = _manage(card_id, scorer)
+    require_casual(card)
     if not is_untouched(card):
         raise Refusal("This card has had scores on it, so it is kept. Finish it instead.")
     card.delete()

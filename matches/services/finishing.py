@@ -7,7 +7,7 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from handicaps.services.rounds import check_rights
 from matches.models import MatchRules
-from matches.services.access import Scorer, mark_changed, open_card
+from matches.services.access import Scorer, mark_changed, open_card, require_casual, require_open
 from matches.services.posting import bring_rounds_up_to_date
 
 
@@ -20,9 +20,10 @@ def finish_card(*, card_id: int, store_for: Collection[int], scorer: Scorer) -> 
     if card.edits.unsettled().exists():
         raise Refusal("Two scores for one hole are waiting for someone to pick. Settle them on the card first.")
     card.finished_at = timezone.now()
-    for player in card.group:
-        player.round_wanted = player.position in store_for
-    bring_rounds_up_to_date(card, scorer.member)
+    if card.stores_rounds:
+        for player in card.group:
+            player.round_wanted = player.position in store_for
+        bring_rounds_up_to_date(card, scorer.member)
     mark_changed(card, scorer.member, "Finished the card")
 
 
@@ -30,6 +31,7 @@ def finish_card(*, card_id: int, store_for: Collection[int], scorer: Scorer) -> 
 def reopen_card(*, card_id: int, scorer: Scorer) -> None:
     """Stored rounds stand as they are until the card is finished again."""
     card = open_card(card_id, scorer)
+    require_open(card)
     if card.finished_at:
         card.finished_at = None
         card.players.update(awaiting_confirmation=False)
@@ -40,6 +42,7 @@ def reopen_card(*, card_id: int, scorer: Scorer) -> None:
 def answer_for_round(*, card_id: int, position: int, version: int, store: bool, by: Member) -> None:
     """The golfer or the committee says whether a round goes on the record, having seen this `version` of the card."""
     card = open_card(card_id, Scorer(by))
+    require_casual(card)
     player = next((player for player in card.group if player.position == position), None)
     if player is None or player.member is None or not card.finished_at:
         raise Refusal("A round can be stored only for a member, from a finished card.")

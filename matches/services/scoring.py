@@ -1,23 +1,27 @@
 """Taking scores from phones, and settling those in dispute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import uuid4
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from clubhouse.errors import Refusal
+from clubhouse.models import Club
 from handicaps.rules.checks import MOST_PUTTS
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
-from matches.models import Card, Edit, Player
+from matches.models import Card, Competition, Edit, Player
 from matches.rules.edits import Outcome, judge
 from matches.rules.game import MOST_EXTRA_HOLES, at
-from matches.services.access import Scorer, mark_changed, open_card
+from matches.services.access import Scorer, lock_card, mark_changed, open_card
+from matches.services.competition.running import start_play
 from matches.services.posting import bring_rounds_up_to_date
 
 MOST_EDITS_AT_ONCE = 200
 # Far more than any game needs. It stops a shared link from filling the disk.
 MOST_EDITS_ON_A_CARD = 5000
+PASSED_ON = "passed_on"
 
 
 @dataclass(frozen=True)
@@ -43,15 +47,49 @@ class Receipt:
     refused: dict[str, str]
 
 
-@transaction.atomic
 def record_scores(*, card_id: int, edits: Sequence[Sent], scorer: Scorer) -> Receipt:
-    card = open_card(card_id, scorer)
+    with transaction.atomic():
+        card = open_card(card_id, scorer)
+        strays = [sent for sent in edits if sent.ball not in card.balls and _position(sent) in card.departed]
+        receipt = record_on(card, [sent for sent in edits if sent not in strays], scorer)
+    # Each of these takes other locks, so this card's is let go first.
+    if strays:
+        receipt = _pass_on(card, strays, scorer, receipt)
+    if card.stage_id and receipt.stored:
+        waiting = Competition.objects.filter(stages=card.stage_id, started_at=None)
+        for competition_id in waiting.values_list("pk", flat=True):
+            start_play(competition_id=competition_id)
+    return receipt
+
+
+def _position(sent: Sent) -> int | None:
+    first = sent.ball.partition("-")[0]
+    return int(first) if first.isdigit() else None
+
+
+def _pass_on(card: Card, strays: Sequence[Sent], scorer: Scorer, receipt: Receipt) -> Receipt:
+    """Scores for players who have changed groups follow them. They fill a blank, but replace nobody else's score."""
+    now_on = dict(Player.objects.filter(card__stage=card.stage_id).values_list("position", "card_id"))
+    for sent in strays:
+        with transaction.atomic():
+            new = lock_card(now_on.get(_position(sent) or 0, card.pk))
+            passed = record_on(new, [replace(sent, saw=None)], scorer)
+        # Not "applied", which would have the phone wait for its own card to show the score.
+        receipt.stored.update(dict.fromkeys(passed.stored, PASSED_ON))
+        receipt.refused.update(passed.refused)
+    return receipt
+
+
+def record_on(card: Card, edits: Sequence[Sent], scorer: Scorer) -> Receipt:
+    """The caller holds the card's lock."""
+    early = card.stage_id and card.played_on > Club.current().today()
+    barred = f"Scoring opens on {card.played_on.day} {card.played_on:%B}, the day of the round." if early else ""
     stored = dict(card.edits.filter(token__in=[sent.token for sent in edits]).values_list("token", "outcome"))
     refused, already, room = {}, len(stored), MOST_EDITS_ON_A_CARD - card.edits.count()
     for sent in edits:
         if sent.token in stored:
             continue
-        if reason := _fault_in(sent, card) or ("This card has had too many edits." if room <= 0 else ""):
+        if reason := barred or _fault_in(sent, card) or ("This card has had too many edits." if room <= 0 else ""):
             refused[sent.token] = reason
         else:
             stored[sent.token] = _record(card, sent, scorer).outcome
@@ -68,6 +106,8 @@ def settle(*, card_id: int, shown: Sequence[int], chosen: int | None, scorer: Sc
     One that arrived since is left in dispute, so nothing is decided unseen.
     """
     card = open_card(card_id, scorer)
+    if card.stage_id and card.stores_rounds and not (scorer.member and scorer.member.is_committee):
+        raise PermissionDenied("The competition is closed, so only the organiser can change a score.")
     disputed = list(card.edits.unsettled().filter(pk__in=shown))
     winner = next((edit for edit in disputed if edit.pk == chosen), None)
     if not disputed or (chosen and not winner):
@@ -91,14 +131,14 @@ def settle(*, card_id: int, shown: Sequence[int], chosen: int | None, scorer: Sc
     )
     _write(player, verdict)
     Edit.objects.filter(pk__in=shown, player=player, slot=first.slot, field=first.field).update(settled_by=verdict)
-    if card.finished_at:
+    if card.stores_rounds:
         bring_rounds_up_to_date(card, scorer.member)
     mark_changed(card, scorer.member)
 
 
 def _fault_in(sent: Sent, card: Card) -> str:
     if sent.ball not in card.balls:
-        return "The pairing has changed, so this score has no line on the card."
+        return f"The {'group' if card.stage_id else 'pairing'} has changed, so this score has no line on the card."
     if not 0 <= sent.slot < card.group[0].holes + MOST_EXTRA_HOLES or sent.field not in Edit.Field.values:
         return "The card has no such hole."
     highest = HIGHEST_HOLE_SCORE if sent.field == Edit.Field.SCORES else MOST_PUTTS

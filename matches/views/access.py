@@ -10,6 +10,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse, HttpResponseBase
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -20,6 +21,7 @@ from matches.services.access import Scorer
 COOKIE = "card_key"
 COOKIE_LIFE = timedelta(days=30)
 GUEST = "guest"
+BROKEN_UP = "The organiser has moved everyone in this group to other groups."
 
 CardView = Callable[..., HttpResponseBase]
 
@@ -31,20 +33,17 @@ def scorer_of(request: Request) -> Scorer:
 @login_not_required
 @never_cache
 def follow_link(request: Request, key: str) -> HttpResponse:
-    """The key moves to a cookie for this card's pages alone, and so out of the address bar and referrers."""
     card = Card.objects.filter(key=key).first() if key.isascii() and key.isprintable() else None
     if card is None:
         return render(request, "matches/link_off.html", status=404)
-    response = redirect(card)
-    response.set_cookie(
-        COOKIE,
-        key,
-        COOKIE_LIFE,
-        path=card.get_absolute_url(),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    return redirect_with_key(card.get_absolute_url(), COOKIE, key)
+
+
+def redirect_with_key(path: str, cookie: str, key: str, page: str = "") -> HttpResponse:
+    """The key moves to a cookie for the pages under `path` alone, and so out of the address bar and referrers."""
+    response = redirect(path + page)
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(cookie, key, COOKIE_LIFE, path=path, secure=secure, httponly=True, samesite="Lax")
     return response
 
 
@@ -67,6 +66,11 @@ def card_view(*, writes: bool = False) -> Callable[[CardView], CardView]:
                 )
             if card is None:
                 raise Http404
+            if not card.group and not request.htmx:
+                get_token(request)  # So that the phone can still send what it holds.
+                return render(request, "matches/broken_up.html", {"card": card})
+            if not card.group:
+                return HttpResponse(BROKEN_UP, status=403, content_type="text/plain; charset=utf-8")
             if writes and not scorer.may_write(card):
                 raise PermissionDenied(scorer.why_not())
             return view(request, card, scorer, **kwargs)

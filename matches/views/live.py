@@ -35,7 +35,7 @@ def live(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
 
 
 def live_context(card: Card, scorer: Scorer) -> dict[str, Any]:
-    rounds = round_lines(card, scorer) if card.finished_at else []
+    rounds = round_lines(card, scorer) if card.stores_rounds else []
     return _shared_context(card, scorer.may_write(card)) | {"rounds": rounds}
 
 

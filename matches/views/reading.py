@@ -13,7 +13,7 @@ from matches.models import Card, Edit, Player
 from matches.rules.edits import Outcome
 from matches.services.access import Scorer
 from matches.views.access import card_view
-from matches.views.setup import link_of
+from matches.views.links import link_of
 from matches.views.sheets import Sheets, value_in_words
 
 CARDS_A_PAGE = 25
@@ -26,7 +26,7 @@ OUTCOMES = {
 
 
 def card_list(request: Request) -> HttpResponse:
-    cards = Card.objects.with_players().marking(request.user)
+    cards = Card.objects.casual().with_players().marking(request.user)
     finished = request.GET.get("finished") == "1"
     listed = (
         cards.exclude(finished_at=None).order_by("-played_on", "-id")
@@ -45,6 +45,7 @@ def card_list(request: Request) -> HttpResponse:
 
 def home_panel(request: Request) -> dict[str, Any]:
     mine = Card.objects.with_players().in_play().filter(players__member=request.user).order_by("-played_on", "-id")
+    mine = mine.filter(played_on__lte=request.club.today())
     return {"sheets": [Sheets(card) for card in mine[:3]], "to_confirm": _to_confirm(request, everyone=False)}
 
 

@@ -1,6 +1,7 @@
 """The card's page, the fragment that keeps it live, and the ways that scores come in."""
 
 from dataclasses import asdict
+from decimal import Decimal
 from typing import Any
 
 from django.contrib import messages
@@ -16,7 +17,7 @@ from clubhouse.errors import Refusal
 from clubhouse.http import Request, number_in, posted
 from clubhouse.views.courses import picture_response
 from matches.forms.scores import HoleForm, read_outbox
-from matches.models import Card
+from matches.models import Card, Entry, Player
 from matches.services.access import Scorer
 from matches.services.scoring import record_scores, settle
 from matches.views.access import GUEST, card_view, scorer_of
@@ -44,6 +45,7 @@ def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         return redirect(f"{request.path}?show={after}")
     context |= {
         "show": _view_to_show(view, which, context, slot),
+        "reprinted": _changed_since_printing(card),
         "form": form,
         "screen": screens[step],
         "before": screens[step - 1] if step else None,
@@ -58,6 +60,17 @@ def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         ],
     }
     return render(request, "matches/card.html", context)
+
+
+def _changed_since_printing(card: Card) -> list[tuple[Player, Decimal | None]]:
+    if not card.stage_id or card.finished_at:
+        return []
+    printed = dict(Entry.objects.filter(players__card=card, printed=True).values_list("number", "printed_handicap"))
+    return [
+        (each, printed[each.position])
+        for each in card.group
+        if printed.get(each.position, each.handicap) != each.handicap
+    ]
 
 
 def _view_to_show(view: str, which: str, context: dict[str, Any], slot: int) -> str:

@@ -1,19 +1,13 @@
 """Setting a game up, changing it, and sharing it."""
 
-from typing import Any
-from urllib.parse import urlsplit
-
-import segno
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
-from clubhouse.http import Request, number_in, posted, show_refusal, site_address
+from clubhouse.http import Request, number_in, posted, show_refusal
 from clubhouse.rules.names import in_words
 from clubhouse.services.members import require_admin
 from handicaps.forms.fields import tees_on_offer
@@ -26,6 +20,7 @@ from matches.rules.game import Format, Status
 from matches.services import cards
 from matches.services.access import Scorer
 from matches.views.access import card_view
+from matches.views.links import link_of
 from matches.views.sheets import Sheets
 
 
@@ -48,6 +43,8 @@ def new_card(request: Request) -> HttpResponse:
 
 @card_view(writes=True)
 def change(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
+    if card.competition:
+        return redirect(card.competition)
     form = GameForm(
         posted(request),
         today=request.club.today(),
@@ -89,20 +86,6 @@ def _setup_page(request: Request, form: GameForm) -> HttpResponse:
     sound = draft and not cards.problems_with(draft, form.today)
     context = {"form": form, "card": form.stored, "sheets": Sheets(draft) if draft and sound else None}
     return render(request, "matches/partials/setup_fields.html" if request.htmx else "matches/setup.html", context)
-
-
-def link_of(request: Request, card: Card) -> dict[str, Any]:
-    if not card.key:
-        return {}
-    link = site_address(request) + reverse("card-link", args=[card.key])
-    drawing = segno.make(link, micro=False, error="m").svg_inline(
-        omitsize=True, border=4, title="QR code of the card's link", light="#fff"
-    )
-    return {
-        "link": link,
-        "qr": mark_safe(drawing),
-        "local_only": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
-    }
 
 
 @card_view(writes=True)

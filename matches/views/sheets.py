@@ -11,6 +11,7 @@ from typing import Any
 from django.urls import reverse
 
 from clubhouse.models import HolePicture
+from clubhouse.rules.golf import show_handicap
 from handicaps.rules import card as marks
 from handicaps.working.steps import Step
 from matches.models import Card, Edit
@@ -117,6 +118,9 @@ class Sheets:
                 "short": self.words.balls[line.ball.key],
                 "tee": self.card.balls[line.ball.key][0].tee,
                 "strokes": strokes_in_words(line.allowance.strokes),
+                "handicaps": " and ".join(
+                    show_handicap(each.handicap) for each in self.card.balls[line.ball.key] if each.handicap is not None
+                ),
                 "nines": [
                     (label, [cells[slot] for slot in slots], _totals([cells[slot] for slot in slots]))
                     for label, slots in self.stretches

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
-from clubhouse.http import Request, number_in
+from clubhouse.http import Request, number_in, refusals_said
 from handicaps.models import Round
 from handicaps.services.records import club_system
 from handicaps.working import reason_not_counted
@@ -44,7 +44,9 @@ def round_lines(card: Card, scorer: Scorer) -> list[RoundLine]:
             if why_not
             else reason_not_counted(system.score(round_from(card, player).played(), player.handicap), system)
         )
-        may_store = bool(player.member and scorer.member and scorer.member.may_act_for(player.member))
+        may_store = bool(
+            not card.stage_id and player.member and scorer.member and scorer.member.may_act_for(player.member)
+        )
         lines.append(RoundLine(player, why_not, caution, may_store, stored.get(player.round_id)))
     return lines
 
@@ -62,19 +64,20 @@ def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
     context = {
         "card": card,
         "sheets": Sheets(card),
-        "rounds": round_lines(card, scorer),
+        "rounds": [] if card.stage_id else round_lines(card, scorer),
         "disputed": card.edits.unsettled().exists(),
     }
     context["first_time"] = not any(player.round_wanted for player in card.group)
-    context["may_discard"] = scorer.manages(card) and is_untouched(card)
+    context["may_discard"] = not card.stage_id and scorer.manages(card) and is_untouched(card)
     return render(request, "matches/finish.html", context)
 
 
 @card_view(writes=True)
 @require_POST
 def reopen(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    reopen_card(card_id=card.pk, scorer=scorer)
-    messages.success(request, "The card is open. Tap a score to correct it, then finish the card again.")
+    with refusals_said(request):
+        reopen_card(card_id=card.pk, scorer=scorer)
+        messages.success(request, "The card is open. Tap a score to correct it, then finish the card again.")
     return redirect(f"{card.get_absolute_url()}?show=card-0")
 
 

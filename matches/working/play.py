@@ -8,6 +8,7 @@ from matches.rules.formats import lowest_of
 from matches.rules.game import Format, Status
 from matches.rules.lines import settled_nets
 from matches.rules.match_play import HALVED, Match, ordinal
+from matches.rules.ranking import Place
 from matches.rules.result import Result, Side
 
 STATUSES = {
@@ -21,6 +22,20 @@ STATUSES = {
 
 def signed(value: int, level: str = "Level") -> str:
     return f"+{value}" if value > 0 else f"−{-value}" if value else level
+
+
+def score_in_words(format: Format, score: int) -> str:
+    if format in (Format.MATCH, Format.BOGEY):
+        return f"{abs(score)} {'up' if score > 0 else 'down'}" if score else "Level"
+    return signed(score) if format.counts_strokes else f"{figure(score)} pt{'s' * (abs(score) != 1)}"
+
+
+def countback_in_words(format: Format, place: Place, first_hole: int) -> str:
+    if not place.stretch or place.figure is None:
+        return ""
+    first, last = place.stretch[0] + first_hole, place.stretch[-1] + first_hole
+    value = figure(place.figure if format.counts_strokes else -place.figure).removesuffix(".0")
+    return f"Countback: {value} on {f'hole {last}' if first == last else f'holes {first} to {last}'}"
 
 
 class Commentary:
@@ -51,21 +66,10 @@ class Commentary:
             return STATUSES[side.status]
         if side.score is None or not side.thru:
             return "–"
-        if self.format in (Format.MATCH, Format.BOGEY):
-            return f"{abs(side.score)} {'up' if side.score > 0 else 'down'}" if side.score else "Level"
-        return (
-            signed(side.score)
-            if self.format.counts_strokes
-            else f"{figure(side.score)} pt{'s' * (abs(side.score) != 1)}"
-        )
+        return score_in_words(self.format, side.score)
 
     def countback(self, side: Side) -> str:
-        place = side.place
-        if not place or not place.stretch or place.figure is None:
-            return ""
-        first, last = place.stretch[0] + self.game.first_hole, place.stretch[-1] + self.game.first_hole
-        value = figure(place.figure if self.format.counts_strokes else -place.figure).removesuffix(".0")
-        return f"Countback: {value} on {f'hole {last}' if first == last else f'holes {first} to {last}'}"
+        return countback_in_words(self.format, side.place, self.game.first_hole) if side.place else ""
 
     def state(self) -> str:
         result = self.result

@@ -45,11 +45,11 @@ def edit(ball="1", slot=0, value=4, saw=None, phone="a", field="scores"):
     }
 
 
-def score(card, lines, field="scores"):
+def score(card, lines, field="scores", by=None):
     edits = [
         Sent(**edit(ball, slot, value, field=field)) for ball, line in lines.items() for slot, value in enumerate(line)
     ]
-    return record_scores(card_id=card.pk, edits=edits, scorer=Scorer(card.created_by))
+    return record_scores(card_id=card.pk, edits=edits, scorer=Scorer(by or card.created_by))
 
 
 def send(client, card, *edits, scorer="guest"):

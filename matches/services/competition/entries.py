@@ -1,0 +1,163 @@
+"""Who is in a competition, and with whom."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import F
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Member
+from clubhouse.rules.names import fold
+from clubhouse.services.members import require_committee
+from matches.models import Card, Competition, Entry, Event
+from matches.models.competitions import MOST_ENTRIES
+from matches.rules.game import Status
+from matches.services.competition.dealing import own_handicaps, store
+from matches.services.competition.roster import Roster, names_of, opened, sides_of
+from matches.working.play import STATUSES
+
+# Entry numbers must fit their column, however often people change their minds.
+MOST_EVER_TAKEN = 30_000
+
+
+def enter(*, competition_id: int, partners: Sequence[Member] = (), by: Member) -> None:
+    """A member enters themself, with any partners. Entering twice changes nothing."""
+    with opened(competition_id) as roster:
+        competition = roster.competition
+        if not competition.takes_entries:
+            raise Refusal("Entries have closed. Ask the organiser.")
+        members = list(dict.fromkeys([by, *partners]))
+        if len(members) > (competition.side_size if competition.has_partners else 1):
+            raise Refusal("That is more partners than this competition has.")
+        _add(roster, [Entry(member=member) for member in members])
+        side = [entry for entry in roster.entries.values() if entry.member in members]
+        if partners and len({entry.side for entry in side}) > 1:
+            if taken := next((entry for entry in side if entry.pair), None):
+                raise Refusal(f"{taken} already has a partner. Ask the organiser.")
+            set_pairs(roster, dict.fromkeys((entry.number for entry in side), free_pair(roster)))
+        store(roster, by)
+
+
+def add_entries(*, competition_id: int, drafts: Sequence[Entry], by: Member) -> int:
+    """How many were new. A guest is known by name, so sending the form twice adds nobody twice."""
+    require_committee(by)
+    with opened(competition_id) as roster:
+        added = _add(roster, drafts)
+        store(roster, by)
+        return added
+
+
+def _add(roster: Roster, drafts: Sequence[Entry]) -> int:
+    competition, before = roster.competition, len(roster.entries)
+    present = {entry.member_id or fold(entry.guest_name) for entry in roster.entries.values()}
+    for draft in drafts:
+        if (identity := draft.member_id or fold(draft.guest_name)) not in present:
+            present.add(identity)
+            competition.entries_taken += 1
+            draft.competition, draft.number = competition, competition.entries_taken
+            roster.entries[draft.number] = draft
+    if len(roster.entries) > MOST_ENTRIES or competition.entries_taken > MOST_EVER_TAKEN:
+        raise Refusal(f"A competition can have {MOST_ENTRIES} players at most.")
+    return len(roster.entries) - before
+
+
+def remove_entry(*, competition_id: int, number: int, by: Member) -> None:
+    with opened(competition_id) as roster:
+        entry = roster.entry(number)
+        if not by.is_committee and entry.member != by:
+            raise PermissionDenied("Only the player and the committee can take an entry out.")
+        if not by.is_committee and not roster.competition.takes_entries:
+            raise Refusal("Entries have closed, so ask the organiser to take you out.")
+        if roster.competition.is_team_day and any(number in seats for seats in roster.seats.values()):
+            raise Refusal(f"{entry} is in a match. The organiser must first put someone else in it.")
+        del roster.entries[number]
+        _drop_lone_pairs(roster)
+        store(roster, by)
+        entry.delete()
+
+
+def change_entry(
+    *, competition_id: int, number: int, details: Mapping[str, Any], statuses: Mapping[int, Status], by: Member
+) -> None:
+    """`details` are values of the entry's own fields, and `statuses` are by round."""
+    require_committee(by)
+    with opened(competition_id) as roster:
+        entry = roster.entry(number)
+        was_typed = entry.handicap_typed
+        for name, value in details.items():
+            setattr(entry, name, value)
+        if was_typed and not entry.handicap_typed:
+            entry.handicap = None
+            _look_up_handicap(roster, entry)
+        for round_number, status in statuses.items():
+            _set_status(roster, roster.stage(round_number).number, entry, status, by)
+        store(roster, by)
+
+
+def _look_up_handicap(roster: Roster, entry: Entry) -> None:
+    for _, handicap in own_handicaps([entry], roster.competition.rounds[0].played_on):
+        entry.handicap = handicap
+
+
+def _set_status(roster: Roster, round_number: int, entry: Entry, status: Status, by: Member) -> None:
+    """It goes to everyone on the ball."""
+    if entry.number not in roster.seats[round_number]:
+        raise Refusal(f"{entry} is in no group for round {round_number}.")
+    card = roster.cards[round_number][roster.seats[round_number][entry.number]]
+    ball = next(players for players in card.balls.values() if any(each.position == entry.number for each in players))
+    if ball[0].status != status:
+        for player in ball:
+            player.status = status
+        words = f"Marked {names_of(ball)}: {STATUSES.get(status, 'playing').lower()}"
+        Event.objects.create(card=card, by=by, words=words)
+
+
+def arrange_sides(*, competition_id: int, choices: Mapping[int, int | None], by: Member) -> None:
+    """By entry number, each one's pair number, or on a team day their team."""
+    require_committee(by)
+    with opened(competition_id) as roster:
+        choices = {number: choice for number, choice in choices.items() if number in roster.entries}
+        if roster.competition.is_team_day:
+            for number, team in choices.items():
+                roster.entries[number].team = team
+        else:
+            set_pairs(roster, choices)
+        store(roster, by)
+
+
+def set_pairs(roster: Roster, pairs: Mapping[int, int | None]) -> None:
+    """Someone who joins a pair goes to that pair's group."""
+    newcomers = {number for number, pair in pairs.items() if roster.entries[number].pair != pair}
+    for number in newcomers:
+        roster.entries[number].pair = pairs[number]
+    size = roster.competition.side_size
+    for pair, side in sides_of(roster.entries.values()).items():
+        if len(side) > size:
+            problem = f"Number {pair} is given to {len(side)} players, and a side has {size}: {names_of(side)}."
+            raise Refusal(Problem(problem, f"side_{side[-1].number}"))
+        numbers = sorted((entry.number for entry in side), key=lambda number: number in newcomers)
+        for seats in roster.seats.values():
+            if seat := next((seats[number] for number in numbers if number in seats), None):
+                seats.update(dict.fromkeys(numbers, seat))
+
+
+def free_pair(roster: Roster) -> int:
+    used = {entry.pair for entry in roster.entries.values()}
+    return next(number for number in count(1) if number not in used)
+
+
+def _drop_lone_pairs(roster: Roster) -> None:
+    for first, *partners in sides_of(roster.entries.values()).values():
+        if not partners:
+            first.pair = None
+
+
+def names_changed(members: Sequence[Member]) -> None:
+    """Boards and cards show members' names, so those that they are on have changed too."""
+    if named := [member.pk for member in members if member.pk]:
+        Competition.objects.filter(pk__in=Entry.objects.filter(member__in=named).values("competition")).update(
+            version=F("version") + 1
+        )
+        Card.objects.filter(players__member__in=named).update(version=F("version") + 1)

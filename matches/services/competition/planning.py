@@ -1,0 +1,139 @@
+"""Creating a competition, changing its terms and rounds, and sharing its board."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from clubhouse.errors import AlreadyUsed, Problem, Refusal
+from clubhouse.models import Club, Member
+from clubhouse.services.members import require_committee
+from handicaps.rules.checks import EARLIEST_ROUND
+from handicaps.rules.layout import Part, parts_for
+from handicaps.services.standings import lock
+from matches.models import Card, Competition, Edit, Stage
+from matches.models.cards import new_key
+from matches.models.competitions import MOST_ROUNDS
+from matches.services.competition.dealing import store
+from matches.services.competition.roster import Roster, opened
+
+YEARS_AHEAD = 2
+
+
+def stage_problems(draft: Stage, today: date) -> Iterator[Problem]:
+    if not EARLIEST_ROUND <= draft.played_on <= date(today.year + YEARS_AHEAD, 12, 31):
+        yield Problem(f"The year must be from {EARLIEST_ROUND.year} to {today.year + YEARS_AHEAD}.", "date")
+    holes = len(draft.tee.card)
+    if draft.womens_tee.course_id != draft.tee.course_id or len(draft.womens_tee.card) != holes:
+        yield Problem("The women's tee must be on the same course, with as many holes.", "womens_tee")
+    if Part(draft.part) not in parts_for(holes):
+        yield Problem(f"That choice of holes does not fit a tee with {holes}.", "part")
+
+
+@transaction.atomic
+def create_competition(*, draft: Competition, first: Stage, by: Member, submission: UUID | None = None) -> Competition:
+    require_committee(by)
+    _check(first)
+    lock([by.pk])
+    if submission and (earlier := Competition.objects.filter(submission=submission).first()):
+        if (earlier.name, earlier.terms) == (draft.name, draft.terms):
+            return earlier
+        raise AlreadyUsed("This page has already created a competition. Send it again to create this one as well.")
+    draft.submission = submission
+    draft.save()
+    first.competition, first.number, first.pairing = draft, 1, draft.pairing
+    first.save()
+    return draft
+
+
+def change_competition(*, competition_id: int, terms: Mapping[str, Any], by: Member) -> None:
+    """`terms` are values of the competition's own fields. Everything is worked out again from the same scores."""
+    require_committee(by)
+    with opened(competition_id) as roster:
+        competition, size = roster.competition, roster.competition.side_size
+        for name, value in terms.items():
+            setattr(competition, name, value)
+        if competition.side_size < size:
+            for entry in roster.entries.values():
+                entry.pair = None
+        for stage in [] if competition.is_team_day else competition.rounds:
+            stage.pairing = competition.pairing
+            stage.save()
+        store(roster, by)
+
+
+def save_round(*, competition_id: int, draft: Stage, by: Member) -> None:
+    """A draft with no number is a new last round."""
+    require_committee(by)
+    _check(draft)
+    with opened(competition_id) as roster:
+        competition, rounds = roster.competition, roster.competition.rounds
+        draft.competition = competition
+        draft.pairing = draft.pairing if competition.is_team_day else competition.pairing
+        if draft.number:
+            _replace_round(roster, draft)
+        elif len(rounds) == MOST_ROUNDS:
+            raise Refusal(f"A competition can have {MOST_ROUNDS} rounds at most.")
+        else:
+            draft.number = len(rounds) + 1
+            rounds.append(draft)
+        if (days := [each.played_on for each in rounds]) != sorted(days):
+            raise Refusal(Problem("The rounds must be in order of date.", "date"))
+        draft.save()
+        store(roster, by)
+
+
+def _replace_round(roster: Roster, draft: Stage) -> None:
+    stored = roster.stage(draft.number)
+
+    def ground(stage: Stage) -> tuple[object, ...]:
+        return stage.tee.course_id, stage.part, len(stage.tee.card)
+
+    if roster.has_scores(stored) and ground(stored) != ground(draft):
+        raise Refusal(Problem("This round has scores, so its course and holes cannot change.", "tee"))
+    if roster.has_scores(stored) and draft.played_on > Club.current().today():
+        raise Refusal(Problem("This round has scores, so it cannot be in the future.", "date"))
+    if not roster.has_scores(stored) and roster.side_size(stored) != roster.side_size(draft):
+        roster.seats[stored.number].clear()
+    draft.pk = stored.pk
+    roster.competition.rounds[stored.number - 1] = draft
+
+
+def remove_last_round(*, competition_id: int, number: int, by: Member) -> None:
+    require_committee(by)
+    with opened(competition_id) as roster:
+        competition, stage = roster.competition, roster.stage(number)
+        if number == 1 or stage is not competition.rounds[-1]:
+            raise Refusal("Only the last round can be removed, and a competition needs one.")
+        if Edit.objects.filter(card__stage=stage).exists():
+            raise Refusal("This round has had scores, so it is kept.")
+        # The board's version includes its cards', and must never fall.
+        competition.version += sum(card.version for card in roster.cards[number].values())
+        Card.objects.filter(stage=stage).delete()
+        competition.rounds.pop().delete()
+        store(roster, by)
+
+
+def delete_competition(*, competition_id: int, by: Member) -> None:
+    require_committee(by)
+    with opened(competition_id) as roster:
+        cards = Card.objects.filter(stage__competition=roster.competition)
+        if Edit.objects.filter(card__in=cards).exists():
+            raise Refusal("This competition has had scores, so it is kept. Close it instead.")
+        cards.delete()
+        roster.competition.delete()
+
+
+def share_board(*, competition_id: int, public: bool, by: Member) -> None:
+    require_committee(by)
+    with opened(competition_id, even_if_closed=True) as roster:
+        competition = roster.competition
+        competition.key = (competition.key or new_key()) if public else ""
+        competition.save()
+
+
+def _check(draft: Stage) -> None:
+    if problems := list(stage_problems(draft, Club.current().today())):
+        raise Refusal(*problems)

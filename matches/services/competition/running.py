@@ -1,0 +1,39 @@
+"""The day itself: printing, the start of play, and paper cards."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from clubhouse.errors import Refusal
+from clubhouse.models import Club, Member
+from clubhouse.services.members import require_committee
+from matches.services.competition.dealing import store
+from matches.services.competition.roster import opened
+
+
+def prepare_cards(*, competition_id: int, number: int, groups: Sequence[int] = (), by: Member) -> None:
+    """Note the handicaps that are about to be printed: for these groups, or else for all."""
+    require_committee(by)
+    with opened(competition_id) as roster:
+        stage = roster.stage(number)
+        store(roster, by)
+        for entry, seat in roster.seats[stage.number].items():
+            if not groups or seat in groups:
+                printed = roster.entries[entry]
+                printed.printed, printed.printed_handicap = True, roster.competition.plays_off(printed.handicap)
+                printed.save(update_fields=["printed", "printed_handicap"])
+
+
+def start_play(*, competition_id: int, by: Member | None = None) -> None:
+    """Fix the handicaps for every round, as they were on the morning of the first. The first score does this too."""
+    if by:
+        require_committee(by)
+    with opened(competition_id, even_if_closed=True) as roster:
+        competition = roster.competition
+        if competition.started_at:
+            return
+        if competition.rounds[0].played_on > Club.current().today():
+            raise Refusal("Play cannot start before the day of the first round.")
+        store(roster, by)
+        competition.started_at = timezone.now()
+        competition.save()

@@ -1,0 +1,82 @@
+"""A competition's board is open to members, and to whoever has opened its public link. The rest is the committee's."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+
+from clubhouse.http import Request
+from clubhouse.services.members import require_committee
+from matches.models import Competition, Stage
+from matches.views.access import redirect_with_key
+
+COOKIE = "board_key"
+LINK_OFF = "The link to this board has been switched off."
+
+View = Callable[..., HttpResponseBase]
+
+
+@login_not_required
+@never_cache
+def follow_link(request: Request, key: str) -> HttpResponse:
+    competition = Competition.objects.filter(key=key).first() if key.isascii() and key.isprintable() else None
+    if competition is None:
+        return render(request, "matches/link_off.html", {"board": True}, status=404)
+    return redirect_with_key(competition.get_absolute_url(), COOKIE, key, "tv/" * ("tv" in request.GET))
+
+
+def public_view(view: View) -> View:
+    """Call the view with the competition. A stranger is not told whether it exists."""
+
+    @login_not_required
+    @wraps(view)
+    def checked(request: Request, competition_id: int, **kwargs: Any) -> HttpResponseBase:
+        competition, key = Competition.objects.filter(pk=competition_id).first(), request.COOKIES.get(COOKIE, "")
+        shared = bool(competition and competition.key and constant_time_compare(competition.key, key))
+        if not request.user.is_authenticated and not shared:
+            if request.htmx:
+                words = LINK_OFF if key else "You are signed out. Reload to sign in."
+                return HttpResponse(words, status=403, content_type="text/plain; charset=utf-8")
+            if key:
+                return render(request, "matches/link_off.html", {"board": True}, status=403)
+            return redirect_to_login(request.get_full_path())
+        if competition is None:
+            raise Http404
+        return view(request, competition, **kwargs)
+
+    return checked
+
+
+def members_view(view: View) -> View:
+    """Call the view with the competition, and with the round if the address names one."""
+
+    @wraps(view)
+    def found(request: Request, competition_id: int, **kwargs: Any) -> HttpResponseBase:
+        competition = get_object_or_404(Competition.objects.with_rounds(), pk=competition_id)
+        if "round_number" in kwargs:
+            kwargs["stage"] = _stage(competition, kwargs.pop("round_number"))
+        return view(request, competition, **kwargs)
+
+    return found
+
+
+def organisers_view(view: View) -> View:
+    @wraps(view)
+    @never_cache
+    def checked(request: Request, **kwargs: Any) -> HttpResponseBase:
+        require_committee(request.user)
+        return members_view(view)(request, **kwargs)
+
+    return checked
+
+
+def _stage(competition: Competition, number: int) -> Stage:
+    if not 1 <= number <= len(competition.rounds):
+        raise Http404
+    return competition.rounds[number - 1]

@@ -1,0 +1,87 @@
+"""The draw, groups by hand, and their cards on paper."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from clubhouse.http import Request, number_in, posted, refusals_on, refusals_said
+from matches.forms.competition.groups import DrawForm, GroupsForm
+from matches.forms.scores import PaperForm
+from matches.models import Competition, Stage
+from matches.services.competition import groups
+from matches.services.competition.paper import type_card
+from matches.services.competition.roster import Roster
+from matches.services.competition.running import prepare_cards
+from matches.views.competition.access import organisers_view
+from matches.views.links import link_of
+from matches.views.sheets import Sheets
+
+
+@organisers_view
+def draw(request: Request, competition: Competition, stage: Stage) -> HttpResponse:
+    roster = Roster.read(competition)
+    form = DrawForm(posted(request), roster=roster, stage=stage)
+    if form.is_valid():
+        with refusals_on(form):
+            groups.make_draw(competition_id=competition.pk, number=stage.number, draw=form.draw(), by=request.user)
+            messages.success(request, "The draw is made. Change anything here, or go on to print the cards.")
+            return redirect("groups", competition.pk, stage.number)
+    context = {"competition": competition, "stage": stage, "form": form, "drawn": bool(roster.groups(stage))}
+    return render(request, "matches/competition/draw.html", context | {"players": len(roster.entries)})
+
+
+@organisers_view
+def by_hand(request: Request, competition: Competition, stage: Stage) -> HttpResponse:
+    roster = Roster.read(competition)
+    form = GroupsForm(posted(request), roster=roster, stage=stage)
+    if form.is_valid():
+        with refusals_on(form):
+            groups.arrange_groups(
+                competition_id=competition.pk,
+                number=stage.number,
+                seats=form.seats(),
+                starts=form.starts(),
+                seen=form.cleaned_data["seen"],
+                by=request.user,
+            )
+            messages.success(request, "The groups are saved. Any scores have moved with their players.")
+            return redirect("groups", competition.pk, stage.number)
+        form.data["seen"] = form.initial["seen"]
+    return render(
+        request, "matches/competition/groups.html", {"competition": competition, "stage": stage, "form": form}
+    )
+
+
+@organisers_view
+def print_cards(request: Request, competition: Competition, stage: Stage) -> HttpResponse:
+    """Asking for the cards is a POST, since it notes the handicaps that go on them."""
+    wanted = [number for text in request.GET.getlist("group") if (number := number_in(text))]
+    if request.method == "POST":
+        with refusals_said(request):
+            prepare_cards(competition_id=competition.pk, number=stage.number, groups=wanted, by=request.user)
+        return redirect(request.get_full_path())
+    cards = [card for card in Roster.read(competition).groups(stage) if not wanted or card.number in wanted]
+    printed = [{"card": card, "sheets": Sheets(card), "blank": True, **link_of(request, card)} for card in cards]
+    return render(request, "matches/competition/print_cards.html", {"competition": competition, "printed": printed})
+
+
+@organisers_view
+def paper(request: Request, competition: Competition, stage: Stage, number: int) -> HttpResponse:
+    cards = Roster.read(competition).groups(stage)
+    card = next((each for each in cards if each.number == number), None)
+    if card is None:
+        raise Http404
+    sheets = Sheets(card)
+    form = PaperForm(posted(request), sheets.result)
+    following = next((each for each in cards if each.number > number and not each.finished_at), None)
+    if form.is_valid():
+        with refusals_on(form):
+            if not type_card(card=card, edits=form.edits(), hand_in=form.cleaned_data["hand_in"], by=request.user):
+                messages.warning(request, "The card is saved, but a phone sent something else. Pick the right score.")
+                return redirect(card)
+            messages.success(request, f"Group {number}'s card is saved.")
+            if following and "next" in request.POST:
+                return redirect("paper-card", competition.pk, stage.number, following.number)
+            return redirect("desk", competition.pk)
+    context = {"competition": competition, "card": card, "form": form, "following": following}
+    return render(request, "matches/competition/paper.html", context)

@@ -1,0 +1,80 @@
+"""Creating a competition, and changing its terms and rounds."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from clubhouse.http import Request, posted, refusals_on, refusals_said
+from clubhouse.services.members import require_committee
+from matches.forms.competition.planning import NewCompetitionForm, RoundForm, TermsForm
+from matches.models import Competition, Stage
+from matches.services.competition import planning
+from matches.views.competition.access import organisers_view
+from matches.views.links import link_with_code
+
+
+def new_competition(request: Request) -> HttpResponse:
+    require_committee(request.user)
+    form = NewCompetitionForm(posted(request), initial={"date": request.club.today()})
+    if form.is_valid():
+        with refusals_on(form):
+            draft, first = form.drafts()
+            competition = planning.create_competition(
+                draft=draft, first=first, by=request.user, submission=form.cleaned_data["submission"]
+            )
+            return redirect("desk", competition.pk)
+    return render(request, "matches/competition/terms.html", {"form": form})
+
+
+@organisers_view
+def change(request: Request, competition: Competition) -> HttpResponse:
+    form = TermsForm(posted(request), stored=competition)
+    if form.is_valid():
+        with refusals_on(form):
+            planning.change_competition(competition_id=competition.pk, terms=form.terms(), by=request.user)
+            messages.success(request, "The competition is changed. Any scores are worked out again.")
+            return redirect("desk", competition.pk)
+    return render(request, "matches/competition/terms.html", {"form": form, "competition": competition})
+
+
+@organisers_view
+def round_page(request: Request, competition: Competition, stage: Stage | None = None) -> HttpResponse:
+    last = competition.rounds[-1]
+    form = RoundForm(
+        posted(request), like=stage or last, initial={} if stage else {"date": last.played_on + timedelta(1)}
+    )
+    if stage and "remove" in request.POST:
+        with refusals_said(request):
+            planning.remove_last_round(competition_id=competition.pk, number=stage.number, by=request.user)
+        return redirect("desk", competition.pk)
+    if form.is_valid():
+        with refusals_on(form):
+            planning.save_round(
+                competition_id=competition.pk, draft=form.stage(stage.number if stage else 0), by=request.user
+            )
+            return redirect("desk", competition.pk)
+    context = {"form": form, "competition": competition, "stage": stage, "removable": stage is last and last.number > 1}
+    return render(request, "matches/competition/round.html", context)
+
+
+@organisers_view
+def share(request: Request, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        planning.share_board(competition_id=competition.pk, public="revoke" not in request.POST, by=request.user)
+        return redirect("share-board", competition.pk)
+    link = link_with_code(request, reverse("board-link", args=[competition.key])) if competition.key else {}
+    return render(request, "matches/competition/share.html", {"competition": competition, **link})
+
+
+@organisers_view
+def delete(request: Request, competition: Competition) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "matches/competition/delete.html", {"competition": competition})
+    with refusals_said(request):
+        planning.delete_competition(competition_id=competition.pk, by=request.user)
+        messages.success(request, f"{competition} is deleted.")
+        return redirect("competitions")
+    return redirect("desk", competition.pk)

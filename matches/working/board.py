@@ -1,0 +1,128 @@
+"""A competition's board, in words."""
+
+from collections.abc import Sequence
+from datetime import time
+from decimal import Decimal
+from typing import NamedTuple
+
+from matches.models import Competition
+from matches.rules.field import Return, Standing, rounds_begun
+from matches.rules.game import Format
+from matches.rules.teams import Worth, team_score, worth_of
+from matches.services.competition.boards import Field, Played
+from matches.services.competition.roster import names_of
+from matches.working.play import STATUSES, countback_in_words, score_in_words
+from matches.working.terms import terms_in_words
+
+
+class Row(NamedTuple):
+    """`entry` is the number of the side's first player, and `entries` has them all."""
+
+    entry: int
+    entries: str
+    place: str
+    name: str
+    note: str
+    holes: str
+    score: str
+    total: str
+    out: bool
+
+
+class MatchRow(NamedTuple):
+    """`leader` is the team that is ahead or has won."""
+
+    key: str
+    entry: int
+    entries: str
+    names: tuple[str, str]
+    state: str
+    leader: int | None
+    over: bool
+
+
+def clock(at: time | None) -> str:
+    return f"{at:%H:%M}" if at else ""
+
+
+def competition_in_words(competition: Competition) -> str:
+    if competition.is_team_day:
+        return f"Team day: {' against '.join(competition.team_names)}"
+    limit = competition.handicap_limit
+    return terms_in_words(competition.terms) + (f" · Limit {limit}" if limit is not None else "")
+
+
+def divisions_in_words(tops: Sequence[Decimal]) -> list[str]:
+    if not tops:
+        return []
+    return [*(f"up to {top}" for top in tops), f"over {tops[-1]}"]
+
+
+def rows_of(field: Field, *, gross: bool = False, division: int = 0) -> list[Row]:
+    rounds = field.returns(gross=gross)
+    begun = rounds_begun(rounds) or [0]
+    words = _Rows(field, [rounds[n] for n in begun], begun[-1])
+    return [words.row(each) for each in field.standings(gross=gross, division=division)]
+
+
+class _Rows:
+    def __init__(self, field: Field, rounds: Sequence[dict[int, Return]], latest: int) -> None:
+        self.field, self.rounds, self.format = field, rounds, Format(field.competition.format)
+        self.tee_times = field.tee_times(latest)
+        self.first_hole = field.rounds[latest][0].net.game.first_hole if field.rounds[latest] else 1
+
+    def score(self, lower_is_better: int) -> str:
+        return score_in_words(self.format, lower_is_better if self.format.counts_strokes else -lower_is_better)
+
+    def row(self, standing: Standing) -> Row:
+        side, place = self.field.sides[standing.side], standing.place
+        own = [each.get(standing.side) for each in self.rounds]
+        notes = []
+        if len(own) > 1 and standing.thru:
+            notes.append(", ".join(self.score(each.entrant.score) if each and each.thru else "–" for each in own))
+        if place and (decided := countback_in_words(self.format, place, self.first_hole)):
+            notes.append(decided)
+        elif standing.last_round:
+            notes.append("Countback: last round")
+        thru = own[-1].thru if own[-1] else 0
+        nets = [each.net for each in own if each and each.thru == each.holes and each.net]
+        total = sum(nets) if place and self.format.counts_strokes and len(nets) == len(own) else ""
+        return Row(
+            side[0].number,
+            " ".join(str(each.number) for each in side),
+            str(place or ""),
+            names_of(side),
+            ". ".join(notes),
+            "" if standing.status else str(thru or clock(self.tee_times.get(standing.side))),
+            STATUSES[standing.status] if standing.status else self.score(standing.score) if place else "–",
+            str(total),
+            bool(standing.status),
+        )
+
+
+def points_in_words(points: Decimal) -> str:
+    whole, half = divmod(points, 1)
+    return f"{whole or ''}½" if half else str(int(whole))
+
+
+def team_day(field: Field) -> tuple[Worth, list[list[MatchRow]]]:
+    """The score, and each round's matches."""
+    score = team_score([worth_of(each.net) for groups in field.rounds for each in groups])
+    return score, [[_match_row(each) for each in groups] for groups in field.rounds]
+
+
+def _match_row(played: Played) -> MatchRow:
+    card, result = played.card, played.net
+    match = result.match
+    assert match
+    abandoned = not sum(worth_of(result).projected)
+    if match.over:
+        state = "Halved" if match.leader is None else f"Won {match.result}"
+    elif abandoned or not match.thru:
+        state = "No result" if abandoned else clock(card.tee_time) or "Not started"
+    else:
+        state = f"{f'{match.up} up' if match.up else 'All square'} after {match.thru}"
+    home, away = (side.players for side in result.sides)
+    numbers = [player.position for player in card.group]
+    leader = None if abandoned else match.leader
+    return MatchRow(str(card.pk), numbers[0], " ".join(map(str, numbers)), (home, away), state, leader, match.over)
