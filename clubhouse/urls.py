@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from clubhouse.views import accounts, courses, exports, health, home, imports, install, members, setup
+from clubhouse.views import accounts, courses, exports, health, home, imports, install, members, people, setup
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -16,6 +16,9 @@ urlpatterns = [
     path("account/password/", accounts.change_password, name="change-password"),
     path("members/", members.member_list, name="members"),
     path("members/<int:member_id>/", members.member, name="member"),
+    path("members/<int:member_id>/data/", people.own_data, name="member-data"),
+    path("members/<int:member_id>/merge/", people.merge, name="merge-member"),
+    path("members/<int:member_id>/anonymise/", people.anonymise, name="anonymise-member"),
     path("courses/", courses.course_list, name="courses"),
     path("courses/<int:course_id>/", courses.course, name="course"),
     path("courses/<int:course_id>/pictures/<int:number>/", courses.picture, name="hole-picture"),

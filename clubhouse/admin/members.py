@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 
 from clubhouse.admin.base import HistoryKeeper
 from clubhouse.forms.members import MemberForm
@@ -23,7 +23,7 @@ class MemberAdmin(HistoryKeeper):
     list_filter = ["is_active", "role"]
     search_fields = ["name_key", "number", "email", "username"]
     ordering = ["surname_key"]
-    actions = ["password_links"]
+    actions = ["password_links", "merge"]
     fieldsets = [
         (None, {"fields": ["name", "number", "email", "starting_handicap"]}),
         (
@@ -71,6 +71,14 @@ class MemberAdmin(HistoryKeeper):
         for member in members.filter(is_active=False):
             self.message_user(request, f"{member} is not active, so has no link.", messages.WARNING)
         return redirect("admin:clubhouse_member_links")
+
+    @admin.action(description="Merge two records of one person")
+    def merge(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse | None:
+        if len(members) != 2:
+            self.message_user(request, "Tick exactly two members to merge.", messages.WARNING)
+            return None
+        older, newer = members.order_by("pk")
+        return redirect(reverse("merge-member", args=[older.pk], query={"other": newer.pk}))
 
     def get_urls(self) -> list[URLPattern]:
         return [

@@ -58,3 +58,15 @@ class MemberForm(forms.ModelForm):
         stays_admin = data.get("is_active") and data.get("role") == Role.ADMIN
         if self.instance.is_admin and not stays_admin and not self.others.admins().exists():
             self.add_error(None, f"{self.instance} is the club's only admin. Make someone else an admin first.")
+
+
+class AnonymiseForm(forms.Form):
+    name = forms.CharField(label="Type their name to confirm", widget=forms.TextInput({"autocomplete": "off"}))
+
+    def __init__(self, data: Any, *, member: Member) -> None:
+        super().__init__(data)
+        self.member = member
+
+    def clean_name(self) -> None:
+        if fold(self.cleaned_data["name"]) != fold(self.member.name):
+            raise forms.ValidationError(f"That is not {self.member.name}.")

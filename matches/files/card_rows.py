@@ -1,5 +1,6 @@
 """From the rows of one match to a draft card."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from clubhouse.files.directory import Directory
 from clubhouse.models import Member, Tee
-from clubhouse.rules.golf import MOST_HOLES, MOST_PERCENT
+from clubhouse.rules.golf import HIGHEST_PAR, LOWEST_PAR, MOST_HOLES, MOST_PERCENT
 from clubhouse.rules.names import fold
 from clubhouse.tables import cells
 from clubhouse.tables.options import ImportOptions
@@ -34,6 +35,7 @@ from matches.rules.game import (
     Status,
     Terms,
     closed,
+    game_problems,
 )
 from matches.rules.result import play
 from matches.services.cards import problems_with
@@ -75,6 +77,13 @@ def _course_handicap(text: str) -> Decimal | None:
     if abs(value) > 99:
         raise ValueError(f"A course handicap is from +99 to 99, not {text}.")
     return -value + 0 if text.startswith("+") else value
+
+
+def _pars(text: str) -> list[int | None]:
+    pars = read_numbers(text)
+    if not all(par and LOWEST_PAR <= par <= HIGHEST_PAR for par in pars):
+        raise ValueError(f"Each par must be from {LOWEST_PAR} to {HIGHEST_PAR}.")
+    return pars
 
 
 TERMS: dict[str, Callable[[str], Any]] = {
@@ -126,6 +135,14 @@ read_status = cells.one_of(
 )
 
 
+def _only_partners_missing(card: Card) -> bool:
+    """In a competition's field, someone whose partner did not turn up still has a card."""
+    sizes = Counter(player.side for player in card.group)
+    paired = [(player.ball, player.side) for player in card.group if sizes[player.side] > 1]
+    in_a_field = bool(card.field_pars) and not card.terms.format.head_to_head
+    return in_a_field and not (paired and any(game_problems(card.terms, paired, card.group[0].holes)))
+
+
 class CardReader:
     def __init__(self, today: date, options: ImportOptions | None = None) -> None:
         self.today, self.system = today, club_system()
@@ -143,6 +160,7 @@ class CardReader:
         if len(rows) > MOST_BALLS:
             rows[MOST_BALLS].refuse("match", f"{name} has more than the limit of {MOST_BALLS} rows.")
         part, start = agreed(rows, "holes", read_part, name), agreed(rows, "starting_hole", cells.integer, name)
+        field_pars = agreed(rows, "field_pars", _pars, name) or []
         people = [row.need("player", self._people) or [] for row in rows]
         tees = [
             self.tees.find(row, next((each for each in ball if isinstance(each, Member)), None), None, away=False)
@@ -155,12 +173,16 @@ class CardReader:
         def drafted(part: Part) -> Card | None:
             card = Card(name=name, played_on=day, part=part.value, policy=self.system.policy, imported=True, key="")
             card.terms, card.starting_hole, card.group = Terms(**terms), part.first_hole if start is None else start, []
+            card.field_pars = field_pars
             for row, ball, tee, line in zip(rows, people, tees, scores, strict=True):
                 assert tee
                 self._add_ball(card, row, ball, tee, line)
             if all(row.sound for row in rows):
+                if len(field_pars) not in (0, card.group[0].holes):
+                    rows[0].refuse("field_pars", f"This needs a par for each of the {card.group[0].holes} holes.")
                 for problem in problems_with(card, self.today):
-                    rows[0].refuse(problem.field, f"{name}: {problem.message}")
+                    if problem.field != "pairing" or not _only_partners_missing(card):
+                        rows[0].refuse(problem.field, f"{name}: {problem.message}")
             return card if all(row.sound for row in rows) else None
 
         # Scores past the ninth of a nine-hole course are a second loop, unless they are a match's extra holes.

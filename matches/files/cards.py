@@ -22,7 +22,7 @@ from matches.files.card_rows import HANDICAP_PLACES, HOLE_COLUMNS, CardReader, c
 from matches.files.results import named_cards
 from matches.models import Card
 from matches.rules.allowances import allowances
-from matches.rules.game import Format, Status, closed
+from matches.rules.game import Ball, Format, Game, Pairing, Status, closed
 from matches.services.cards import add_cards
 
 COLUMNS = (
@@ -41,7 +41,7 @@ COLUMNS = (
     Column("status"),
     *(Column(name, f"hole {n}|{n}") for n, name in enumerate(HOLE_COLUMNS, 1)),
     *map(Column, ("gender", "holes", "extra_holes", "skins", "skins_carry", "nassau")),
-    *map(Column, ("hole_putts", "pars", "stroke_indexes")),
+    *map(Column, ("hole_putts", "pars", "stroke_indexes", "field_pars")),
 )
 
 
@@ -60,6 +60,7 @@ def export(options: ExportOptions) -> Rows:
                 for key in ("format", "pairing", "allowance", "extra_holes", "skins", "skins_carry", "nassau")
             },
             "cap": card.cap if terms.format is Format.MAXIMUM else "",
+            "field_pars": write_numbers(card.field_pars),
         }
         for ball, allowance in zip(game.balls, allowances(terms, game.balls), strict=True):
             players = card.balls[ball.key]
@@ -71,7 +72,7 @@ def export(options: ExportOptions) -> Rows:
                 "player": " & ".join(
                     directory.reference(each.member) if each.member else each.name for each in players
                 ),
-                "side": ball.side_name,
+                "side": ball.side_name or _side_name(game, ball),
                 "handicap": handicap + 0,
                 "status": "" if ball.status is Status.CONCEDED and not terms.format.head_to_head else ball.status.value,
                 "hole_putts": write_numbers(ball.putts),
@@ -79,6 +80,16 @@ def export(options: ExportOptions) -> Rows:
                 "stroke_indexes": write_numbers(players[0].stroke_indexes),
                 **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},
             }
+
+
+def _side_name(game: Game, ball: Ball) -> str:
+    """A competition's sides are not always rows 1 and 2 against 3 and 4. Results call such a side by its players."""
+    in_twos = len({(each.side, n // 2) for n, each in enumerate(game.balls)})
+    if game.terms.pairing not in (Pairing.BETTERBALL, Pairing.ADDITIVE) or (
+        in_twos == len({each.side for each in game.balls}) == (len(game.balls) + 1) // 2
+    ):
+        return ""
+    return " & ".join(each.name for each in game.balls if each.side == ball.side)[:100]
 
 
 def plan(table: Table, options: ImportOptions) -> Plan:

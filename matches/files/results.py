@@ -13,9 +13,12 @@ COLUMNS = ("match", "side", "players", "position", "thru", "gross", "net", "poin
 
 
 def named_cards() -> Iterator[tuple[str, Card]]:
-    """Every card, under a name that no other card of its day has."""
+    """Every card that is or was in play, under a name that no other card of its day has."""
     seen: Counter[object] = Counter()
     for card in Card.objects.with_players().iterator(chunk_size=200):
+        # A competition has a card for each group that was ever drawn, whether or not it went out.
+        if not card.group or (card.stage_id and not any(player.has_scores for player in card.group)):
+            continue
         key = fold(str(card)), card.played_on
         seen[key] += 1
         yield str(card) + f" ({seen[key]})" * (seen[key] > 1), card

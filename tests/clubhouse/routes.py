@@ -4,6 +4,9 @@ from clubhouse import registry
 from clubhouse.tables.jobs import Answers, Job
 
 ROUTES = [
+    ("/members/{member}/data/", ("owner", "admin")),
+    ("/members/{member}/merge/", "admin"),
+    ("/members/{member}/anonymise/", "admin"),
     ("/files/", "other"),
     ("/files/backup/", "admin"),
     ("/export/adjustments/", "committee"),

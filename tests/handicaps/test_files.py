@@ -4,7 +4,7 @@ from clubhouse import sample
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Member, Tee
 from handicaps.models import Adjustment, Round
-from matches.models import Card
+from matches.models import Card, Competition
 from tests import build
 from tests.build import export, export_text, load
 
@@ -174,7 +174,7 @@ def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
         kind: export_text(kind)
         for kind in ("members", "courses", "rounds", "adjustments", "handicaps", "cards", "results")
     }
-    for model in (Card, Adjustment, Round, Course, Member):
+    for model in (Card, Competition, Adjustment, Round, Course, Member):
         model._default_manager.all().delete()
     for kind in ("members", "courses", "adjustments", "rounds", "cards"):
         load(kind, files[kind])

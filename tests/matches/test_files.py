@@ -1,10 +1,13 @@
 import pytest
 
 from clubhouse.errors import Refusal
+from clubhouse.models import Hole
 from handicaps.models import Round
-from matches.models import Card
+from matches.models import Card, Player
+from matches.services.competition import entries
 from tests import build
 from tests.build import PARS, export, export_text, load
+from tests.matches import days, games
 
 BOGEYS = [par + 1 for par in PARS]
 
@@ -129,3 +132,37 @@ def test_two_members_of_one_name_are_not_taken_for_a_guest(cast):
     build.member("Ann Lee")
     with pytest.raises(Refusal, match="2 members are called Ann Lee"):
         load("cards", sheet({"format": "stroke"}, ("Ann Lee", [4])))
+
+
+def move_to_a_new_club():
+    files = export_text("cards"), export_text("results")
+    Card.objects.all().delete()
+    load("cards", files[0])
+    assert (export_text("cards"), export_text("results")) == files
+    return export("results")
+
+
+def test_a_card_keeps_its_putts_and_its_own_holes_when_the_tee_changes(cast):
+    card = games.start(cast.white, [cast.ann, "Gil"], "stableford", handicaps=[5, 9])
+    games.score(card, {"1": [4, 7, 3], "2": [6, 5, 4]})
+    games.score(card, {"1": [2, None, 0]}, field="putts")
+    Hole.objects.filter(tee=cast.white, number=2).update(par=5)
+    assert [row["points"] for row in move_to_a_new_club()] == ["6", "5"]
+    assert Player.objects.get(member=cast.ann).putts == [2, None, 0]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("pairing", ["singles", "betterball", "additive", "foursomes"])
+def test_a_competitions_cards_give_the_same_results_as_plain_cards(cast, pairing, closed):
+    red = build.tee("Heath", "Red", "73.0", 120, pars=(5, *PARS[1:]))
+    guests = [(name, str(4 * n)) for n, name in enumerate(("Gil", "Hal", "Ivy", "Jo", "Kit", "Lou", "Max"))]
+    day = days.create(cast.carol, cast.white, [*guests, cast.ann], pairing=pairing, womens_tee=red)
+    days.draw(day, cast.carol)
+    entries.remove_entry(competition_id=day.pk, number=1, by=cast.carol)
+    for card in days.cards(day):
+        games.score(card, {ball: BOGEYS[: 18 - n] for n, ball in enumerate(card.balls)}, by=cast.carol)
+    days.draw(days.create(cast.carol, cast.white, ["Not Out"]), cast.carol)
+    if closed:
+        days.close(day, cast.carol)
+    players = " & ".join(row["players"] for row in move_to_a_new_club()).split(" & ")
+    assert len(players) == 7

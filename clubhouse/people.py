@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from axes.models import AccessAttempt
+from django.db.models import QuerySet
+
+from clubhouse.models import Member
+from clubhouse.persons.download import sheet_of
+from clubhouse.persons.mentions import admin_log_of
+from clubhouse.persons.parts import Did, Erasure, Part, Sheet
+from clubhouse.rules.names import fold
+
+
+def _failed_sign_ins(member: Member) -> QuerySet[AccessAttempt]:
+    names = [fold(name) for name in (member.username, member.name, member.email) if name]
+    attempts: QuerySet[AccessAttempt] = AccessAttempt.objects.filter(username__in=names)
+    return attempts
+
+
+def more_sheets(member: Member) -> Iterator[Sheet]:
+    yield sheet_of("details", Member.objects.filter(pk=member.pk))
+    yield sheet_of("changes-to-details", admin_log_of(member), without=["content_type", "object_id", "action_flag"])
+
+
+@contextmanager
+def anonymising(erasure: Erasure) -> Iterator[None]:
+    _failed_sign_ins(erasure.member).delete()
+    yield
+
+
+PART = Part(
+    {"admin.LogEntry.user": Did("Changed something in admin")}, more_sheets=more_sheets, anonymising=anonymising
+)

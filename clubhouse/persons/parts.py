@@ -1,0 +1,133 @@
+"""What an app holds about a person. Each app says so in its `people.py`, as `PART`.
+
+Every foreign key to `Member` must be in some part's `relations`, and a test fails until it is. That is enough for
+the rows to be moved in a merge and to be in the member's download.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from datetime import date
+from importlib import import_module
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+from django.utils.module_loading import module_has_submodule
+
+from clubhouse.models import Member
+
+
+@dataclass(frozen=True)
+class Own:
+    """Rows about the member. They go in the download as `file`, with the columns `also` and `without` some.
+
+    A member has only one row for each value of `once_per`, so in a merge the kept record's stands. `private` rows
+    matter to nobody else, and are deleted when the member is anonymised.
+    """
+
+    file: str
+    also: Sequence[str] = ()
+    without: Sequence[str] = ()
+    once_per: Sequence[str] | None = None
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Did:
+    """Rows that say what the member did, perhaps for somebody else. The download lists them, and no more."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Cache:
+    """Rows that the part's `merging` rebuilds."""
+
+
+@dataclass(frozen=True)
+class Text:
+    """Fields where a name may be written. `about` are lookups to the members that a row concerns.
+
+    Where people `typed` the text, a first name or surname alone is taken to mean a member that it concerns.
+    """
+
+    model: type[Model]
+    fields: Sequence[str]
+    about: Sequence[str] = ()
+    typed: bool = False
+
+
+@dataclass
+class Merge:
+    """`gone` is the record that will be deleted. `notes` are for the admin."""
+
+    kept: Member
+    gone: Member
+    by: Member
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Erasure:
+    """A part sets `born` or `gender` to as much as other people's results need kept, and says so in `notes`."""
+
+    member: Member
+    born: date | None = None
+    gender: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    columns: Sequence[str]
+    rows: Iterable[Mapping[str, object]]
+
+
+def _nothing(*args: Any) -> Any:
+    return ()
+
+
+def _no_work(*args: Any) -> Any:
+    return nullcontext()
+
+
+@dataclass(frozen=True)
+class Part:
+    """`relations` are keyed like "handicaps.Round.member".
+
+    `merging` and `anonymising` are context managers around the general work, inside its transaction: they take
+    locks before it, and replay after it. `objections` are reasons why two records cannot be one person.
+    """
+
+    relations: Mapping[str, Own | Did | Cache]
+    texts: Sequence[Text] = ()
+    more_sheets: Callable[[Member], Iterable[Sheet]] = _nothing
+    objections: Callable[[Member, Member], Iterable[str]] = _nothing
+    merging: Callable[[Merge], AbstractContextManager[object]] = _no_work
+    anonymising: Callable[[Erasure], AbstractContextManager[object]] = _no_work
+
+
+def parts() -> list[Part]:
+    """The last app first, which is the order in which their services take locks."""
+    configs = [config for config in apps.get_app_configs() if module_has_submodule(config.module, "people")]
+    return [import_module(f"{config.name}.people").PART for config in reversed(configs)]
+
+
+@dataclass(frozen=True)
+class Relation:
+    model: type[Model]
+    field: str
+    how: Own | Did | Cache
+
+    def rows(self, member: Member) -> QuerySet[Any]:
+        return self.model._base_manager.filter(**{self.field: member})
+
+
+def relations() -> list[Relation]:
+    return [
+        Relation(apps.get_model(key.rpartition(".")[0]), key.rpartition(".")[2], how)
+        for part in reversed(parts())
+        for key, how in part.relations.items()
+    ]
