@@ -1,6 +1,5 @@
 """Importing, recalculating and posting at the size of a very large club, through the real command on SQLite."""
 
-import json
 import os
 import sqlite3
 import subprocess
@@ -22,7 +21,6 @@ from tests.benchmarks.report import percentile
 from tests.process import Installation
 
 SMALL, LARGE = (10_000, 200), (100_000, 2_000)
-CHECKOUT = Path(__file__).parents[2]
 CSRF = "a" * 32
 
 
@@ -51,10 +49,8 @@ class Club(Installation):
             assert child.returncode == 0, messages.read()
         return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
-    def inside(self, *args):
-        command = [sys.executable, "-m", "tests.benchmarks.replay_inside", *args]
-        env = self.env | {"DJANGO_SETTINGS_MODULE": "clubhouse.settings"}
-        return json.loads(subprocess.run(command, env=env, cwd=CHECKOUT, check=True, stdout=subprocess.PIPE).stdout)
+    def inside(self, function, *args):
+        return self.call(f"tests.benchmarks.replay_inside.{function}", *args)
 
     def database(self):
         return closing(sqlite3.connect(self.folder / "data" / "clubhouse.sqlite3", timeout=0, isolation_level=None))

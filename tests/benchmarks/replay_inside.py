@@ -1,22 +1,16 @@
-"""The parts of the replay benchmark that need Django. Each runs in a process of its own and prints JSON."""
+"""The parts of the replay benchmark that need Django. Each runs in the club's own process."""
 
-import json
-import sys
 from statistics import median
 from time import perf_counter
 
-import django
+from django.db import transaction
+from django.test import Client
 
-django.setup()
-
-from django.db import transaction  # noqa: E402
-from django.test import Client  # noqa: E402
-
-from clubhouse.models import Member, Tee  # noqa: E402
-from clubhouse.services import upkeep  # noqa: E402
-from handicaps.models import Round  # noqa: E402
-from handicaps.services.rounds import post_round  # noqa: E402
-from tests import build  # noqa: E402
+from clubhouse.models import Member, Tee
+from clubhouse.services import upkeep
+from handicaps.models import Round
+from handicaps.services.rounds import post_round
+from tests import build
 
 POSTS = 31
 
@@ -58,6 +52,3 @@ def signing_in(name):
     client, member = Client(), build.member(name)
     client.force_login(member, "clubhouse.signin.MemberBackend")
     return {"session": client.cookies["sessionid"].value, "member": member.pk}
-
-
-print(json.dumps({each.__name__: each for each in (recalculating, posting, signing_in)}[sys.argv[1]](*sys.argv[2:])))
