@@ -4,6 +4,7 @@ Running Django itself under ASGI takes a thread and a database connection for ev
 """
 
 import resource
+import sys
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
@@ -13,6 +14,9 @@ from clubhouse import wsgi
 from clubhouse.live.route import LiveRoute
 
 THREADS = 4
+
+# A request gives up the interpreter at every query, and by default waits 5 ms each time for a board being drawn.
+sys.setswitchinterval(0.001)
 
 # Half of the files that a process may open are left for everything else, polling included.
 _room = resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2

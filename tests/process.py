@@ -31,7 +31,8 @@ class Installation:
     def call(self, function, *args):
         """What a function of the tests returns when it runs in this club. Its arguments and result go as JSON."""
         command = [sys.executable, "-m", "tests.inside", function, json.dumps(args)]
-        return json.loads(subprocess.run(command, env=self.env, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
+        quiet = self.env | {"CLUBHOUSE_VERBOSE": ""}
+        return json.loads(subprocess.run(command, env=quiet, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
 
     def start(self, *flags):
         return Server(self, flags)

@@ -11,6 +11,7 @@ from clubhouse.services.pictures import store_pictures
 from tests import build
 from tests.clubhouse import routes as data_routes
 from tests.matches import games
+from tests.matches import routes as competition_routes
 from tests.ratings import routes as chess_routes
 
 ROLES = ["stranger", "guest", "other", "owner", "committee", "admin"]
@@ -76,7 +77,7 @@ ROUTES = [
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]
-OTHER_TABLES = [chess_routes, data_routes]
+OTHER_TABLES = [competition_routes, chess_routes, data_routes]
 ROUTES += [row for table in OTHER_TABLES for row in table.ROUTES]
 NAMES = ["member", "course", "tee", "round", "decision", "card", "other_card", "key"]
 
@@ -110,7 +111,9 @@ def test_who_may_open_it(cast, signed_in, row):
     members = [None, None, cast.bob, cast.ann, cast.carol, cast.admin]
     admitted = []
     for role, member in zip(ROLES, members, strict=True):
-        client = signed_in(member) if member else games.guest(card) if role == "guest" else Client()
+        client = (
+            signed_in(member) if member else things.get("guest") or games.guest(card) if role == "guest" else Client()
+        )
         outbox = {
             "data": {"scorer": str(member.pk if member else "guest"), "edits": []},
             "content_type": "application/json",

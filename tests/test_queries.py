@@ -8,11 +8,20 @@ from clubhouse.models import Member
 from clubhouse.services.members import save_members
 from handicaps.services.rounds import add_rounds, correct_round
 from tests import build
-from tests.matches import games
+from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 12,
+    "/": 13,
+    "/competitions/": 5,
+    "/competitions/{competition}/": 13,
+    "/competitions/{competition}/live/": 11,
+    "/competitions/{competition}/start-sheet/": 9,
+    "/competitions/{competition}/prizes/": 9,
+    "/competitions/{competition}/organise/": 14,
+    "/competitions/{competition}/entries/": 8,
+    "/competitions/{competition}/rounds/1/groups/": 9,
+    "/competitions/{competition}/rounds/1/cards/": 8,
     "/cards/": 7,
     "/cards/{card}/": 7,
     "/cards/{card}/live/?version=1": 8,
@@ -36,7 +45,7 @@ PAGES = {
 }
 
 
-def grow(cast, played, size):
+def grow(cast, played, competition, size):
     members = [Member(name=f"Player {n % 20}") for n in range(size)]
     save_members(members)
     tees = [
@@ -44,6 +53,9 @@ def grow(cast, played, size):
     ]
     golfers = [cast.ann, cast.admin] * size + members
     add_rounds([build.draft(who, tees[n % len(tees)], [5] * 18, n + 2) for n, who in enumerate(golfers)])
+    days.add(competition, cast.carol, *members)
+    days.move(competition, cast.carol, {entry.number: entry.number // 4 + 1 for entry in competition.entries.all()})
+    days.score(competition, cast.carol, {1: [4] * (size // 6)})
     for n in range(size // 3):
         build.decision(cast.carol, "pcc", 1, n + 1, course=cast.white.course)
         games.score(games.start(cast.white, [cast.admin, members[n], "Guest"]), {"1": [4] * n})
@@ -55,12 +67,18 @@ def test_a_fixed_number_of_queries(cast, signed_in, address, expected):
     client, played = signed_in(cast.admin), build.post(cast.ann, cast.white, 90)
     card = games.start(cast.white, [cast.ann, cast.bob])
     games.score(card, {"1": [4] * 18})
+    competition = days.create(cast.carol, cast.white, [cast.admin])
     url = address.format(
-        member=cast.ann.pk, course=cast.white.course_id, tee=cast.white.pk, round=played.pk, card=card.pk
+        competition=competition.pk,
+        member=cast.ann.pk,
+        course=cast.white.course_id,
+        tee=cast.white.pk,
+        round=played.pk,
+        card=card.pk,
     )
     counts = []
     for size in (6, 36):
-        grow(cast, played, size)
+        grow(cast, played, competition, size)
         with CaptureQueriesContext(connection) as queries:
             assert client.get(url).status_code == 200
         counts.append(len(queries))

@@ -3,15 +3,17 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
+from typing import TypeVar
 
-from django.db import connection
+from django.db import Error, connection
 
 from clubhouse.live.answers import Ticket
-from clubhouse.live.feeds import Feed, Frame, Stamp, Topic, current_frame
+from clubhouse.live.feeds import Frame, Stamp, Topic, current_frame
 
 LOOK_EVERY = 0.1
 BEAT_EVERY = 5
@@ -19,6 +21,11 @@ BEAT_EVERY = 5
 LINGER = 10
 # Viewers woken before the event loop gets a turn, so that a score on its way in does not queue behind them all.
 WOKEN_AT_ONCE = 20
+# In each round of updates, the watcher pauses for saves this many times at most, for this long.
+PATIENCE, PAUSE = 25, 0.004
+
+A = TypeVar("A")
+T = TypeVar("T")
 
 log = logging.getLogger("clubhouse.live")
 
@@ -50,21 +57,29 @@ class Channel:
 
 
 class Hub:
+    """`writing` counts the requests in this worker that are saving scores. Boards give way to them."""
+
     def __init__(self) -> None:
         self.channels: dict[Topic, Channel] = {}
-        self.closing = False
+        self.closing, self.writing = False, 0
         self._thread = ThreadPoolExecutor(1, "watcher")
         self._watcher: asyncio.Task[None] | None = None
+        self._patience = 0
 
     @property
     def audience(self) -> int:
         return sum(len(channel.viewers) for channel in self.channels.values())
+
+    def open(self) -> None:
+        """Take the one thread and connection that any audience needs."""
+        self._thread.submit(_connect)
 
     def channel(self, topic: Topic) -> Channel:
         """Have a topic watched."""
         channel = self.channels.get(topic) or self.channels.setdefault(topic, Channel())
         channel.wanted_at = monotonic()
         if self._watcher is None or self._watcher.done():
+            self.open()
             self._watcher = asyncio.create_task(self._watch())
         return channel
 
@@ -74,50 +89,63 @@ class Hub:
             self._drop(topic)
 
     def _drop(self, topic: Topic) -> None:
-        for viewer in self.channels.pop(topic).viewers:
+        for viewer in self.channels.pop(topic, Channel()).viewers:
             viewer.end()
 
     async def _watch(self) -> None:
         while self.channels:
-            began, watched = monotonic(), dict(self.channels)
-            frames = {topic: channel.frame for topic, channel in watched.items()}
-            news = await asyncio.wrap_future(self._thread.submit(_look, frames))
-            for topic, channel in watched.items():
-                if topic in news and (channel.viewers or began - channel.wanted_at < LINGER):
-                    await _tell(channel, *news[topic], began)
-                elif topic in self.channels:
+            began, self._patience = monotonic(), PATIENCE
+            by_feed = defaultdict(list)
+            for topic, channel in sorted(self.channels.items(), key=lambda each: -len(each[1].viewers)):
+                if channel.viewers or began - channel.wanted_at < LINGER:
+                    by_feed[topic.feed].append((topic, channel))
+                else:
                     self._drop(topic)
+            for feed, watched in by_feed.items():
+                stamps = await self._read(feed.stamps, {topic.subject for topic, _ in watched}) or {}
+                for topic, channel in watched:
+                    await self._update(topic, channel, stamps.get(topic.subject), began)
             await asyncio.sleep(max(0, began + LOOK_EVERY - monotonic()))
 
+    async def _update(self, topic: Topic, channel: Channel, stamp: Stamp | None, looked_at: float) -> None:
+        """A heartbeat follows a look at the database, so it means that the viewer is up to date.
 
-async def _tell(channel: Channel, stamp: Stamp, frame: Frame, looked_at: float) -> None:
-    """A heartbeat is sent only after a look at the database, so it means that the viewer is up to date."""
-    news = frame is not channel.frame or stamp.key != channel.key
-    channel.frame, channel.key, channel.looked_at = frame, stamp.key, looked_at
-    if news or looked_at - channel.woken_at > BEAT_EVERY:
-        channel.woken_at = looked_at
-        for n, viewer in enumerate(list(channel.viewers), 1):
-            viewer.wake.set()
-            if n % WOKEN_AT_ONCE == 0:
-                await asyncio.sleep(0)
+        Where the subject is gone or cannot be read, its streams end, and its pages say so.
+        """
+        frame = channel.frame
+        if stamp and (frame is None or frame.version != stamp.version):
+            frame = await self._read(current_frame, topic)
+        if stamp is None or frame is None:
+            return self._drop(topic)
+        news = frame is not channel.frame or stamp.key != channel.key
+        channel.frame, channel.key, channel.looked_at = frame, stamp.key, looked_at
+        if news or looked_at - channel.woken_at > BEAT_EVERY:
+            channel.woken_at = looked_at
+            for n, viewer in enumerate(list(channel.viewers), 1):
+                viewer.wake.set()
+                if n % WOKEN_AT_ONCE == 0:
+                    await self._give_way()
+
+    async def _give_way(self) -> None:
+        await asyncio.sleep(0)
+        while self.writing and self._patience:
+            self._patience -= 1
+            await asyncio.sleep(PAUSE)
+
+    async def _read(self, reader: Callable[[A], T], subject: A) -> T | None:
+        def read() -> T | None:
+            try:
+                return reader(subject)
+            except Exception:
+                log.exception("Could not update a live page")
+                connection.close()
+                return None
+
+        await self._give_way()
+        return await asyncio.wrap_future(self._thread.submit(read))
 
 
-def _look(frames: Mapping[Topic, Frame | None]) -> dict[Topic, tuple[Stamp, Frame]]:
-    """Leaves out a topic that is gone or cannot be read. Its streams then end, and its pages say so."""
-    by_feed: dict[Feed, list[Topic]] = defaultdict(list)
-    for topic in frames:
-        by_feed[topic.feed].append(topic)
-    news = {}
-    for feed, topics in by_feed.items():
-        try:
-            stamps = feed.stamps({topic.subject for topic in topics})
-            for topic in topics:
-                stamp, frame = stamps.get(topic.subject), frames[topic]
-                if stamp and (frame is None or frame.version != stamp.version):
-                    frame = current_frame(topic)
-                if stamp and frame:
-                    news[topic] = stamp, frame
-        except Exception:
-            log.exception("Could not update the live %s", feed.name)
-            connection.close()
-    return news
+def _connect() -> None:
+    with suppress(Error):
+        connection.close_if_unusable_or_obsolete()
+        connection.ensure_connection()

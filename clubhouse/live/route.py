@@ -37,6 +37,9 @@ class LiveRoute:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             self._end_streams_on_shutdown()
+            self.hub.open()
+        if scope.get("method") == "POST" and scope["path"].endswith("/scores/"):
+            return await self._put_first(scope, receive, send)
         if scope.get("method") != "GET" or not scope["path"].endswith("/live/"):
             return await self.site(scope, receive, send)
         asked = _Asked(scope)
@@ -45,6 +48,13 @@ class LiveRoute:
         if not await self._answer_poll(asked, send):
             await self.site(scope, receive, send)
             self._remember(asked, scope.get(TICKET))
+
+    async def _put_first(self, scope: Message, receive: Receive, send: Send) -> None:
+        self.hub.writing += 1
+        try:
+            await self.site(scope, receive, send)
+        finally:
+            self.hub.writing -= 1
 
     def _end_streams_on_shutdown(self) -> None:
         """The server waits for open responses before it tells the application that it is stopping."""

@@ -145,6 +145,9 @@ class Entry(models.Model):
     printed = models.BooleanField(default=False)
     printed_handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
 
+    # Set by `told_apart`.
+    twin = ""
+
     class Meta:
         verbose_name = "entry in a competition"
         verbose_name_plural = "entries in competitions"
@@ -163,7 +166,7 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        return self.member.name if self.member else self.guest_name
+        return (self.member.name if self.member else self.guest_name) + self.twin
 
     @property
     def is_woman(self) -> bool:

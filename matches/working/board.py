@@ -16,10 +16,10 @@ from matches.working.terms import terms_in_words
 
 
 class Row(NamedTuple):
-    """`entry` is the number of the side's first player, and `entries` has them all."""
+    """`entry` is the number of the side's first player, and `partners` has the others'."""
 
-    entry: int
-    entries: str
+    entry: str
+    partners: str
     place: str
     name: str
     note: str
@@ -88,8 +88,8 @@ class _Rows:
         nets = [each.net for each in own if each and each.thru == each.holes and each.net]
         total = sum(nets) if place and self.format.counts_strokes and len(nets) == len(own) else ""
         return Row(
-            side[0].number,
-            " ".join(str(each.number) for each in side),
+            str(side[0].number),
+            " ".join(str(each.number) for each in side[1:]),
             str(place or ""),
             names_of(side),
             ". ".join(notes),

@@ -8,10 +8,10 @@ let waiting = null;
 let pressed = false;
 
 function markMine(root) {
-  const row = mine && root.querySelector(`[data-row~="${mine}"]`);
+  const row = mine && root.querySelector(`#r${mine}, [data-row~="${mine}"]`);
   if (!row) return;
   row.classList.add("mine");
-  row.querySelector("a").after(Object.assign(document.createElement("span"), { className: "tag", textContent: "You" }));
+  row.querySelector("a").after(" ", Object.assign(document.createElement("span"), { className: "tag", textContent: "You" }));
 }
 
 function draw() {

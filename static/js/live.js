@@ -138,9 +138,9 @@ export function drawStatus(line, { live, stale, words, age }) {
   line.hidden = false;
 }
 
-/** Make a change to part of the page, and leave the focus on whatever has its id afterwards. */
+/** Make a change to part of the page, and leave the focus where it was, or on whatever has that id now. */
 export function keepingFocus(change) {
-  const { id } = document.activeElement;
+  const focused = document.activeElement;
   change();
-  if (id && document.activeElement.id !== id) document.getElementById(id)?.focus({ preventScroll: true });
+  if (focused !== document.activeElement) (focused.isConnected ? focused : document.getElementById(focused.id))?.focus({ preventScroll: true });
 }

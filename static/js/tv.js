@@ -32,7 +32,7 @@ const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => null);
 
 document.body.classList.add("paged");
 region.addEventListener("live:drawn", draw);
-addEventListener("resize", draw);
+new ResizeObserver(draw).observe(region);
 document.addEventListener("visibilitychange", stayAwake);
 setInterval(turn, PAGE_MS);
 stayAwake();

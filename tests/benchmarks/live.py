@@ -46,6 +46,9 @@ def on_one_database(report, name, larger=LARGER, **variables):
             polling = day.play(MANY, SCORES // 2, streams=False)
             judge(report, nobody, few, many, polling)
             report.figure("Largest audience held with p95 under 1 s", largest_audience(report, day, many, larger))
+            report.target(
+                "Largest update, to the end of the day", max(many.largest, day.finish()), "at most", 5000, "bytes"
+            )
 
 
 def judge(report, nobody, few, many, polling):
@@ -56,7 +59,6 @@ def judge(report, nobody, few, many, polling):
     report.target("Polling viewers who end on it", polling.final, "exactly", MANY)
     report.target("Errors", sum(each.errors for each in (nobody, few, many, polling)), "exactly", 0)
     report.target("Renders for each change, worker and variant", max(many.renders, polling.renders), "at most", 1)
-    report.target("Largest update to a viewer", many.largest, "at most", 5000, "bytes")
     report.target(f"Threads, against {FEW} viewers", many.threads, "exactly", few.threads)
     report.target(f"Database connections, against {FEW} viewers", many.connections, "exactly", few.connections)
     report.target("Memory of the larger worker", many.memory, "at most", 150, "MB")
@@ -109,6 +111,14 @@ class Day:
             largest=max((each["largest"] for each in viewers), default=0),
             **usage,
         )
+
+    def finish(self):
+        """Send every score that is left, since a finished board has the most to say. Returns its size."""
+        crowd = Crowd(self.server.port, [(self.path(each), self.plan["sessions"][0]) for each in WATCHED], True)
+        for phone, cell in self.to_come:
+            phone.send(self.server.port, [phone.edit(*cell)])
+        time.sleep(1)
+        return max(each["largest"] for each in crowd.leave())
 
     def path(self, variant):
         score, division = variant.split("-")

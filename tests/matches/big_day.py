@@ -61,6 +61,7 @@ def prepare(players, viewers=0, under_way=True):
         "id": competition.pk,
         "key": Competition.objects.get(pk=competition.pk).key,
         "groups": groups,
+        "organiser": sessions([organiser])[0],
         "sessions": sessions([members[n % players] for n in range(viewers)]),
     }
 

@@ -13,7 +13,7 @@ from matches.models import Card, Competition, Entry
 from matches.rules.field import Return, Standing, division_of, returns_of, standings
 from matches.rules.game import Pairing, Status
 from matches.rules.result import Result, play
-from matches.services.competition.roster import sides_of
+from matches.services.competition.roster import sides_of, told_apart
 
 COMPETITIONS_KEPT = 8
 
@@ -93,7 +93,7 @@ def _kept(competition_id: int, created_at: datetime) -> _Kept:
 def read_field(competition: Competition) -> Field:
     kept = _kept(competition.pk, competition.created_at)
     if not (sides := kept.sides) or sides[0] != competition.version:
-        sides = kept.sides = competition.version, sides_of(competition.entries.select_related("member"))
+        sides = kept.sides = competition.version, sides_of(told_apart(competition))
     played = _played(competition, kept)
     rounds = [[each for each in played if each.card.stage_id == stage.pk] for stage in competition.rounds]
     return Field(competition, sides[1], rounds)

@@ -19,7 +19,7 @@ class Roster:
 
     def __init__(self, competition: Competition, cards: Iterable[Card]) -> None:
         self.competition = competition
-        self.entries = {each.number: each for each in competition.entries.select_related("member")}
+        self.entries = {each.number: each for each in told_apart(competition)}
         # Each by the round's number, then the group's or the entry's.
         self.cards: dict[int, dict[int, Card]] = defaultdict(dict)
         self.players: dict[int, dict[int, Player]] = defaultdict(dict)
@@ -72,6 +72,17 @@ class Roster:
 
     def has_scores(self, stage: Stage) -> bool:
         return any(player.has_scores for player in self.players[stage.number].values())
+
+
+def told_apart(competition: Competition) -> list[Entry]:
+    """The entries. Two of one name are numbered, since a member number is not for a public board."""
+    entries, by_name = list(competition.entries.select_related("member")), defaultdict(list)
+    for entry in entries:
+        by_name[entry.name].append(entry)
+    for namesakes in by_name.values():
+        for n, entry in enumerate(namesakes if namesakes[1:] else [], 1):
+            entry.twin = f" ({n})"
+    return entries
 
 
 def sides_of(entries: Iterable[Entry]) -> dict[int, list[Entry]]:

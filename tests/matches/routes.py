@@ -1,0 +1,33 @@
+"""Competitions' rows of the table in tests/test_access.py. The guest has followed the board's public link."""
+
+from django.test import Client
+
+from tests.matches import days
+
+ONE = "/competitions/{competition}/"
+ORGANISING = (
+    *("organise", "progress", "close", "change", "share", "delete", "entries", "entries/add", "entries/1"),
+    *("rounds/new", "rounds/1", "rounds/1/draw", "rounds/1/groups", "rounds/1/groups/1", "rounds/1/cards"),
+)
+ROUTES = [
+    ("/b/{board_key}/", "stranger"),
+    ("/competitions/", "other"),
+    ("/competitions/new/", "committee"),
+    *((ONE + page, "guest") for page in ("", "live/", "tv/", "players/1/")),
+    *((ONE + page, "other") for page in ("start-sheet/", "prizes/")),
+    (ONE + "enter/", "other", "post"),
+    *((f"{ONE}{page}/", "committee") for page in ORGANISING),
+    *((f"{ONE}{page}/", "committee", "post") for page in ("start", "reopen")),
+    ("/competitions/{private}/", "other"),
+    ("/competitions/{private}/live/", "other"),
+    ("/cards/{group}/", "other"),
+]
+
+
+def things(cast):
+    shared, private = (days.create(cast.carol, cast.white, [cast.ann, "Gil"]) for _ in range(2))
+    [group] = days.draw(shared, cast.carol)
+    days.share(shared, cast.carol)
+    guest = Client()
+    guest.get(f"/b/{shared.key}/")
+    return {"competition": shared.pk, "private": private.pk, "board_key": shared.key, "group": group.pk, "guest": guest}
