@@ -1,5 +1,23 @@
 from django.apps import AppConfig
 
+from clubhouse import registry
+from clubhouse.registry import Link, Panel
+
 
 class RatingsConfig(AppConfig):
     name = "ratings"
+
+    def ready(self) -> None:
+        from ratings import sample
+        from ratings.files import games, players
+        from ratings.services import replays
+        from ratings.views import home
+
+        registry.add_kinds(players.STARTS, games.KIND, players.RATINGS)
+        about = "Ratings, games, events and the calculator."
+        registry.navigation.append(Link("Chess", "chess", "chess", about=about, sport="chess"))
+        registry.home_panels.append(Panel("ratings/partials/home.html", home.panel, sport="chess"))
+        registry.member_sections.append(Link("Chess", "chess-player", sport="chess"))
+        registry.member_watchers.append(replays.members_changed)
+        registry.recalculators.append(replays.recalculate)
+        registry.samples.append(sample.add_chess)

@@ -1,6 +1,6 @@
 """Games and events: what happened."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
@@ -94,8 +94,9 @@ class GameQuerySet(models.QuerySet["Game"]):
     def rated(self) -> Self:
         return self.filter(status=Status.CONFIRMED, result__in=RATED)
 
-    def of(self, member: Member) -> Self:
-        return self.filter(Q(white=member) | Q(black=member))
+    def of(self, member: Member, **also: Any) -> Self:
+        """`also` goes on each side, so that each can use its own index."""
+        return self.filter(Q(white=member, **also) | Q(black=member, **also))
 
     def newest_first(self) -> Self:
         return self.order_by("-played_on", "-number")
@@ -162,9 +163,17 @@ class Game(models.Model):
         """All that a player agrees to by confirming. A form carries it, to show that nothing changed meanwhile."""
         return f"{self.played_on} {self.white_id} {self.black_id} {self.round} {self.result}".strip()
 
+    @staticmethod
+    def result_in(facts: str) -> str:
+        return " ".join(facts.split()[4:])
+
+    @property
+    def was_played(self) -> bool:
+        return self.result in RATED
+
     @property
     def is_rated(self) -> bool:
-        return self.status == Status.CONFIRMED and self.result in RATED
+        return self.status == Status.CONFIRMED and self.was_played
 
     @property
     def is_unsettled(self) -> bool:
@@ -181,10 +190,12 @@ class Game(models.Model):
 
     def may_correct(self, member: Member) -> bool:
         """Once both have agreed a result, neither can change it alone."""
-        return self.overseen_by(member) or (self.has_player(member) and self.is_unsettled)
+        still_open = self.is_unsettled or (self.result == Result.NOT_YET and self.status != Status.DELETED)
+        return self.overseen_by(member) or (self.has_player(member) and still_open)
 
     def may_delete(self, member: Member) -> bool:
-        return self.overseen_by(member) or (self.is_unsettled and member.pk == self.reported_by_id)
+        own_report = self.status != Status.CONFIRMED and member.pk == self.reported_by_id
+        return self.overseen_by(member) or (own_report and not self.event_id)
 
 
 class Revision(models.Model):

@@ -71,3 +71,17 @@ def placings(entrants: Iterable[int], boards: Iterable[Board]) -> list[Placing]:
         Placing(player, (level := places[scored[player]])[0], len(level) > 1, *scored[player], outings[player])
         for player in order
     ]
+
+
+def columns(boards: Sequence[Board]) -> dict[int, int]:
+    """Each board's column, by its number: its round, unless the rounds do not give each player one game at most."""
+    seats = [(board.round, player) for board in boards for player in (board.white, board.black) if player]
+    if all(board.round for board in boards) and len(set(seats)) == len(seats):
+        return {board.number: board.round or 0 for board in boards}
+    latest: dict[int | None, int] = {}
+    found = {}
+    for board in boards:
+        players = [player for player in (board.white, board.black) if player]
+        found[board.number] = 1 + max(latest.get(player, 0) for player in players)
+        latest.update(dict.fromkeys(players, found[board.number]))
+    return found

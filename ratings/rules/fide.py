@@ -154,7 +154,7 @@ class Fide(System):
         for game in period.games:
             white, black = (
                 (earlier(player, game.began) if game.began and game.began < opening else states[player]).rating
-                for player in (game.white, game.black)
+                for player in game.players
             )
             for player, other, score, own, theirs in (
                 (game.white, game.black, game.score, white, black),
@@ -233,4 +233,4 @@ class Fide(System):
 
 
 def _is_match(games: Sequence[Played]) -> bool:
-    return len(games) > 1 and len({player for game in games for player in (game.white, game.black)}) == 2
+    return len(games) > 1 and len({player for game in games for player in game.players}) == 2

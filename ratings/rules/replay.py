@@ -43,7 +43,7 @@ def replay(
             before_all = day is None and began < system.opening(period.day)
             snapshots[began] = {**states, **(states_on(began) if before_all else {})}
         day, place = period.day, place + 1 if period.day == day else 0
-        present = {player: states[player] for game in period.games for player in (game.white, game.black)}
+        present = {player: states[player] for game in period.games for player in game.players}
         for player, meetings in system.sheets(period, present, earlier).items():
             update = system.update(present[player], meetings, period.day, period.weight)
             states[player] = update.after

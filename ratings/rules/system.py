@@ -77,6 +77,10 @@ class Played(NamedTuple):
     began: date | None = None
     match: bool = False
 
+    @property
+    def players(self) -> tuple[int, int]:
+        return self.white, self.black
+
 
 class Period(NamedTuple):
     """Games that are rated together, from the ratings before any of them. `day` is the last that it covers."""
@@ -147,7 +151,6 @@ class System(ABC):
     name: ClassVar[str]
     # What is rated together: "event", "month" or "game".
     unit: ClassVar[str] = "event"
-    # Those of its figures that carry decimals from one period to the next.
     keeps_decimals: ClassVar[bool] = False
     weights: ClassVar[tuple[Weight, ...]] = ()
 

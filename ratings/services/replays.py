@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Model, OuterRef, Q, QuerySet, Subquery
 
+from clubhouse import progress
+from clubhouse.bulk import insert_rows
 from clubhouse.models import Member
 from ratings.models import Change, Game, Player, RatingList
 from ratings.models.lists import dump
@@ -84,7 +86,7 @@ def work_out(
     system, starts = rating_list.rules, starts or {}
     stored = _games_from(rating_list, system.opening(since), {game.event for game in unsaved if game.event > 0})
     periods = [period for period in system.periods([*stored, *unsaved]) if period.day >= since]
-    players = {*members, *starts, *(each for period in periods for game in period.games for each in game[3:5])}
+    players = {*members, *starts, *(each for period in periods for game in period.games for each in game.players)}
     if since == EVER:
         players.update(Player.objects.filter(rating_list=rating_list.pk).values_list("member", flat=True))
     else:
@@ -97,7 +99,8 @@ def work_out(
 
     states, changes = states_on(since), []
     days = {game.number: game.day.isoformat() for period in periods for game in period.games}
-    for player, period, place, update in replay(system, periods, states, lambda day: states_on(min(day, since))):
+    steps = replay(system, periods, states, lambda day: states_on(min(day, since)))
+    for player, period, place, update in progress.track(steps, "Rating the games", 0, "ratings"):
         before, after = system.published(update.before), system.published(update.after)
         first_day, inputs = days[update.lines[0].meeting.game], Change.inputs_of(update, period.weight)
         changes.append((player, period.day.isoformat(), place, first_day, before, after, inputs))
@@ -135,27 +138,32 @@ def save_players(players: Sequence[Player], fields: list[str]) -> None:
 
 
 def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """`bulk_create` spends most of its time building objects, and would do it while holding SQLite's one lock."""
-    quote, columns = connection.ops.quote_name, {each.name: each.column for each in model._meta.concrete_fields}
-    names, marks = ", ".join(quote(str(columns[name])) for name in fields), ", ".join(["%s"] * len(fields))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})", rows)  # type: ignore[arg-type]
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    insert_rows(model, [by_name[name] for name in fields], rows)
+
+
+@contextmanager
+def rebuilding(seen: RatingList) -> Iterator[None]:
+    """Replay a whole list under the settings that `seen` holds. The block runs under its lock, and may save them."""
+    replayed = work_out(seen, EVER)
+    with transaction.atomic():
+        unchanged = lock(seen.pk).version == seen.version + 1
+        yield
+        current = RatingList.objects.get(pk=seen.pk)
+        store(current, replayed if unchanged else work_out(current, EVER))
 
 
 def recalculate(*, stale_only: bool) -> int:
     """Rebuild lists from their games, and say how many players that was."""
-    rebuilt = 0
-    for seen in RatingList.objects.exclude(edition=EDITION) if stale_only else RatingList.objects.all():
-        replayed = work_out(seen, EVER)
-        with transaction.atomic():
-            current = lock(seen.pk)
-            store(current, replayed if current.version == seen.version + 1 else work_out(current, EVER))
-        rebuilt += len(replayed.states)
-    return rebuilt
+    lists = list(RatingList.objects.exclude(edition=EDITION) if stale_only else RatingList.objects.all())
+    for each in lists:
+        with rebuilding(each):
+            pass
+    return Player.objects.filter(rating_list__in=lists).count()
 
 
 def members_changed(members: Sequence[Member]) -> None:
-    """Replay where a date of birth matters and is not the one that was used. Pages that name them are out of date."""
+    """Replay where a date of birth matters and is not the one that was used."""
     born = {member.pk: member.born for member in members}
     players = list(Player.objects.filter(member__in=born))
     for list_id in sorted({player.rating_list_id for player in players}):

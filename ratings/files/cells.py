@@ -1,0 +1,86 @@
+"""Chess's own cells, as people and programs write them."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from clubhouse.tables import cells
+from clubhouse.tables.dates import looks_like_a_date
+from ratings.forms.fields import PLACES
+from ratings.rules.results import Result
+from ratings.rules.system import Weight
+from ratings.services.games import MOST_ROUNDS
+from ratings.services.lists import out_of_range
+
+SPELLINGS = {
+    Result.WHITE: "1-0|1|white|whitewon|whitewins",
+    Result.DRAW: "1/2-1/2|1/2|=|=-=|draw|drawn",
+    Result.BLACK: "0-1|0|black|blackwon|blackwins",
+    Result.WHITE_BY_FORFEIT: "+/-|+-|+--|1f-0f|1-0f|1-0ff",
+    Result.BLACK_BY_FORFEIT: "-/+|-+|--+|0f-1f|0-1f|0-1ff",
+    Result.DOUBLE_FORFEIT: "0-0|-/-|---|0f-0f",
+    Result.BYE: "bye|fullbye|fullpointbye|full-pointbye",
+    Result.HALF_BYE: "halfbye|half-bye|1/2bye|halfpointbye|half-pointbye",
+    Result.WHITE_UNRATED: "1-0unrated",
+    Result.DRAW_UNRATED: "1/2-1/2unrated",
+    Result.BLACK_UNRATED: "0-1unrated",
+    Result.NOT_YET: "*",
+}
+RESULTS = {spelling: result for result, text in SPELLINGS.items() for spelling in text.split("|")}
+PLAIN = str.maketrans({"–": "-", "—": "-", "−": "-", "‑": "-", ":": "-", "½": "1/2", " ": ""})
+UNRATED = {"unrated", "unr", "unr.", "nr", "none", "new", "?", "0"}
+
+weight = cells.one_of(
+    {Weight.FULL: "full", Weight.HALF: "half", Weight.QUARTER: "quarter", Weight.DUAL: "dual|dual-rated"}
+)
+
+
+@lru_cache(maxsize=256)
+def result(text: str) -> Result:
+    plain = re.sub(r"0?[.,]50?", "1/2", re.sub(r"(?<=[01])[.,]0+\b", "", text.lower().translate(PLAIN)))
+    if plain in RESULTS:
+        return RESULTS[plain]
+    if looks_like_a_date(text):
+        raise ValueError(
+            f"{cells.shown(text)} looks like a result that a spreadsheet turned into a date. "
+            "Format the column as text and type it again, or write white, black or draw."
+        )
+    raise ValueError(f"{cells.shown(text)} is not one of: 1-0, 0-1, 1/2-1/2, +/-, -/+, 0-0, bye, half bye.")
+
+
+@lru_cache(maxsize=256)
+def round_number(text: str) -> int | None:
+    """3.1 is the first board of round 3."""
+    if text == "?":
+        return None
+    match = re.fullmatch(r"(?:r|rd|round)?\.? ?(\d{1,6})([.,]\d+)*", text.lower(), re.ASCII)
+    if not match or int(match[1]) > MOST_ROUNDS:
+        raise ValueError(f"{cells.shown(text)} is not a round's number, from 1 to {MOST_ROUNDS}.")
+    return int(match[1]) or None
+
+
+def figure(kind: str) -> Callable[[str], float | None]:
+    """One of a player's starting figures. Other programs write a rating, peak or floor that is not there as 0."""
+    number = cells.decimal(9 if PLACES[kind] else 0)
+
+    def read(text: str) -> float | None:
+        if kind != "games" and text.lower() in UNRATED:
+            return None
+        value = float(number(text))
+        if message := out_of_range(kind, value):
+            raise ValueError(message)
+        return value if PLACES[kind] else int(value)
+
+    return read
+
+
+rating = figure("rating")
+
+
+def usable(read: Callable[[str], object], text: str) -> str:
+    """The text, or nothing where a program's optional field holds something else."""
+    try:
+        read(text)
+    except ValueError:
+        return ""
+    return text

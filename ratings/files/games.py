@@ -1,0 +1,117 @@
+"""Chess games, in from CSV, PGN, TRF or a US Chess crosstable, and out as CSV or TRF."""
+
+from functools import cache
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.files.directory import Directory
+from clubhouse.rules.names import fold
+from clubhouse.tables.cells import shown
+from clubhouse.tables.kinds import ExportOptions, Format, ImportOptions, Kind, Option, Plan, Rows
+from clubhouse.tables.table import Table
+from clubhouse.tables.text import decode
+from ratings.files import crosstable, pgn, trf
+from ratings.files.game_rows import COLUMNS, GameReader, event_name
+from ratings.files.lists import LIST, SYSTEM, list_to_export, list_to_import
+from ratings.files.placing import Placer
+from ratings.models import Event, Game, Player
+from ratings.services.imports import Arrival
+
+DATE = Option("date", "Date", "For games that have none, as in a crosstable.", is_date=True)
+EVENT = Option("event", "Event", "The chess event that all the games belong to.")
+NO_MOVES = Option("no-moves", "PGN games with no moves", "A PGN file cannot mark a no-show.", choices=pgn.NO_MOVES)
+# How much of a file decides what it is.
+SNIFFED = 200_000
+
+
+def read(data: bytes, source: str, options: ImportOptions) -> Table | None:
+    try:
+        text = decode(data, source).replace("\r\n", "\n").replace("\r", "\n")
+    except Refusal:
+        # It may be a workbook. If not, the table reader says what is wrong.
+        return None
+    table, head, ending = Table.of(source), text[:SNIFFED], source.lower().rpartition(".")[2]
+    if pgn.SIGNATURE.search(head) or ending == "pgn":
+        pgn.read(text, table, options.flags)
+    elif trf.SIGNATURE.search(head) or ending == "trf":
+        trf.read(text, table, options)
+    elif crosstable.SIGNATURE.search(head.replace("\u00a0", " ")):
+        crosstable.read(text.replace("\u00a0", " "), table, options)
+    else:
+        return None
+    return table
+
+
+def plan(table: Table, options: ImportOptions) -> Plan:
+    if table.lines and "date" not in table and not options.flags.get("date"):
+        raise Refusal(Problem(f"{table.source} has no date column. Add one, or date every game with --date.", "date"))
+    try:
+        event_name(options.flags.get("event", ""))
+    except ValueError as error:
+        raise Refusal(Problem(f"--event: {error}", "event")) from None
+    rating_list, directory = list_to_import(options.flags, table), Directory(options)
+    arrival = Arrival(rating_list, directory.new)
+    reader, placer = GameReader(table, options, directory, arrival), Placer(table, arrival)
+    placer.place(list(reader.games()))
+
+    listed = set(Player.objects.filter(rating_list=rating_list.pk).values_list("member", flat=True))
+    arriving = {player for game in arrival.games for player in (game.white, game.black)} - listed
+    arrival.starts = {player: start for player, (_, start) in reader.starts.items() if player in arriving}
+    if arrival.starts:
+        table.notes.append(f"Players new to the list who start from the file's rating: {len(arrival.starts)}.")
+    there = placer.there
+    return Plan(arrival.store, len(arrival.games), len(there), 0, len(directory.new), arrival.prepare, there)
+
+
+def export(options: ExportOptions) -> Rows:
+    """In order of date and then of entry, which an import keeps."""
+    directory = Directory()
+    members = {member.pk: member for member in directory.members}
+    reference = cache(lambda pk: pk and directory.reference(members[pk]))
+    games = Game.objects.filter(rating_list=list_to_export(options.flags))
+    if options.flags.get("event"):
+        games = games.filter(event=_event(options))
+    if waiting := games.unsettled().count():
+        options.notes.append(f"Games left out because nobody has confirmed them: {waiting}.")
+    columns = ("played_on", "white", "black", "result", "event__name", "round", "event__weight")
+    rows = games.decided().filter(status=Game.Status.CONFIRMED).values_list(*columns)
+    return (
+        dict(zip(KIND.export_columns, (day, reference(white), reference(black), *rest), strict=True))
+        for day, white, black, *rest in rows.iterator()
+    )
+
+
+def _event(options: ExportOptions) -> Event:
+    if not (name := options.flags.get("event")):
+        raise Refusal(Problem("A TRF holds one event. Say which with --event.", "event"))
+    event = Event.objects.filter(rating_list=list_to_export(options.flags), name_key=fold(name)).first()
+    if not event:
+        raise Refusal(Problem(f"This list has no event called {shown(name)}.", "event"))
+    return event
+
+
+KIND = Kind(
+    "games",
+    ["date", "white", "black", "result", "event", "round", "k"],
+    export,
+    columns=COLUMNS,
+    plan=plan,
+    import_options=[LIST, SYSTEM, DATE, EVENT, NO_MOVES],
+    export_options=[LIST, EVENT],
+    read=read,
+    accepts=[".pgn", ".trf", ".txt"],
+    formats=[Format("trf", lambda options: trf.write(_event(options), options))],
+    label="Chess games",
+    about="Results from a spreadsheet, a PGN file, a FIDE TRF or a US Chess crosstable.",
+    examples=[
+        {"date": "2025-03-04", "white": "Ann Sample", "black": "Bob Sample", "result": "1-0", "event": "", "round": ""},
+        {
+            "date": "2025-03-11",
+            "white": "Bob Sample",
+            "black": "Ann Sample",
+            "result": "1/2-1/2",
+            "event": "Cup",
+            "round": 1,
+        },
+    ],
+    sport="chess",
+)

@@ -1,0 +1,133 @@
+"""Players' starting figures, in and out, and the ratings that they have now."""
+
+import re
+from decimal import Decimal
+
+from clubhouse.files.directory import MEMBER_COLUMN, Directory
+from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.table import Column, Row, Table
+from ratings.files import cells
+from ratings.files.lists import LIST, SYSTEM, list_to_export, list_to_import
+from ratings.models import Player
+from ratings.models.lists import START_FIELDS
+from ratings.rules.fide import Fide
+from ratings.rules.system import Start
+from ratings.services.imports import Arrival
+from ratings.services.lists import start_problems
+from ratings.working.steps import count
+
+COLUMNS = (
+    MEMBER_COLUMN,
+    Column("rating", "starting rating|start rating|elo|rtg|grade", required=True),
+    Column("games", "games played|rated games|played"),
+    Column("floor", "rating floor"),
+    Column("peak", "peak rating|highest|highest rating"),
+    Column("deviation", "rd|rating deviation"),
+    Column("volatility", "vol|sigma"),
+)
+READERS = {name: cells.figure(name) for name in START_FIELDS}
+# How US Chess writes a rating of 1403 that rests on five games.
+PROVISIONAL = re.compile(r"(\d{3,4}) ?[Pp/](\d\d?)", re.ASCII)
+
+
+def plan(table: Table, options: ImportOptions) -> Plan:
+    rating_list, directory = list_to_import(options.flags, table), Directory(options)
+    arrival = Arrival(rating_list, directory.new)
+    stored = {each.member_id: each.start for each in Player.objects.filter(rating_list=rating_list.pk)}
+    seen: dict[int, tuple[int, Start]] = {}
+    there, updated = [], []
+    for row in table.rows():
+        member = directory.member_of(row)
+        key = arrival.id_of(member) if member else 0
+        old = stored.get(key, Start())
+        start = _start(row, old)
+        if not row.sound:
+            continue
+        first_row, first = seen.setdefault(key, (row.number, start))
+        if first != start:
+            row.refuse("member", f"{member} has different figures on row {first_row}.")
+        elif start == old or first_row != row.number:
+            there.append(row.number)
+        else:
+            arrival.starts[key] = start
+            updated += [row.number] * (old != Start())
+    rules = rating_list.rules
+    if isinstance(rules, Fide) and (
+        low := sum(0 < (each.rating or 0) < rules.minimum for each in arrival.starts.values())
+    ):
+        table.notes.append(
+            f"{count(low, 'player')} would become unrated on playing, being below {rules.minimum}. "
+            "To keep them rated, lower the minimum in the list's settings."
+        )
+    added = len(arrival.starts) - len(updated)
+    return Plan(arrival.store, added, len(there), len(updated), len(directory.new), arrival.prepare, there, updated)
+
+
+def _start(row: Row, old: Start) -> Start:
+    """A column that the file lacks keeps what is stored."""
+    if not row.text("rating"):
+        row.refuse("rating", "The rating is blank. For a player who has none, write unrated.")
+    provisional = PROVISIONAL.fullmatch(row.text("rating"))
+    names = [name for name in START_FIELDS if name in row.table and not (provisional and name == "rating")]
+    figures = {name: row.get(name, READERS[name]) for name in names}
+    if provisional:
+        figures |= {"rating": float(provisional[1]), "games": figures.get("games") or int(provisional[2])}
+    start = old._replace(**figures)  # type: ignore[arg-type]
+    if row.sound:
+        row.refuse_all(start_problems(start))
+    return start
+
+
+def export_starts(options: ExportOptions) -> Rows:
+    """What each player began from, so that this file and the games make the list again."""
+    rating_list, directory = list_to_export(options.flags), Directory()
+    for player in Player.objects.filter(rating_list=rating_list).select_related("member").order_by("member"):
+        if player.start != Start():
+            figures = {name: _plain(value) for name, value in zip(START_FIELDS, player.start, strict=False)}
+            yield {"member": directory.reference(player.member), **figures, "rating": figures["rating"] or "unrated"}
+
+
+def export_ratings(options: ExportOptions) -> Rows:
+    """Two decimals under the systems that keep them."""
+    rating_list, directory = list_to_export(options.flags), Directory()
+    decimals = rating_list and rating_list.rules.keeps_decimals
+    for player in Player.objects.filter(rating_list=rating_list).select_related("member").order_by("-rating", "member"):
+        rating = player.state.rating
+        yield {
+            "member": directory.reference(player.member),
+            "rating": None if rating is None else Decimal(f"{rating:.2f}") if decimals else player.rating,
+            "games": player.games,
+            "provisional": player.provisional,
+        }
+
+
+def _plain(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+STARTS = Kind(
+    "chess-players",
+    ["member", *START_FIELDS],
+    export_starts,
+    columns=COLUMNS,
+    plan=plan,
+    things="Players",
+    import_options=[LIST, SYSTEM],
+    export_options=[LIST],
+    label="Chess starting ratings",
+    about="The rating that each player had before their first game on a list.",
+    examples=[
+        {"member": "Ann Sample", "rating": 1620, "games": 85, "floor": 1400},
+        {"member": "Bob Sample", "rating": 1105, "games": 6},
+    ],
+    sport="chess",
+)
+RATINGS = Kind(
+    "ratings",
+    ["member", "rating", "games", "provisional"],
+    export_ratings,
+    export_options=[LIST],
+    label="Chess ratings",
+    about="Where everyone on a list stands now.",
+    sport="chess",
+)

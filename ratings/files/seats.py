@@ -1,0 +1,91 @@
+"""TRF and crosstables have a line for each player, so each game is in them twice."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from clubhouse.files.directory import name_key
+from clubhouse.tables.table import Table
+from ratings.rules.results import Result
+
+# In TRF's letters, by White's result and then Black's.
+PAIRS = {
+    "10": Result.WHITE,
+    "==": Result.DRAW,
+    "01": Result.BLACK,
+    "+-": Result.WHITE_BY_FORFEIT,
+    "-+": Result.BLACK_BY_FORFEIT,
+    "--": Result.DOUBLE_FORFEIT,
+    "00": Result.DOUBLE_FORFEIT,
+    "WL": Result.WHITE_UNRATED,
+    "DD": Result.DRAW_UNRATED,
+    "LW": Result.BLACK_UNRATED,
+    "": Result.NOT_YET,
+}
+
+
+class Cell(NamedTuple):
+    """A round with an opponent has a `letter`, as TRF writes it. One without may have a result of its own."""
+
+    opponent: int = 0
+    colour: str = ""
+    letter: str = ""
+    alone: Result | None = None
+
+
+class Seat(NamedTuple):
+    line: int
+    number: int
+    name: str
+    rating: str
+    games: str
+    rounds: Sequence[Cell]
+
+    def in_round(self, number: int) -> Cell:
+        return self.rounds[number - 1] if number <= len(self.rounds) else Cell()
+
+
+def add_games(table: Table, seats: Sequence[Seat], event: str, day_of: Callable[[int], str]) -> None:
+    """Each game once, round by round, where its two lines agree."""
+    by_number: dict[int, Seat] = {}
+    by_name: dict[str, Seat] = {}
+    for seat in seats:
+        if (first := by_number.setdefault(seat.number, seat)) is not seat:
+            table.refuse(
+                seat.line, None, f"Line {first.line} is also player {seat.number}. Import one section at a time."
+            )
+        elif (first := by_name.setdefault(name_key(seat.name), seat)) is not seat:
+            table.refuse(seat.line, None, f"Line {first.line} is also {seat.name}. Give each their member number.")
+    if table.problems:
+        return
+    cells = sorted((number, seat.number) for seat in seats for number in range(1, len(seat.rounds) + 1))
+    for number, player in cells:
+        if game := _game(table, by_number[player], by_number, number):
+            white, black, result = game
+            record = {"date": day_of(number), "event": event[:120], "round": str(number), "result": str(result) or "*"}
+            for colour, seat_or_none in (("white", white), ("black", black)):
+                facts = seat_or_none[2:5] if seat_or_none else ("", "", "")
+                record.update(zip((colour, f"{colour}_rating", f"{colour}_games"), facts, strict=True))
+            table.add(white.line, record)
+
+
+def _game(table: Table, seat: Seat, seats: dict[int, Seat], number: int) -> tuple[Seat, Seat | None, Result] | None:
+    own = seat.in_round(number)
+    if not own.opponent:
+        return (seat, None, own.alone) if own.alone else None
+    other = seats.get(own.opponent)
+    theirs = other.in_round(number) if other else Cell()
+    if not other or other is seat:
+        fault = "plays themselves" if other else f"plays number {own.opponent}, who is not in the file"
+    elif theirs.opponent != seat.number:
+        fault = f"plays {other.name}, but line {other.line} does not say so"
+    elif other.number < seat.number:
+        return None
+    elif own.colour and own.colour == theirs.colour:
+        fault = f"and {other.name} (line {other.line}) have the same colour"
+    else:
+        white, black = (other, seat) if own.colour == "b" or theirs.colour == "w" else (seat, other)
+        if (letters := white.in_round(number).letter + black.in_round(number).letter) in PAIRS:
+            return white, black, PAIRS[letters]
+        fault = f"and {other.name} (line {other.line}) have results that do not agree"
+    table.refuse(seat.line, None, f"In round {number}, {seat.name} {fault}.")
+    return None

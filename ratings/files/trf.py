@@ -1,0 +1,141 @@
+"""FIDE's Tournament Report File, TRF16, in and out. It is fixed-width, and lines of unknown types are skipped."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Club, Member
+from clubhouse.rules.names import fold, surname_first
+from clubhouse.tables.cells import shown
+from clubhouse.tables.dates import UnknownOrder, date_reader
+from clubhouse.tables.kinds import ExportOptions, ImportOptions
+from clubhouse.tables.table import Table
+from ratings.files.seats import PAIRS, Cell, Seat, add_games
+from ratings.models import Event
+from ratings.rules.crosstable import Outing
+from ratings.rules.results import Result
+from ratings.services.games import MOST_ROUNDS
+from ratings.services.reading import Crosstable, crosstable
+
+SIGNATURE = re.compile(r"^001 [ \d]{3}\d [ a-zA-Z]{4} .{33} ", re.MULTILINE)
+FIRST_ROUND, ROUND_WIDTH = 91, 10
+ROUND = re.compile(r"([ \d]{4}) ([wb -]) ([10=+WDLUFHZ -])  ", re.ASCII | re.IGNORECASE)
+# Older files write a bye as a result against nobody, and Lichess writes a missed round as "-".
+ALONE = {
+    **dict.fromkeys("UF1W", Result.BYE),
+    **dict.fromkeys("H=D", Result.HALF_BYE),
+    "+": Result.WHITE_BY_FORFEIT,
+}
+LETTERS = {result: letters for letters, result in reversed(PAIRS.items())} | {Result.BYE: "U", Result.HALF_BYE: "H"}
+
+
+def read(text: str, table: Table, options: ImportOptions) -> None:
+    headers: dict[str, str] = {}
+    seats = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.startswith("001"):
+            headers.setdefault(line[:3], line)
+        elif seat := _seat(table, number, line.rstrip()):
+            seats.append(seat)
+    if not seats and not table.problems:
+        raise Refusal(f"{table.source} has no players. In a TRF, each has a line that begins with 001.")
+    day_of = _days(headers, options)
+    if not day_of(1):
+        raise Refusal(Problem(f"{table.source} has no date that can be read. Give the event's with --date.", "date"))
+    add_games(table, seats, headers.get("012", "")[4:].strip() or f"Event of {day_of(1)}", day_of)
+
+
+def _seat(table: Table, number: int, line: str) -> Seat | None:
+    start, name, rating = line[4:8].strip(), line[14:47].strip(), line[48:52].strip()
+    if not (start.isascii() and start.isdigit() and int(start) and name):
+        table.refuse(number, None, "A player needs a start number in columns 5 to 8, and a name in 15 to 47.")
+        return None
+    if len(line) > FIRST_ROUND + ROUND_WIDTH * MOST_ROUNDS:
+        table.refuse(number, None, f"An event can have at most {MOST_ROUNDS} rounds.")
+        return None
+    rounds: list[Cell] = []
+    for at in range(FIRST_ROUND, len(line), ROUND_WIDTH):
+        block = line[at : at + ROUND_WIDTH].ljust(ROUND_WIDTH)
+        match = ROUND.fullmatch(block)
+        if not match or " " in match[1].strip():
+            where = f"Round {len(rounds) + 1}, from column {at + 1}"
+            table.refuse(number, None, f"{where}: {shown(block.strip())} is not an opponent, a colour and a result.")
+            return None
+        letter = match[3].upper().strip()
+        rounds.append(Cell(int(match[1].strip() or 0), match[2].lower().strip("- "), letter, ALONE.get(letter)))
+    return Seat(number, int(start), name, rating, "", rounds)
+
+
+def _days(headers: dict[str, str], options: ImportOptions) -> Callable[[int], str]:
+    """A round's own date, or else the event's last day."""
+    given = [text for code in ("052", "042") if (text := headers.get(code, "")[4:].strip())]
+    fallback = options.flags.get("date", "")
+    try:
+        reader = date_reader(given, options.date_order, Club.current().today().year)
+    except UnknownOrder:
+        # The import then asks which way round it is.
+        fallback = fallback or given[0]
+    else:
+        for text in reversed(given):
+            with suppress(ValueError):
+                fallback = reader(text).isoformat()
+    century = Club.current().today().year
+
+    def day_of(number: int) -> str:
+        at = FIRST_ROUND + ROUND_WIDTH * (number - 1)
+        match = re.fullmatch(r"(\d\d)[/.-](\d\d)[/.-](\d\d)", headers.get("132", "")[at : at + 8], re.ASCII)
+        return f"{century - (century - int(match[1])) % 100}-{match[2]}-{match[3]}" if match else fallback
+
+    return day_of
+
+
+def write(event: Event, options: ExportOptions) -> str:
+    """Dates of birth and sex are left blank, since any member can download this."""
+    table = crosstable(event)
+    rounds = max(table.columns.values(), default=0)
+    if rounds > MOST_ROUNDS or len(table.players) > 9999:
+        raise Refusal(f"{event} has too many rounds or players for a TRF.")
+    days = {table.columns[number]: game.played_on for number, game in table.games.items() if game.result}
+    start, end = min(days.values(), default=event.starts_on), max(days.values(), default=event.starts_on)
+    if waiting := sum(game.is_unsettled for game in table.games.values()):
+        options.notes.append(f"Results left blank because nobody has confirmed them: {waiting}.")
+    round_dates = "".join(f"{days[n]:%y/%m/%d}  " if n in days else " " * ROUND_WIDTH for n in range(1, rounds + 1))
+    lines = [
+        f"012 {event.name}",
+        f"042 {start:%Y/%m/%d}",
+        f"052 {end:%Y/%m/%d}",
+        f"062 {len(table.players)}",
+        f"072 {sum(bool(each.rating) for each in table.showings)}",
+        f"092 Individual{': Round-Robin' * event.round_robin}",
+        "132".ljust(FIRST_ROUND) + round_dates,
+        *sorted(_player_lines(table, rounds)),
+    ]
+    return "".join(f"{line.rstrip()}\r\n" for line in lines)
+
+
+def _player_lines(table: Crosstable, rounds: int) -> Iterator[str]:
+    members = Member.objects.with_namesakes().in_bulk(table.players)
+    numbers = {player: number for number, player in enumerate(table.players, 1)}
+
+    def block(outing: Outing | None) -> str:
+        if not outing:
+            return "0000 - Z"
+        letter = LETTERS[Result(outing.board.result)][not outing.white :][:1]
+        if not outing.opponent:
+            return f"0000 - {letter}"
+        return f"{numbers[outing.opponent]:4} {'w' if outing.white else 'b'} {letter:1}"
+
+    for rank, showing in enumerate(table.showings, 1):
+        player, points = showing.placing.player, showing.placing.points
+        by_round = {table.columns[each.board.number]: each for each in showing.placing.outings}
+        head = f"001 {numbers[player]:4}      {_last_first(members[player]):33.33} {showing.rating or '':>4}"
+        yield "  ".join([f"{head:80}{points:4.1f} {rank:4}", *(block(by_round.get(n)) for n in range(1, rounds + 1))])
+
+
+def _last_first(member: Member) -> str:
+    words = member.label.split()
+    for start in range(1, len(words)):
+        if member.label == member.name and fold(" ".join(words[start:] + words[:start])) == surname_first(member.name):
+            return f"{' '.join(words[start:])}, {' '.join(words[:start])}"
+    return member.label

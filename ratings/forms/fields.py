@@ -1,0 +1,72 @@
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from clubhouse.forms.fields import TenthsField
+from clubhouse.models import Member
+from ratings.services.lists import out_of_range
+from ratings.working.steps import figure
+
+PLACES = {"rating": 6, "games": 0, "floor": 0, "peak": 6, "deviation": 6, "volatility": 9}
+
+
+class FigureField(TenthsField):
+    """One of a player's figures, such as a rating, within that figure's limits."""
+
+    def __init__(self, kind: str, label: str, **kwargs: Any) -> None:
+        self.kind = kind
+        super().__init__(places=PLACES[kind], label=label, **{"required": False, **kwargs})
+
+    def clean(self, value: Any) -> float | None:
+        if (number := super().clean(value)) is None:
+            return None
+        if message := out_of_range(self.kind, float(number)):
+            raise forms.ValidationError(message)
+        return float(number) if self.places else int(number)
+
+    def prepare_value(self, value: Any) -> Any:
+        return figure(value, self.places) if isinstance(value, float) else value
+
+
+class QuickSelect(forms.Widget):
+    """Django's own draws a template for each option, which takes seconds for a round of 70 boards."""
+
+    choices: Sequence[tuple[Any, str]] = ()
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        picked = "" if value is None else str(value)
+        options = "".join(
+            f'<option value="{escape(key)}"{" selected" * (str(key) == picked)}>{escape(label)}</option>'
+            for key, label in self.choices
+        )
+        flat = flatatt({**self.build_attrs(self.attrs, attrs), "class": "form-select"})
+        return format_html('<select name="{}"{}>{}</select>', name, flat, mark_safe(options))
+
+
+class MemberField(forms.TypedChoiceField):
+    """Gives the id of one of `names`, or None."""
+
+    widget = QuickSelect
+
+    def __init__(self, names: Mapping[int, str], blank: str = "Choose…", **kwargs: Any) -> None:
+        messages = {"invalid_choice": "Choose one of the players offered.", "required": "Choose a player."}
+        choices = [("", blank), *names.items()]
+        super().__init__(choices=choices, coerce=int, empty_value=None, error_messages=messages, **kwargs)
+
+
+def names_of(ids: Iterable[int | None]) -> dict[int, str]:
+    """By surname, in one query."""
+    return _labels(Member.objects.filter(pk__in={each for each in ids if each}))
+
+
+def members_on_offer(*also: int | None) -> dict[int, str]:
+    return _labels(Member.objects.active() | Member.objects.filter(pk__in=[each for each in also if each]))
+
+
+def _labels(members: Any) -> dict[int, str]:
+    found = members.with_namesakes().only("name", "number", "username").order_by("surname_key", "id")
+    return {member.pk: member.label for member in found}

@@ -1,0 +1,89 @@
+"""Starting a rating list, changing its settings, and giving players their starting figures."""
+
+from collections.abc import Iterator
+
+from django.db import IntegrityError, transaction
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Member
+from clubhouse.services.members import require_committee
+from ratings.models import Game, Player, RatingList
+from ratings.models.lists import START_FIELDS
+from ratings.rules.fide import MINIMUM, Fide
+from ratings.rules.replay import EDITION
+from ratings.rules.system import HIGHEST_RATING, LOWEST_RATING, Start
+from ratings.services.replays import lock, rebuilding, rerate_members, save_players
+
+SETTINGS = ("name", "name_key", "system", "bands", "pace", "minimum", "newcomer_rating")
+# What each starting figure is called, and its lowest and highest.
+LIMITS: dict[str, tuple[str, float, float]] = {
+    "rating": ("A rating", LOWEST_RATING, HIGHEST_RATING),
+    "games": ("A count of games", 0, 100_000),
+    "floor": ("A floor", LOWEST_RATING, HIGHEST_RATING),
+    "peak": ("A peak rating", LOWEST_RATING, HIGHEST_RATING),
+    "deviation": ("A deviation", 1, 500),
+    "volatility": ("A volatility", 0.001, 0.5),
+}
+
+
+def out_of_range(figure: str, value: float) -> str:
+    name, lowest, highest = LIMITS[figure]
+    return "" if lowest <= value <= highest else f"{name} must be from {lowest:g} to {highest:g}, not {value:g}."
+
+
+def start_problems(start: Start) -> Iterator[Problem]:
+    for figure in START_FIELDS:
+        if (value := getattr(start, figure)) is not None and (message := out_of_range(figure, value)):
+            yield Problem(message, figure)
+    if start.rating is None and (start.games or start.deviation or start.volatility):
+        yield Problem("Games, deviation and volatility need a rating to go with them.", "rating")
+
+
+def save_list(*, draft: RatingList, by: Member) -> RatingList:
+    require_committee(by)
+    minimum = draft.minimum or MINIMUM
+    if draft.system == Fide.key and draft.newcomer_rating and draft.newcomer_rating < minimum:
+        raise Refusal(Problem(f"A newcomer cannot start below the list's minimum of {minimum}.", "newcomer_rating"))
+    try:
+        if not draft.pk:
+            draft.edition = EDITION
+            with transaction.atomic():
+                draft.save()
+        else:
+            same_rules = RatingList.objects.get(pk=draft.pk).rules == draft.rules
+            with transaction.atomic() if same_rules else rebuilding(draft):
+                lock(draft.pk)
+                draft.save(update_fields=SETTINGS)
+    except IntegrityError:
+        raise Refusal(Problem(f"There is already a list called {draft.name}.", "name")) from None
+    return draft
+
+
+@transaction.atomic
+def delete_list(*, list_id: int, by: Member) -> None:
+    require_committee(by)
+    rating_list = lock(list_id)
+    if Game.objects.filter(rating_list=rating_list).standing().exists() or rating_list.events.exists():
+        raise Refusal("A list that has games or events cannot be deleted.")
+    rating_list.games.all().delete()
+    rating_list.delete()
+
+
+@transaction.atomic
+def set_start(*, list_id: int, member: Member, start: Start, by: Member) -> None:
+    require_committee(by)
+    if problems := list(start_problems(start)):
+        raise Refusal(*problems)
+    rating_list = lock(list_id)
+    save_starts(rating_list, {member.pk: start})
+    rerate_members(rating_list, [member.pk])
+
+
+def save_starts(rating_list: RatingList, starts: dict[int, Start]) -> None:
+    """The caller holds the lock, and replays."""
+    columns = [f"start_{name}" for name in START_FIELDS]
+    players = [
+        Player(rating_list=rating_list, member_id=member, **dict(zip(columns, start, strict=False)))
+        for member, start in starts.items()
+    ]
+    save_players(players, columns)

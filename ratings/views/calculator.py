@@ -1,0 +1,110 @@
+"""The public calculator. It stores nothing unless a member asks it to."""
+
+from datetime import date
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import replace_url
+
+from clubhouse.errors import Refusal
+from clubhouse.http import Request, refusals_said
+from clubhouse.rules.names import tidy
+from ratings.forms.calculator import CalculatorForm, starting_from
+from ratings.rules.calculator import MOST_GAMES, Answer, answer
+from ratings.rules.replay import SYSTEMS
+from ratings.services.calculations import keep_calculation
+from ratings.working import Working, working
+from ratings.working.steps import count, points
+
+
+class Shown(NamedTuple):
+    answer: Answer
+    working: Working
+    query: str
+
+    @property
+    def score(self) -> str:
+        meetings = [line.meeting for line in self.answer.update.lines]
+        return f"{points(sum(each.score for each in meetings))} of {len(meetings)}"
+
+
+@login_not_required
+@vary_on_headers("HX-Request")
+def calculator(request: Request) -> HttpResponse:
+    today, signed_in = request.club.today(), request.user.is_authenticated
+    given, source = _last_rating(request, today) if signed_in and not request.GET else (request.GET, "")
+    form = CalculatorForm(given, today)
+    asked = "more" not in request.GET and (form.has_games or "calculate" in request.GET)
+    comparing = "compare" in request.GET
+    context: dict[str, Any] = {"form": form, "asked": asked, "source": source, "most": MOST_GAMES}
+    if asked and form.is_valid():
+        context["shown"] = shown = _shown(form, form.data["system"])
+        context["next_query"] = _next_query(form, shown.answer, today)
+        context["compared"] = [_shown(form, key) for key in SYSTEMS] if comparing else None
+    if request.htmx:
+        response = render(request, "ratings/partials/answer.html", context)
+        return replace_url(response, f"{request.path}?{form.query(**{'compare': '1'} if comparing else {})}")
+    context["kept"] = request.user.chess_calculations.all() if signed_in else ()
+    return render(request, "ratings/calculator.html", context)
+
+
+@require_POST
+def keep(request: Request) -> HttpResponse:
+    today = request.club.today()
+    form = CalculatorForm(QueryDict(request.POST.get("query", "")), today)
+    with refusals_said(request):
+        if not form.is_valid():
+            raise Refusal("That calculation is not complete, so it was not kept.")
+        shown = _shown(form, form.data["system"])
+        before, after = shown.working.before or "Unrated", shown.working.after or "unrated"
+        keep_calculation(
+            member=request.user,
+            name=tidy(request.POST.get("name", ""))[:100],
+            summary=f"{before} to {after} in {count(len(shown.working.lines), 'game')}, {shown.answer.system.name}",
+            query=shown.query,
+            next_query=_next_query(form, shown.answer, today),
+        )
+        messages.success(request, "Kept. It is listed at the foot of this page.")
+    return redirect(f"{reverse('chess-calculator')}?{form.query()}")
+
+
+@require_POST
+def forget(request: Request, calculation_id: int) -> HttpResponse:
+    request.user.chess_calculations.filter(pk=calculation_id).delete()
+    return redirect("chess-calculator")
+
+
+@login_not_required
+def help_page(request: Request) -> HttpResponse:
+    return render(request, "ratings/help.html")
+
+
+def _shown(form: CalculatorForm, key: str) -> Shown:
+    found = answer(form.question(), key)
+    return Shown(found, working(found.system, found.update), form.query(system=key))
+
+
+def _next_query(form: CalculatorForm, found: Answer, today: date) -> str:
+    """Games towards a first FIDE rating stay in the form, since they still count."""
+    after = found.update.after
+    return form.query() if after.pool else urlencode(starting_from(found.system, after, today))
+
+
+def _last_rating(request: Request, today: date) -> tuple[Any, str]:
+    """The later of the member's last kept calculation and their rating on a list, and which that was."""
+    kept = request.user.chess_calculations.first()
+    players = request.user.chess_players.filter(rating__gt=0).select_related("rating_list")
+    player = max(players, key=lambda each: (each.state.day, -each.rating_list_id), default=None)
+    if kept and not (player and min(player.rated_on or date.min, today) > kept.kept_at.date()):
+        return QueryDict(kept.next_query), "the calculation that you last kept"
+    if player:
+        answers = starting_from(player.rating_list.rules, player.state, today)
+        return answers, f"your rating on the {player.rating_list} list"
+    return {}, ""

@@ -1,0 +1,143 @@
+"""Recording a game, confirming it, correcting it, and seeing what it did."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from clubhouse.errors import Refusal
+from clubhouse.http import Request, page_of, posted, refusals_said, show_refusal
+from clubhouse.services.members import require_committee
+from ratings.forms.fields import names_of
+from ratings.forms.games import CorrectionForm, RecordForm
+from ratings.models import Game, RatingList
+from ratings.rules.results import BYES, FORFEITS, UNRATED, Result
+from ratings.services import games
+from ratings.services.reading import effects
+from ratings.views.common import game_rows, list_asked
+from ratings.views.home import waiting_for
+from ratings.working import working
+
+NOT_RATED: dict[str, str] = {
+    Game.Status.WAITING: "It will be rated once the opponent or the committee confirms it.",
+    Game.Status.DISPUTED: "The opponent says that this is wrong. A player or the committee can correct it.",
+    Game.Status.DELETED: "It has been deleted, so it is not rated.",
+    Result.NOT_YET: "It has no result yet.",
+    **dict.fromkeys(FORFEITS, "A forfeit is never rated, since no game was played."),
+    **dict.fromkeys(BYES, "A bye is never rated, since no game was played."),
+    **dict.fromkeys(UNRATED, "It counts in its event, but is marked as not to be rated."),
+}
+
+
+def record(request: Request) -> HttpResponse:
+    lists, for_others = list(RatingList.objects.all()), "others" in request.GET
+    if for_others:
+        require_committee(request.user)
+    if not lists:
+        return redirect("chess")
+    initial = {"date": request.club.today(), "list": (list_asked(request, lists) or lists[0]).pk}
+    form = RecordForm(posted(request), None if for_others else request.user, lists, initial=initial)
+    repeat = bool(request.POST.get("another"))
+    if form.is_valid():
+        try:
+            game = games.record_game(draft=form.draft(), by=request.user, another=form.cleaned_data["another"])
+        except Refusal as refusal:
+            repeat = repeat or isinstance(refusal, games.Repeat)
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, "The game is recorded" + (" and rated." if game.is_rated else "."))
+            return redirect(game)
+    return render(request, "ratings/record.html", {"form": form, "for_others": for_others, "repeat": repeat})
+
+
+def game(request: Request, game_id: int) -> HttpResponse:
+    game, user = _game(game_id), request.user
+    history = list(game.revisions.select_related("by", "white", "black"))
+    context = {
+        "row": game_rows([game])[0],
+        "game": game,
+        "reason": NOT_RATED.get(game.status) or NOT_RATED.get(game.result),
+        "sides": _sides(game),
+        "history": history,
+        "may_confirm": game.is_unsettled and game.may_confirm(user),
+        "may_correct": game.status != Game.Status.DELETED and game.may_correct(user),
+        "may_delete": game.status != Game.Status.DELETED and game.may_delete(user),
+        "may_restore": game.status == Game.Status.DELETED and game.overseen_by(user),
+        "is_player": game.has_player(user),
+    }
+    return render(request, "ratings/game.html", context)
+
+
+def _sides(game: Game) -> list[dict[str, Any]]:
+    """Each player's period: this game, and those that were rated with it."""
+    players = [game.white_id, game.black_id or 0]
+    found = effects(game.rating_list, [game], players)
+    own = {player: found[player, game.number] for player in players if (player, game.number) in found}
+    numbers = [line.meeting.game for effect in own.values() for line in effect.update.lines]
+    pairs = list(game.rating_list.games.filter(number__in=numbers).values_list("number", "white", "black"))
+    names = names_of(each for pair in pairs for each in pair[1:])
+    return [
+        {
+            "member_id": player,
+            "name": names[player],
+            "working": working(
+                game.rating_list.rules,
+                effect.update,
+                {number: names[black if white == player else white] for number, white, black in pairs},
+            ),
+        }
+        for player, effect in own.items()
+    ]
+
+
+def correct(request: Request, game_id: int) -> HttpResponse:
+    game = _game(game_id)
+    if not game.may_correct(request.user):
+        raise PermissionDenied("Only the committee can change a game once it is confirmed.")
+    form = CorrectionForm(posted(request), game, request.user, request.club.today())
+    if form.is_valid():
+        try:
+            saved = games.correct_game(
+                game_id=game_id, draft=form.draft(), seen=form.cleaned_data["seen"], by=request.user
+            )
+        except Refusal as refusal:
+            form.data = form.data.copy()  # type: ignore[attr-defined]
+            form.data["seen"] = game.facts  # type: ignore[index]
+            show_refusal(form, refusal)
+        else:
+            then = "Your opponent is asked to confirm it." if saved.is_unsettled else "Ratings are up to date."
+            messages.success(request, f"The game is saved. {then}")
+            return redirect(saved)
+    return render(request, "ratings/correct.html", {"form": form, "game": game})
+
+
+@require_POST
+def act(request: Request, game_id: int, action: str) -> HttpResponse:
+    game, by, seen = _game(game_id), request.user, request.POST.get("seen", "")
+    with refusals_said(request):
+        match action:
+            case "confirm":
+                games.confirm_game(game_id=game_id, seen=seen, by=by)
+                messages.success(request, "The game is confirmed and rated.")
+            case "dispute":
+                if games.dispute_game(game_id=game_id, seen=seen, by=by).is_unsettled:
+                    messages.success(request, "The game is marked as wrong. If you know what is right, correct it.")
+            case "delete":
+                games.delete_game(game_id=game_id, by=by)
+                messages.success(request, "The game is deleted. The committee can restore it.")
+            case "restore":
+                games.restore_game(game_id=game_id, by=by)
+                messages.success(request, "The game is restored.")
+    return redirect(game)
+
+
+def waiting(request: Request) -> HttpResponse:
+    page = page_of(request, waiting_for(request.user).newest_first().prefetch_related("event"), 50)
+    return render(request, "ratings/waiting.html", {"page": page, "rows": game_rows(list(page))})
+
+
+def _game(game_id: int) -> Game:
+    return get_object_or_404(Game.objects.select_related("rating_list", "event"), pk=game_id)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from clubhouse.http import Request
+from clubhouse.models import Member
+from ratings.models import Game
+from ratings.models.games import GameQuerySet
+from ratings.services.reading import standings
+from ratings.views.common import game_rows
+
+GAMES_SHOWN = 5
+
+
+def waiting_for(member: Member) -> GameQuerySet:
+    """The games that this member should confirm or settle."""
+    games = Game.objects.unsettled()
+    return games if member.is_committee else games.of(member).exclude(reported_by=member)
+
+
+def panel(request: Request) -> dict[str, Any]:
+    players = request.user.chess_players.select_related("rating_list").order_by("rating_list")
+    waiting = list(waiting_for(request.user).newest_first().prefetch_related("event")[: GAMES_SHOWN + 1])
+    return {
+        "standings": standings(list(players), request.club.today()),
+        "rows": game_rows(waiting[:GAMES_SHOWN]),
+        "more_waiting": len(waiting) > GAMES_SHOWN,
+    }

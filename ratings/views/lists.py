@@ -1,0 +1,99 @@
+"""A rating list: its table, its games and events, and its settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from clubhouse.http import Request, chosen, page_of, posted, refusals_on, refusals_said
+from clubhouse.models import Member
+from clubhouse.services.members import require_committee
+from ratings.forms.lists import ListForm, StartForm
+from ratings.models import Game, RatingList
+from ratings.rules.system import Start
+from ratings.services import lists
+from ratings.services.reading import TREND_DAYS, standings
+from ratings.views.common import game_rows, list_context
+from ratings.views.home import waiting_for
+
+ROWS = 50
+
+
+def ratings(request: Request, list_id: int | None = None) -> HttpResponse:
+    context = list_context(list_id, "ratings")
+    if rating_list := context["rating_list"]:
+        context |= _table(request, rating_list) | {"waiting": waiting_for(request.user).count()}
+    return render(request, "ratings/list.html", context)
+
+
+def _table(request: Request, rating_list: RatingList) -> dict[str, Any]:
+    former = Member.objects.filter(is_active=False)
+    listed = rating_list.players.exclude(member__in=former).order_by("-rating", "member")
+    search = request.GET.get("q", "")[:100].strip()
+    found = listed.filter(member__in=Member.objects.matching(search)) if search else listed
+    named = Member.objects.with_namesakes().only("name", "number", "username")
+    page = page_of(request, found.prefetch_related(Prefetch("member", named)), ROWS)
+    players = list(page)
+    ranks: dict[int, int] = {}
+    if players:
+        # Equal ratings share a rank, which may begin on an earlier page.
+        above = listed.filter(rating__gt=players[0].rating).count()
+        span = listed.filter(rating__range=(max(players[-1].rating, 1), players[0].rating))
+        for rank, rating in enumerate(span.values_list("rating", flat=True), above + 1):
+            ranks.setdefault(rating, rank)
+    rows = [(ranks.get(each.player.rating), each) for each in standings(players, request.club.today())]
+    return {"page": page, "rows": rows, "search": search, "trend_days": TREND_DAYS}
+
+
+def games(request: Request, list_id: int) -> HttpResponse:
+    context = list_context(list_id, "games")
+    every, deleted = context["rating_list"].games, request.user.is_committee and "deleted" in request.GET
+    found = every.filter(status=Game.Status.DELETED) if deleted else every.decided()
+    page = page_of(request, found.newest_first().prefetch_related("event"), ROWS)
+    context |= {"page": page, "rows": game_rows(list(page)), "deleted": deleted}
+    return render(request, "ratings/games.html", context)
+
+
+def events(request: Request, list_id: int) -> HttpResponse:
+    context = list_context(list_id, "events")
+    context["page"] = page_of(request, context["rating_list"].events.all(), ROWS)
+    return render(request, "ratings/events.html", context)
+
+
+def settings(request: Request, list_id: int | None = None) -> HttpResponse:
+    require_committee(request.user)
+    stored = get_object_or_404(RatingList, pk=list_id) if list_id is not None else RatingList(system="uschess")
+    form = ListForm(posted(request), stored)
+    if form.is_valid():
+        with refusals_on(form):
+            saved = lists.save_list(draft=form.draft(), by=request.user)
+            messages.success(request, f"{saved} is saved, on {saved.rules.name}.")
+            return redirect(saved)
+    return render(request, "ratings/list_form.html", {"form": form, "stored": stored})
+
+
+@require_POST
+def delete(request: Request, list_id: int) -> HttpResponse:
+    rating_list = get_object_or_404(RatingList, pk=list_id)
+    with refusals_said(request):
+        lists.delete_list(list_id=list_id, by=request.user)
+        messages.success(request, f"{rating_list} is deleted.")
+    return redirect("chess")
+
+
+def start(request: Request, list_id: int) -> HttpResponse:
+    require_committee(request.user)
+    rating_list = get_object_or_404(RatingList, pk=list_id)
+    member = chosen(Member.objects.with_namesakes(), request.GET.get("member"))
+    player = rating_list.players.filter(member=member).first()
+    form = StartForm(posted(request), rating_list.system, player.start if player else Start(), ask_who=not member)
+    if form.is_valid():
+        who = member or get_object_or_404(Member, pk=form.cleaned_data["member"])
+        with refusals_on(form):
+            lists.set_start(list_id=list_id, member=who, start=form.start(), by=request.user)
+            messages.success(request, f"{who}'s starting figures are saved, and the list is worked out again.")
+            return redirect(rating_list)
+    return render(request, "ratings/start.html", {"form": form, "rating_list": rating_list, "member": member})

@@ -1,0 +1,59 @@
+"""A step of working, and the wording that all systems share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ratings.rules.system import Update
+
+
+class Step(NamedTuple):
+    title: str
+    words: str
+    sum: str = ""
+
+
+def figure(value: float, places: int = 2) -> str:
+    """With a true minus sign, and no zeros trailing."""
+    text = f"{value:.{places}f}"
+    text = text.rstrip("0").rstrip(".") if places else text
+    return "0" if text == "-0" else text.replace("-", "−")
+
+
+def signed(value: float, places: int = 2) -> str:
+    text = figure(value, places)
+    return f"+{text}" if value > 0 and text != "0" else text
+
+
+def plus(value: float) -> str:
+    """The next term of a sum: "+ 3" or "− 3"."""
+    return f"{'−' if value < 0 else '+'} {figure(abs(value))}"
+
+
+def points(score: float) -> str:
+    """2½, as a crosstable has it."""
+    whole, part = divmod(score, 1)
+    return f"{int(whole) if whole or not part else ''}{ {0: '', 0.25: '¼', 0.5: '½', 0.75: '¾'}[part] }"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def expectation(update: Update) -> Step:
+    score, expected, games = update.score, update.expected, count(len(update.counted), "game")
+    verdict = "as expected" if abs(score - expected) < 0.005 else "better" if score > expected else "worse"
+    return Step(
+        "The expected score",
+        f"From the gap in ratings, a player would expect {figure(expected)} from {games}. "
+        f"The score was {points(score)}, which is {verdict}.",
+    )
+
+
+def k_times_surprise(update: Update, k: float, change: float) -> str:
+    return f"{figure(k)} × ({figure(update.score)} − {figure(update.expected, 3)}) = {signed(change)}"
+
+
+def floor_step(update: Update, formula_gave: float) -> Iterator[Step]:
+    if (rating := update.after.rating) is not None and rating > formula_gave:
+        which = "The floor set for this player" if rating == update.before.floor else "The lowest possible rating"
+        yield Step("The floor", f"{which} is {figure(rating)}, so the rating stops there.")
