@@ -58,7 +58,9 @@ def judge(report, nobody, few, many, polling):
     report.target("Viewers who end on the final board", many.final, "exactly", MANY)
     report.target("Polling viewers who end on it", polling.final, "exactly", MANY)
     report.target("Errors", sum(each.errors for each in (nobody, few, many, polling)), "exactly", 0)
-    report.target("Renders for each change, worker and variant", max(many.renders, polling.renders), "at most", 1)
+    report.target(
+        "Most renders of one change by one worker, for one variant", max(many.renders, polling.renders), "at most", 1
+    )
     report.target(f"Threads, against {FEW} viewers", many.threads, "exactly", few.threads)
     report.target(f"Database connections, against {FEW} viewers", many.connections, "exactly", few.connections)
     report.target("Memory of the larger worker", many.memory, "at most", 150, "MB")
@@ -89,7 +91,8 @@ class Day:
     def play(self, audience, scores, streams=True):
         variants = list(islice(cycle(WATCHED), audience))
         wanted = [(self.path(variant), key) for variant, key in zip(variants, self.plan["sessions"], strict=False)]
-        crowd, log_from = Crowd(self.server.port, wanted, streams), len(self.server.log)
+        log_from = len(self.server.log)
+        crowd = Crowd(self.server.port, wanted, streams)
         saves = self.score(scores)
         time.sleep(2 if streams else POLL_EVERY + 1)
         usage = self.usage()
@@ -100,14 +103,14 @@ class Day:
         first = final["net-0"][0] - len(saves) + 1
         delays = [arrival(each["seen"], first + n) - save.sent for each in viewers for n, save in enumerate(saves)]
         log = self.server.log[log_from:]
-        renders = Counter(re.findall(r"\[(\d+)] INFO Rendered board \d+ (\S+),", log))
+        renders = Counter(re.findall(r"\[(\d+)] INFO Rendered board \d+ (\S+), version (\d+)", log))
         assert renders or not audience, "The server logged no render, so they cannot be counted."
         return SimpleNamespace(
             delay=percentile(delays or [0], 95),
             saving=percentile([save.took for save in saves], 95),
             final=sum(each["html"] == hash_of(final[kind][1]) for each, kind in zip(viewers, variants, strict=True)),
             errors=sum(each["errors"] for each in viewers) + sum(save.failed for save in saves) + log.count("ERROR"),
-            renders=max(renders.values(), default=0) / len(saves),
+            renders=max(renders.values(), default=0),
             largest=max((each["largest"] for each in viewers), default=0),
             **usage,
         )
