@@ -20,6 +20,10 @@ def name_key(text: str) -> str:
     return fold(first_name_first(tidy(text)))
 
 
+def number_key(text: str) -> str:
+    return fold(cells.plain_number(text))
+
+
 def whole_name(row: Row, column: str) -> str:
     """The name in this column, or in the two that a sheet may split it into."""
     name, surname = row.text(column) or row.text("first_name"), row.text("surname")
@@ -35,7 +39,7 @@ class Directory:
         self.options = options or ImportOptions()
         self.members = list(Member.objects.with_namesakes())
         self.new: list[Member] = []
-        self.by_number = {fold(member.number): member for member in self.members if member.number}
+        self.by_number = {number_key(member.number): member for member in self.members if member.number}
         self.by_label = {
             fold(f"{member.name} ({tag})"): member
             for member in self.members
@@ -65,7 +69,7 @@ class Directory:
         return row.need("member", self.find)
 
     def known(self, text: str) -> Member | None:
-        key = fold(cells.without_point_zero(text))
+        key = number_key(text)
         if member := self.by_number.get(key) or self._by_unpadded_number(key):
             return member
         namesakes = self.by_name.get(key) or self.by_name.get(name_key(text)) or []

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from clubhouse.files.directory import NAME_PARTS, NEW_MEMBER, Directory, whole_name
+from clubhouse.files.directory import NAME_PARTS, NEW_MEMBER, Directory, number_key, whole_name
 from clubhouse.models import Club, Member, Role
 from clubhouse.rules.names import fold
 from clubhouse.services.members import birth_problems, save_members
@@ -121,7 +121,7 @@ def _username(text: str) -> str:
 
 def _differences(member: Member, details: Details) -> list[str]:
     def plain(value: object) -> object:
-        return fold(value) if isinstance(value, str) else value
+        return number_key(value) if isinstance(value, str) else value
 
     differences = [name for name, value in details.items() if plain(getattr(member, name)) != plain(value)]
     # A file can add a member with a sign-in name, or one who has left, but cannot lock anybody out.
@@ -132,7 +132,7 @@ def _match(rows: list[tuple[Row, Details]], directory: Directory) -> dict[int, M
     """Pair rows with stored members, one for one, the surest pairs first."""
 
     def same_number(member: Member, details: Details) -> bool:
-        return fold(member.number) == fold(details.get("number", "none given"))
+        return number_key(member.number) == fold(details.get("number", "none given"))
 
     def same_username(member: Member, details: Details) -> bool:
         return member.username == details.get("username") and compatible(member, details)
@@ -156,12 +156,12 @@ def _match(rows: list[tuple[Row, Details]], directory: Directory) -> dict[int, M
 
 def _check_unique(rows: list[tuple[Row, Details]], matches: dict[int, Member], directory: Directory) -> None:
     for column in ("number", "username"):
-        owners = {fold(getattr(member, column)): member for member in directory.members}
+        owners = {number_key(getattr(member, column)): member for member in directory.members}
         seen: dict[str, int] = {}
         for row, details in rows:
             if column not in details or (column == "username" and row.number in matches):
                 continue
-            key = fold(details[column])
+            key = number_key(details[column])
             if seen.setdefault(key, row.number) != row.number:
                 row.refuse(column, f"{details[column]} is also on row {seen[key]}.")
             elif key in owners and owners[key] != matches.get(row.number):

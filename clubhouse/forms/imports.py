@@ -97,6 +97,7 @@ class UploadForm(OptionsForm):
 @dataclass(frozen=True)
 class NameQuestion:
     name: str
+    sort: str
     choice: BoundField | None
     other: BoundField
 
@@ -128,7 +129,8 @@ class AnswersForm(OptionsForm):
         self.not_yet_asked = sum(not each["answered"] for each in near[MOST_NAMES_ASKED:])
         others = [each for each in preview.strangers if not each["matches"]]
         self.newcomers = [self._name(f"new_{n}", each) for n, each in enumerate(others[:MOST_NAMES_ASKED])]
-        self.more_newcomers = [each["name"] for each in others[MOST_NAMES_ASKED:]]
+        self.new_names = [each["name"] for each in others if not self.answers.same.get(each["name"])]
+        self.new_are = others[0]["otherwise"] if others else ""
         if preview.strangers:
             members = Member.objects.with_namesakes().order_by("surname_key", "id")
             self.suggestions["members"] = [member.label for member in members]
@@ -157,10 +159,9 @@ class AnswersForm(OptionsForm):
         if matches:
             choices = [*((match, match) for match in matches), (SOMEBODY_ELSE, f"No, {stranger['otherwise']}")]
             chosen = SOMEBODY_ELSE if said == "" else said
-            choice = self._choice(
-                key, f"Is “{name}” one of these?" if matches[1:] else f"Is “{name}” this member?", choices, chosen
-            )
-        return NameQuestion(name, choice, self[f"{key}_other"])
+            which = "one of these" if matches[1:] else f"this {stranger['sort']}"
+            choice = self._choice(key, f"Is “{name}” {which}?", choices, chosen)
+        return NameQuestion(name, stranger["sort"], choice, self[f"{key}_other"])
 
     def new_answers(self) -> Answers:
         given, before = self.cleaned_data, self.answers

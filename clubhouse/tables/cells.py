@@ -13,7 +13,7 @@ from clubhouse.rules.names import first_name_first, fold
 
 T = TypeVar("T")
 
-NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d{0,20})?|[.,]\d{1,20})", re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?0?[0-6])?", re.ASCII)
 NO_HANDICAP = {"nh", "999", "none"}
 
 
@@ -75,8 +75,15 @@ def without_point_zero(text: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
 
 
+def plain_number(text: str) -> str:
+    """A member number as it was before a spreadsheet made it 17.0 or 1,017."""
+    if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
+        return re.sub("[, ]", "", text)
+    return without_point_zero(text)
+
+
 def member_number(text: str) -> str:
-    return words(20)(without_point_zero(text))
+    return words(20)(plain_number(text))
 
 
 def email(text: str) -> str:

@@ -8,6 +8,7 @@ import from one that was killed.
 import fcntl
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -72,11 +73,9 @@ class Job:
 
     @classmethod
     def find(cls, token: str, by: Member) -> "Job | None":
-        try:
-            job = cls(jobs_folder() / token)
-        except OSError:
-            return None
-        return job if job.owner_id == by.pk else None
+        if re.fullmatch(rf"{by.pk}-[0-9a-f]{{32}}", token) and (jobs_folder() / token / "job.json").exists():
+            return cls(jobs_folder() / token)
+        return None
 
     @property
     def answers(self) -> Answers:

@@ -53,12 +53,16 @@ def clean_flags(kind: str, offered: Sequence[Option], given: Mapping[str, str]) 
 
 @dataclass(frozen=True)
 class Stranger:
-    """A name that is not exactly one member's. `matches` are who it may mean; `otherwise` is what else it can be."""
+    """A name that is not exactly one member's, or one course's. `matches` are what it may mean.
+
+    `otherwise` is what it is taken for until the person importing says so.
+    """
 
     name: str
     matches: Sequence[str]
     otherwise: str
     answered: bool = False
+    sort: str = "member"
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Arrangement:
 class ImportOptions:
     """`flags` are the kind's own options that were given. `by` is who is importing, or None on the command line.
 
-    `same` maps a name in the file to the member that it means, or to "" for somebody else. The directory of
+    `same` maps a name in the file to the member or course that it means, or to "" for somebody else. The directory of
     members puts each name that it is unsure of in `strangers`, for the preview to ask about.
     """
 

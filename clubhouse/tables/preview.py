@@ -22,6 +22,7 @@ class Preview:
 
     columns: list[dict[str, Any]] = field(default_factory=list)
     headed: bool = True
+    unusable: bool = False
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
     unit: str = "row"
@@ -90,17 +91,17 @@ def _columns(table: Table) -> list[dict[str, Any]]:
 
 def _describe(preview: Preview, table: Table, plan: Plan | None) -> None:
     preview.headed, preview.sheet, preview.sheets, preview.unit = table.headed, table.sheet, table.sheets, table.unit
-    preview.row_count, preview.notes = len(table.lines), table.notes
+    preview.row_count, preview.notes, preview.unusable = len(table.lines), table.notes, table.unusable
     preview.faults = sorted(table.faults, key=lambda fault: fault.row or 0)
     lines = sorted(table.lines, key=lambda line: line[0])[:ROWS_SHOWN]
     filled = {name: at for name, at in table.positions.items() if any(_cell(cells, at) for _, cells in lines)}
-    preview.headings = sorted(filled, key=filled.__getitem__)
+    preview.headings = [name.replace("_", " ") for name in sorted(filled, key=filled.__getitem__)]
     at_fault = {fault.row for fault in table.faults}
     preview.rows = [
         {
             "number": number,
             "outcome": "Problem" if number in at_fault else _outcome(number, plan),
-            "cells": [_cell(cells, filled[name]) for name in preview.headings],
+            "cells": [_cell(cells, at) for at in sorted(filled.values())],
         }
         for number, cells in lines
     ]

@@ -75,7 +75,8 @@ def _raw_rows(text: str, delimiter: str, source: str) -> Iterator[Line]:
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
-            if not any(cells):
+            # A table that is copied from a message may come between lines of backticks.
+            if not any(cells) or (len(cells) == 1 and cells[0].startswith("```") and end not in cells[0]):
                 continue
             if cells == [end]:
                 return

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubhouse.errors import Refusal
-from clubhouse.forms.imports import AnswersForm, UploadForm
+from clubhouse.forms.imports import PASTED, AnswersForm, UploadForm
 from clubhouse.http import Request, chosen, posted, show_refusal
 from clubhouse.models import Member
 from clubhouse.tables.jobs import Answers, Job
@@ -20,7 +20,7 @@ from clubhouse.tables.preview import Preview
 from clubhouse.tables.writer import write_table
 from clubhouse.views.exports import importable_or_404, text_download
 
-MOST_LISTED, ROWS_LISTED = 100, 20
+MOST_LISTED, ROWS_LISTED = 100, 10
 
 
 def start(request: Request, kind: str) -> HttpResponse:
@@ -30,6 +30,12 @@ def start(request: Request, kind: str) -> HttpResponse:
     }
     if member := chosen(Member.objects.all(), request.GET.get("member")):
         initial["member"] = member.tag
+    if earlier := Job.find(request.GET.get("again", ""), request.user):
+        initial |= {f"option_{name}": value for name, value in earlier.answers.flags.items()}
+        initial["member"] = earlier.answers.member
+        initial["pasted"] = (
+            earlier.upload.read_text("utf-8") if earlier.source == PASTED and earlier.upload.exists() else ""
+        )
     form = UploadForm(posted(request), request.FILES or None, kind=importing, by=request.user, initial=initial)
     if form.is_valid():
         source, chunks = form.content()
@@ -101,7 +107,7 @@ def _preview(request: Request, job: Job, preview: Preview) -> HttpResponse:
         "faults": faults[:MOST_LISTED],
         "more_faults": len(faults) > MOST_LISTED or any(fault["more"] for fault in faults),
         "notes": [_without_flags(line, job.kind) for line in preview.notes[:MOST_LISTED]],
-        "columns_wrong": not preview.counts and bool(preview.faults),
+        "pasted": job.source == PASTED,
     }
     return render(request, "clubhouse/files/preview.html", context)
 

@@ -130,7 +130,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     if page:
         ghin.drop_captions(table)
     read_date = ghin.dates_of(table, options.date_order, today, page=page)
-    directory, tees = Directory(options), TeeFinder()
+    directory, tees = Directory(options), TeeFinder(options)
     drafts = []
     for row in table.rows():
         ghin.unfold(row, tees)

@@ -3,16 +3,21 @@
 from collections import defaultdict
 from decimal import Decimal
 from difflib import get_close_matches
+from functools import cache
 
 from clubhouse.models import Member, Tee
 from clubhouse.rules.names import fold, in_words
 from clubhouse.tables import cells
+from clubhouse.tables.options import ImportOptions, Stranger
 from clubhouse.tables.table import Row
 from handicaps.models.tees import layout_of
 
 
 class TeeFinder:
-    def __init__(self) -> None:
+    def __init__(self, options: ImportOptions | None = None) -> None:
+        self.options = options or ImportOptions()
+        self.same = {fold(name): fold(meant) for name, meant in self.options.same.items()}
+        self.near = cache(self._near)
         self.by_course: dict[str, list[Tee]] = defaultdict(list)
         self.layouts = {}
         for tee in Tee.objects.with_card():
@@ -22,7 +27,7 @@ class TeeFinder:
     def find(self, row: Row, member: Member | None, rating: Decimal | None, *, away: bool = True) -> Tee | None:
         """None for an away round, which brings its own `rating`, and for a row that is refused."""
         course, name, gender = row.text("course"), row.text("tee"), row.get("gender", cells.gender)
-        on_course = self.by_course.get(fold(course), [])
+        on_course = self.by_course.get(fold(course)) or self._meant_by(course)
         named = [tee for tee in on_course if tee.name_key == fold(name)] if name else on_course
         if not name and rating is not None:
             named = [tee for tee in named if tee.rating == rating]
@@ -41,12 +46,23 @@ class TeeFinder:
             row.note(f"{why} So this is taken as an away round, on its own rating and with no hole limits.")
         return None
 
+    def _near(self, course: str) -> list[str]:
+        close = get_close_matches(fold(course), self.by_course, n=3, cutoff=0.75)
+        return [self.by_course[key][0].course.name for key in close]
+
+    def _meant_by(self, course: str) -> list[Tee]:
+        """A near miss is put to the person importing, and is that course only if they say so."""
+        key = fold(course)
+        if course and (matches := self.near(course)):
+            question = Stranger(course, matches, "another course", key in self.same, "course")
+            self.options.strangers.setdefault(f"course {key}", question)
+        return self.by_course.get(self.same.get(key, ""), [])
+
     def _why_not(self, course: str, name: str, on_course: list[Tee], named: list[Tee]) -> tuple[str, str]:
         if not course:
             return "course", "Name a course and tee that are on file."
         if not on_course:
-            close = get_close_matches(fold(course), self.by_course, n=1, cutoff=0.75)
-            guess = f" Did you mean {self.by_course[close[0]][0].course}?" if close else ""
+            guess = f" Did you mean {self.near(course)[0]}?" if self.near(course) else ""
             return (
                 "course",
                 f"No course is called {cells.shown(course)}.{guess} Add it first.",

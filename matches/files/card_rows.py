@@ -146,7 +146,7 @@ def _only_partners_missing(card: Card) -> bool:
 class CardReader:
     def __init__(self, today: date, options: ImportOptions | None = None) -> None:
         self.today, self.system = today, club_system()
-        self.directory, self.tees = Directory(options), TeeFinder()
+        self.directory, self.tees = Directory(options), TeeFinder(options)
         self.records: dict[int, Record] = {}
 
     def read(self, rows: list[Row], day: date) -> Card | None:

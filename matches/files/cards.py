@@ -8,6 +8,7 @@ from itertools import zip_longest
 from math import ceil
 
 from clubhouse import progress
+from clubhouse.bulk import Batch
 from clubhouse.files.courses import COURSE_HEADINGS, TEE_HEADINGS
 from clubhouse.files.directory import Directory
 from clubhouse.models import Club
@@ -20,10 +21,9 @@ from handicaps.files.round_rows import write_numbers
 from handicaps.rules.card import write_score
 from matches.files.card_rows import HANDICAP_PLACES, HOLE_COLUMNS, CardReader, column_of
 from matches.files.results import named_cards
-from matches.models import Card
+from matches.models import Card, Player
 from matches.rules.allowances import allowances
 from matches.rules.game import Ball, Format, Game, Pairing, Status, closed
-from matches.services.cards import add_cards
 
 COLUMNS = (
     Column("match", "match name|game|card", required=True),
@@ -111,7 +111,21 @@ def plan(table: Table, options: ImportOptions) -> Plan:
             rows_there.update(row.number for row in rows)
         elif draft:
             new.append(draft)
-    return Plan(lambda: add_cards(new), len(new), already_there, rows_there=rows_there)
+    batches: list[Batch] = []
+
+    def prepare() -> None:
+        for card in new:
+            for player in card.group:
+                player.card = card
+        batches.extend([Batch(Card, new), Batch(Player, [player for card in new for player in card.group])])
+
+    def store() -> None:
+        if not batches:
+            prepare()
+        for batch in batches:
+            batch.insert()
+
+    return Plan(store, len(new), already_there, prepare=prepare, rows_there=rows_there)
 
 
 def _identity(name: str, card: Card) -> Hashable:

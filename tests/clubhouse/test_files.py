@@ -74,6 +74,13 @@ class TestMembers:
         load("members", f"{header}\nAnn,Lee\nPiet,van der Wal\nTotal,2\n")
         assert [row["name"] for row in export("members")] == ["Ann Lee", "Piet van der Wal"]
 
+    @pytest.mark.parametrize("number", ["1013.0", '"1,013"', "1 013"])
+    def test_a_number_that_a_spreadsheet_dressed_up(self, db, number):
+        load("members", f"name,number\nAnn Lee,{number}")
+        assert Member.objects.get().number == "1013"
+        Member.objects.update(number=number.strip('"'))
+        assert "0 added, 1 already there." in load("members", f"name,number\nAnn Lee,{number}")
+
     def test_a_dry_run_stores_nothing(self, db):
         assert "5 to add" in load("members", MEMBERS, dry_run=True)
         assert not Member.objects.exists()

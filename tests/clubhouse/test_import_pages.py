@@ -73,7 +73,7 @@ def test_every_problem_is_listed_by_row_and_column(carol):
     page = send(carol, "rounds", ROUNDS + "Ann Lee,2025-05-03,Heeth,90\n" * 70 + "Ann Lee,soon,Heath,90")
     first, last = texts(page, "#faults li")
     assert first.startswith("Rows 4, 5, 6,")
-    assert "and 50 more, column course No course is called 'Heeth'" in first
+    assert "and 60 more, column course No course is called 'Heeth'" in first
     assert last.startswith("Row 74, column date 'soon' is not a date")
     assert len(rows_of(carol.get(page.request["PATH_INFO"] + "problems/"))) == 71
     assert not can_import(page)
@@ -119,6 +119,20 @@ def test_near_misses_are_asked_about_and_new_members_listed(carol):
     answer(page, store="")
     stored = [each.member.name for each in Round.objects.all()]
     assert stored == ["Ann Lee", "Bobb Young", "Zoe Ray", "Zoe Ray", "Carol Diaz"]
+
+
+def test_a_near_miss_of_a_course_is_asked_about_even_where_the_round_has_its_own_rating(cast, carol):
+    page = send(carol, "rounds", "Name,Date,Course,Rating,Gross\nAnn Lee,2025-05-01,Heath GC,72,90")
+    assert (text(page, ".near-miss legend"), can_import(page)) == ("Is “Heath GC” this course?", False)
+    answer(answer(page, near_0="Heath"), store="")
+    assert Round.objects.get().tee == cast.white
+
+
+def test_a_pasted_table_is_kept_for_mending(carol):
+    page = send(carol, "rounds", ROUNDS + "Ann Lee,soon,Heath,90")
+    again = carol.get(soup(page).find("a", string="preview it again")["href"])
+    assert fields(again)["pasted"] == ROUNDS + "Ann Lee,soon,Heath,90"
+    assert [carol.get(f"/import/rounds/?again={junk}").status_code for junk in ("%00", "..", "x" * 999)] == [200] * 3
 
 
 def test_a_workbook_with_two_likely_sheets_asks_which(carol):

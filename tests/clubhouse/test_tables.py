@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from clubhouse.errors import Refusal
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells, reader
-from clubhouse.tables.dates import UnknownOrder, date_reader
+from clubhouse.tables.dates import UnknownOrder, date_reader, looks_like_a_date
 from clubhouse.tables.table import Column
 from clubhouse.tables.writer import write_table
 
@@ -35,6 +35,9 @@ def read(content):
         ",Rating ,Notes,FULL_NAME,\n,71.30,x,Zoe\u0308\u00a0 Ray,\n,,,,\n,70.0,, Ann Lee\u200b,\n",
         'name,rating\n"Ray, Zoë","71,3"\nname,rating\n"Lee,Ann",70',
         CLEAN.replace("71.3", "71.299999999999997"),
+        CLEAN.replace("71.3", "7.13E+01"),
+        f"```csv\n{CLEAN}```\n",
+        "name\trating\nZoë Ray\t71.3\tView\nAnn Lee\t70\t\n",
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(content):
@@ -99,6 +102,17 @@ def test_text_stays_text_and_comes_back_unchanged(name):
 )
 def test_spellings_of_a_date(text):
     assert date_reader([text], None, 2030)(text) == date(2017, 3, 18)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_date"),
+    [
+        *((text, True) for text in ("Jan-00", "02-Jan", "2025-01-02", "1/2/2025", "45659")),
+        *((text, False) for text in ("1-0", "1/2-1/2", "half bye", "won 1")),
+    ],
+)
+def test_a_result_that_a_spreadsheet_took_for_a_date(text, is_date):
+    assert looks_like_a_date(text) is is_date
 
 
 def test_day_and_month_order_comes_from_the_whole_column():

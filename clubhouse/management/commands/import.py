@@ -40,7 +40,7 @@ class Command(BaseCommand):
         add("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
         add("--column", action="append", metavar="HEADING=COLUMN", help="What a heading, or a place such as #3, means.")
         add("--no-headings", action="store_true", help="The first row is data. Name the columns with --column.")
-        add("--same", action="append", metavar="NAME=MEMBER", help="Which member a name in the file means.")
+        add("--same", action="append", metavar="NAME=MEMBER", help="Which member or course a name in the file means.")
         # The folder of an import from the browser, which holds its options and takes its progress.
         add("--job", type=Path, help=SUPPRESS)
         add_flags(parser, _options())
