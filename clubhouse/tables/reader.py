@@ -65,7 +65,7 @@ def open_table(data: bytes, source: str, columns: Sequence[Column], arrangement:
 
 def _from_workbook(book: Workbook, headings: Headings, arrangement: Arrangement, kind: str) -> Table:
     name = _choose_sheet(book, headings, arrangement.sheet, kind)
-    filled, unworked = book.survey(name)
+    filled, _, unworked = book.survey(name)
     lines = progress.track(book.rows(name), "Reading the workbook", filled)
     table = _table(book.source, lines, headings.best_row(book.rows(name)), headings, arrangement)
     table.sheet, table.sheets = name, book.visible

@@ -19,16 +19,18 @@ MOST_UNPACKED = 100 * MEGABYTE
 MOST_TEXT, MOST_IN_A_PART, MOST_IN_A_ROW = 20 * MEGABYTE, 5 * MEGABYTE, 2 * MEGABYTE
 LAST_ROW = 2**20
 NEVER_OPENED = re.compile("/media/|calcChain|pivotCache")
-ROW_END = re.compile(rb"</(?:\w+:)?row>|<(?:\w+:)?row\b[^<>]*/>")
-HAS_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
+ROW_END = re.compile(rb"</(?:\w+:)?row>|(<(?:\w+:)?row\b[^<>]*/>)")
+HAS_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)[ >]")
+ROW_NUMBER = re.compile(rb"""<(?:\w+:)?row\b[^<>]*\sr=["'](\d{1,10})""")
 # A program that writes formulas need not work them out. A worked formula with an empty result has t="str".
 UNWORKED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 class Survey(NamedTuple):
-    """How many of a sheet's rows hold something, and the row and position of each formula that has no result."""
+    """How many of a sheet's rows hold something, the last that does, and where each formula is that has no result."""
 
     filled: int
+    last: int
     unworked: list[tuple[int, int]]
 
 
@@ -61,7 +63,8 @@ class Workbook:
         # The size that a sheet states is often wrong, and would cut rows off.
         sheet.reset_dimensions()
         with self._reading():
-            for number, cells in enumerate(sheet.iter_rows(), 1):
+            # A sheet may be formatted for a million rows below its data.
+            for number, cells in enumerate(sheet.iter_rows(max_row=self.survey(name).last or None), 1):
                 if number > LAST_ROW:
                     raise too_long(self.source)
                 if any(cell.value is not None for cell in cells[MOST_COLUMNS:]):
@@ -81,15 +84,17 @@ class Workbook:
         from openpyxl.utils import column_index_from_string
 
         if path not in self.surveys:
-            filled, unworked = 0, list[tuple[int, int]]()
+            filled, number, last, unworked = 0, 0, 0, list[tuple[int, int]]()
             for row in self._raw_rows(path):
-                filled += bool(HAS_VALUE.search(row))
+                number = int(stated[1]) if (stated := ROW_NUMBER.search(row)) else number + 1
+                if HAS_VALUE.search(row):
+                    filled, last = filled + 1, number
                 if filled > MOST_ROWS + HEADER_SEARCH:
                     raise too_long(self.source)
                 if b"</f>" in row and len(unworked) < MOST_ROWS:
                     found = UNWORKED.findall(row)
                     unworked += [(int(n), column_index_from_string(letters.decode()) - 1) for letters, n in found]
-            self.surveys[path] = Survey(filled, unworked)
+            self.surveys[path] = Survey(filled, last, unworked)
         return self.surveys[path]
 
     def _raw_rows(self, path: str) -> Iterator[bytes]:
@@ -99,7 +104,8 @@ class Workbook:
                 *rows, rest = ROW_END.split(rest + chunk)
                 if len(rest) > MOST_IN_A_ROW:
                     raise self._too_large("one row of a sheet", MOST_IN_A_ROW)
-                yield from rows
+                # The split puts an empty row's own tag, or None, between the pieces.
+                yield from (empty or row for row, empty in zip(rows[::2], rows[1::2], strict=True))
 
     def _check_sizes(self) -> None:
         """The zipfile module never unpacks more of a part than the archive declares."""

@@ -4,6 +4,7 @@ import csv
 import fcntl
 import io
 import os
+from datetime import date
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -133,6 +134,26 @@ def test_a_pasted_table_is_kept_for_mending(carol):
     again = carol.get(soup(page).find("a", string="preview it again")["href"])
     assert fields(again)["pasted"] == ROUNDS + "Ann Lee,soon,Heath,90"
     assert [carol.get(f"/import/rounds/?again={junk}").status_code for junk in ("%00", "..", "x" * 999)] == [200] * 3
+
+
+def test_a_file_that_is_no_table_gets_the_same_preview_and_its_kinds_options(cast, carol):
+    tags = '[White "Lee, Anne"]\n[Black "Young, Bob"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n'
+    page = send(carol, "games", tags, option_list="Rapid", option_system="fide")
+    assert "--" not in text(page, "main")
+    page = answer(answer(page, option_date="2025-05-01"), near_0="Ann Lee")
+    assert (texts(page, "#rows tbody th"), texts(page, "#columns")) == (["1 New"], [])
+    answer(page, store="")
+    assert [(row["date"], row["white"]) for row in rows_of(carol.get("/export/games/?list=Rapid"))] == [
+        ("2025-05-01", "Ann Lee")
+    ]
+    assert "Chess ratings: Rapid" in texts(carol.get("/files/"), ".downloads a")
+
+
+def test_a_result_that_a_workbook_holds_as_a_date_is_explained(carol):
+    rows = [["Date", "White", "Black", "Result"], [date(2025, 5, 1), "Ann Lee", "Bob Young", date(2000, 1, 1)]]
+    [fault] = texts(send(carol, "games", workbook(Games=rows), option_list="Rapid", option_system="fide"), "#faults li")
+    assert fault.startswith("Row 2, column result")
+    assert "spreadsheet" in fault
 
 
 def test_a_workbook_with_two_likely_sheets_asks_which(carol):

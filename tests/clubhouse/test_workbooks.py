@@ -39,8 +39,22 @@ def hide_first(book):
         workbook(hide_first, Old=[["name", "value"], ["Not Me"]], New=ROWS),
         rewritten(PLAIN, SHEET, lambda xml: xml.replace(b'ref="A1:B3"', b'ref="A1:A1"')),
         rewritten(PLAIN, SHEET, lambda xml: xml.replace(b"<v>71.3</v>", b"<f>70+1.3</f><v>71.299999999999997</v>")),
+        rewritten(
+            PLAIN, SHEET, lambda xml: xml.replace(b'<row r="3">', b'<row r="8"/><row>').replace(b'3" t=', b'9" t=')
+        ),
+        rewritten(PLAIN, SHEET, lambda xml: xml.replace(b"</sheetData>", b'<row r="99999999"><c/></row></sheetData>')),
     ],
-    ids=["plain", "titles", "other sheets", "named sheet", "hidden sheet", "wrong size", "formula"],
+    ids=[
+        "plain",
+        "titles",
+        "other sheets",
+        "named sheet",
+        "hidden sheet",
+        "wrong size",
+        "formula",
+        "gap",
+        "formatted far down",
+    ],
 )
 def test_a_workbook_reads_as_the_clean_file(data):
     assert read(data) == READ

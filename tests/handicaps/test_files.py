@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from clubhouse import sample
@@ -5,6 +7,7 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Course, Member, Tee
 from handicaps.models import Adjustment, Round
 from matches.models import Card, Competition
+from ratings.models import Event, Game, RatingList
 from tests import build
 from tests.build import export, export_text, load
 
@@ -170,13 +173,22 @@ def test_a_tee_rated_for_both_goes_by_the_column_then_the_member(cast):
 def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
     sample.build()
     Tee.objects.filter(name="White").update(rating=73, front_rating=37)
-    files = {
-        kind: export_text(kind)
-        for kind in ("members", "courses", "rounds", "adjustments", "handicaps", "cards", "results")
-    }
-    for model in (Card, Competition, Adjustment, Round, Course, Member):
+    lists = dict(RatingList.objects.values_list("name", "system"))
+
+    def everything():
+        golf = ("members", "courses", "rounds", "adjustments", "handicaps", "cards", "results")
+        chess = product(("chess-players", "games", "ratings"), lists)
+        return {kind: export_text(kind) for kind in golf} | {
+            (kind, name): export_text(kind, "--list", name) for kind, name in chess
+        }
+
+    files = everything()
+    for model in (Game, Event, RatingList, Card, Competition, Adjustment, Round, Course, Member):
         model._default_manager.all().delete()
     for kind in ("members", "courses", "adjustments", "rounds", "cards"):
         load(kind, files[kind])
-    assert {kind: export_text(kind) for kind in files} == files
+    for kind, name in product(("chess-players", "games"), lists):
+        load(kind, files[kind, name], flags={"list": name, "system": lists[name]})
+    assert everything() == files
     assert files["rounds"].count("\n") > 500
+    assert all(files["games", name].count("\n") > 5 for name in lists)
