@@ -72,7 +72,10 @@ def database(folder: Path) -> dict[str, Any]:
     _address("DATABASE_URL", "postgres://user:password@host/clubhouse", "postgres", "postgresql", host=False)
     if not find_spec("psycopg"):
         raise Refusal("DATABASE_URL needs PostgreSQL's driver. Install Clubhouse with its [postgres] extra.")
-    return dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+    parsed: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+    # A database that has gone quiet must give an error, not hold a thread for minutes.
+    parsed["OPTIONS"] = {"connect_timeout": 5, **parsed.get("OPTIONS", {})}
+    return parsed
 
 
 def public_url() -> SplitResult | None:

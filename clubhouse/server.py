@@ -54,6 +54,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "proc_name": "clubhouse",
             "preload_app": True,
         }
+        if settings.PROXIES:
+            self.options["forwarded_allow_ips"] = ",".join(settings.PROXIES)
         super().__init__()
 
     def load_config(self) -> None:

@@ -4,11 +4,10 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-from clubhouse import environment
-from clubhouse.errors import Refusal
+from clubhouse import environment, variables
 
 DATA_FOLDER = environment.data_folder()
-SECRET_KEY = environment.open_data_folder(DATA_FOLDER)
+SECRET_KEY = variables.secret(environment.open_data_folder(DATA_FOLDER))
 DEBUG = os.environ.get("CLUBHOUSE_DEBUG") == "1"
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -17,7 +16,16 @@ _url = environment.public_url()
 PUBLIC_URL = f"{_url.scheme}://{_url.netloc.lower()}" if _url else ""
 ALLOWED_HOSTS = environment.LOOPBACK + ([environment.as_host(_url.hostname or "")] if _url else [])
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if SECURE_SSL_REDIRECT else None
+SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds()) if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains and preloading would bind sites of the club's that are not this one.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Not even the site's own log needs to know which page a request came from, and some pages' addresses hold keys.
+SECURE_REFERRER_POLICY = "strict-origin"
+PROXIES = variables.networks("CLUBHOUSE_PROXIES")
+# For each address that is not signed in: in all, and for each page of these routes.
+REQUESTS_A_MINUTE = {"any": 1800, "sign-in": 240, "chess-calculator": 240, "forgotten-password": 30, "card-scores": 300}
 CSRF_FAILURE_VIEW = "clubhouse.views.errors.stale_form"
 
 INSTALLED_APPS = [
@@ -41,11 +49,14 @@ INSTALLED_APPS = [
 SPORT_OF_APP = {"handicaps": "golf", "matches": "golf", "ratings": "chess"}
 
 MIDDLEWARE = [
+    "clubhouse.guards.headers.BehindTls",
+    "clubhouse.guards.headers.ContentPolicy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "clubhouse.guards.limits.Limits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -61,10 +72,7 @@ ROOT_URLCONF = "clubhouse.urls"
 WSGI_APPLICATION = "clubhouse.wsgi.application"
 ASGI_APPLICATION = "clubhouse.asgi.application"
 # For each worker. Viewers past this poll instead.
-_streams = os.environ.get("CLUBHOUSE_MOST_STREAMS") or "2500"
-if not (_streams.isascii() and _streams.isdigit() and len(_streams) < 7):
-    raise Refusal(f"CLUBHOUSE_MOST_STREAMS must be a whole number below a million, not '{_streams}'.")
-MOST_STREAMS = int(_streams)
+MOST_STREAMS = variables.whole_number("CLUBHOUSE_MOST_STREAMS", 2500)
 
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -90,7 +98,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
 STATIC_URL = "/static/"
-STATIC_ROOT = DATA_FOLDER / "static"
+STATIC_BUILT = bool(os.environ.get("CLUBHOUSE_STATIC"))
+STATIC_ROOT = Path(os.environ.get("CLUBHOUSE_STATIC") or DATA_FOLDER / "static")
 STATICFILES_DIRS = [_assets / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
@@ -135,7 +144,12 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s [%(process)d] %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "clubhouse.guards.logs.WithoutKeys",
+            "format": "%(asctime)s [%(process)d] %(levelname)s %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from clubhouse.guards.limits import tally
 from clubhouse.live.feeds import forget_frames
 from clubhouse.models import Club
 from tests import build, postgres
@@ -24,9 +25,10 @@ def pytest_runtest_makereport(item, call):
 
 
 @pytest.fixture(autouse=True)
-def fresh_frames():
-    """Each test's club uses the same ids and versions again."""
+def fresh_process():
+    """Each test's club uses the same ids, versions and address again."""
     forget_frames()
+    tally.clear()
 
 
 @pytest.fixture

@@ -34,8 +34,8 @@ class Installation:
         quiet = self.env | {"CLUBHOUSE_VERBOSE": ""}
         return json.loads(subprocess.run(command, env=quiet, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
 
-    def start(self, *flags):
-        return Server(self, flags)
+    def start(self, *flags, port=0):
+        return Server(self, flags, port)
 
     @contextmanager
     def serving(self, *flags):
@@ -47,8 +47,8 @@ class Installation:
 class Server:
     """`clubhouse serve`. After its first start it keeps its port."""
 
-    def __init__(self, site, flags):
-        self.site, self.flags, self.port = site, flags, 0
+    def __init__(self, site, flags, port):
+        self.site, self.flags, self.port = site, flags, port
         descriptor, name = tempfile.mkstemp(".log", dir=site.folder)
         os.close(descriptor)
         self.log_file = Path(name)

@@ -12,7 +12,7 @@ from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 13,
+    "/": 15,
     "/competitions/": 5,
     "/competitions/{competition}/": 13,
     "/competitions/{competition}/live/": 11,

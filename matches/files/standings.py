@@ -47,7 +47,7 @@ def _sides(field: Field) -> Iterator[Mapping[str, object]]:
 
 
 def _matches(field: Field) -> Iterator[Mapping[str, object]]:
-    for played in (each for groups in field.rounds for each in groups):
+    for played in (each for groups in field.counting for each in groups):
         result = played.net
         for team, side, points in zip(field.competition.team_names, result.sides, worth_of(result).actual, strict=True):
             yield {

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from clubhouse.models import Course, Member, Tee
+from clubhouse.models import Course, Gender, Member, Tee
 from handicaps.models import Round
 from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import Part, part_of
@@ -163,6 +163,14 @@ class Card(models.Model):
 
 def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
     first = players[0]
+    # A scramble team plays on while two are left. One who never came is no part of its handicap.
+    left = [each for each in players if each.status not in Status.absences()]
+    if len(left) < 2:
+        status = Status(max(each.status for each in players))
+    else:
+        status, players = Status(left[0].status), [each for each in players if each.status != Status.NO_SHOW]
+    # In a competition, mixed pairs all go by one card, whoever entered first.
+    ground = max(players, key=lambda each: (each.par, each.tee.gender == Gender.FEMALE)) if first.entry_id else first
     if first.ball_handicap is None:
         each = (player.course_handicap(system) for player in players)
         handicaps = tuple(handicap.exact if handicap else Fraction(0) for handicap in each)
@@ -172,12 +180,12 @@ def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
         key,
         tuple(player.name for player in players),
         handicaps,
-        first.layout,
+        ground.layout,
         first.side,
         tuple(first.scores),
         tuple(first.putts),
         first.side_name,
-        Status(first.status),
+        status,
     )
 
 
@@ -192,6 +200,8 @@ class Player(TeeCopy):
     # In a competition the position is the entry's number, so `turn` keeps partners next to each other.
     entry = models.ForeignKey(Entry, on_delete=models.PROTECT, null=True, related_name="players")
     turn = models.PositiveSmallIntegerField(default=0)
+    # What follows the name of one of two entrants who share it.
+    twin = models.CharField(max_length=6, blank=True)
     member = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
     guest_name = models.CharField(max_length=100, blank=True)
     tee = models.ForeignKey(Tee, on_delete=models.PROTECT, related_name="+")
@@ -234,7 +244,7 @@ class Player(TeeCopy):
 
     @property
     def name(self) -> str:
-        return self.member.name if self.member else self.guest_name
+        return (self.member.name if self.member else self.guest_name) + self.twin
 
     @property
     def has_scores(self) -> bool:

@@ -106,6 +106,8 @@ class Stage(models.Model):
     womens_tee = models.ForeignKey(Tee, on_delete=models.PROTECT, related_name="+")
     part = models.CharField(max_length=5, default=Part.WHOLE.value)
     pairing = models.CharField(max_length=10)
+    # Its scores are kept, but left out of the result.
+    abandoned = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = "round of a competition"
@@ -145,7 +147,7 @@ class Entry(models.Model):
     printed = models.BooleanField(default=False)
     printed_handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
 
-    # Set by `told_apart`.
+    # Set by `tell_apart`.
     twin = ""
 
     class Meta:

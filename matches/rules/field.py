@@ -52,7 +52,7 @@ def standings(sides: Sequence[int], rounds: Sequence[Mapping[int, Return]], *, c
     A round that nobody has begun is left out, so a day lost to the weather costs nothing.
     """
     begun = [rounds[n] for n in rounds_begun(rounds)]
-    totals = [_total(side, rounds, begun, closed) for side in sides]
+    totals = [_total(side, begun or rounds[:1], begun, closed) for side in sides]
     ranked = sorted((each for each in totals if each.thru and not each.status), key=lambda each: each.score)
     placed: list[Standing] = []
     for _, tied in groupby(ranked, lambda each: each.score):

@@ -58,6 +58,11 @@ class Status(StrEnum):
     NO_SHOW = "no_show"
     CONCEDED = "conceded"
 
+    @classmethod
+    def absences(cls) -> tuple["Status", ...]:
+        """Those that are one player's own, even on a shared ball."""
+        return cls.WITHDRAWN, cls.NO_SHOW
+
 
 @dataclass(frozen=True, slots=True)
 class Terms:

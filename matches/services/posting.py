@@ -63,7 +63,7 @@ def bring_rounds_up_to_date(card: Card, by: Member | None, only: Player | None =
     for player in [only] if only else card.group:
         if player.member:
             draft = round_from(card, player) if player.round_wanted and not why_no_round(card, player, rules) else None
-            digest = sha256(repr(_essence(draft)).encode()).hexdigest() if draft else ""
+            digest = sha256(repr(_essence(card, draft)).encode()).hexdigest() if draft else ""
             player.awaiting_confirmation = digest != player.round_digest
             if player.awaiting_confirmation and by and by.may_act_for(player.member):
                 _store(player, draft, by)
@@ -71,8 +71,15 @@ def bring_rounds_up_to_date(card: Card, by: Member | None, only: Player | None =
             player.save()
 
 
-def _essence(draft: Round) -> tuple[object, ...]:
-    return draft.tee_id, draft.part, draft.scores, draft.hole_putts
+def take_back_round(player: Player, by: Member) -> None:
+    """For a player who is about to leave the card altogether."""
+    if player.round_digest:
+        _store(player, None, by)
+
+
+def _essence(card: Card, draft: Round) -> tuple[object, ...]:
+    """Only a competition's date can change."""
+    return draft.tee_id, draft.part, draft.scores, draft.hole_putts, *([card.played_on] if card.stage_id else [])
 
 
 def _store(player: Player, draft: Round | None, by: Member) -> None:
@@ -84,14 +91,15 @@ def _store(player: Player, draft: Round | None, by: Member) -> None:
         if not player.round_digest:
             stored = restore_round(round_id=stored.pk, by=by)
         if not stored.deleted_at:
-            correct_round(round_id=stored.pk, draft=_keeping_corrections(stored, draft), by=by)
+            correct_round(round_id=stored.pk, draft=_keeping_corrections(player, stored, draft), by=by)
     elif stored:
         delete_round(round_id=stored.pk, by=by)
 
 
-def _keeping_corrections(stored: Round, draft: Round) -> Round:
+def _keeping_corrections(player: Player, stored: Round, draft: Round) -> Round:
     """The card has the last word on scores, but not on a date or a rating that has since been put right."""
-    draft.played_on = stored.played_on
+    if not player.entry_id:
+        draft.played_on = stored.played_on
     if (stored.tee_id, stored.part) == (draft.tee_id, draft.part):
         draft.layout = stored.layout
     return draft

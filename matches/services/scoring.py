@@ -86,7 +86,7 @@ def record_on(card: Card, edits: Sequence[Sent], scorer: Scorer) -> Receipt:
     barred = f"Scoring opens on {card.played_on.day} {card.played_on:%B}, the day of the round." if early else ""
     stored = dict(card.edits.filter(token__in=[sent.token for sent in edits]).values_list("token", "outcome"))
     refused, already, room = {}, len(stored), MOST_EDITS_ON_A_CARD - card.edits.count()
-    for sent in edits:
+    for sent in (_readdressed(each, card) for each in edits):
         if sent.token in stored:
             continue
         if reason := barred or _fault_in(sent, card) or ("This card has had too many edits." if room <= 0 else ""):
@@ -134,6 +134,15 @@ def settle(*, card_id: int, shown: Sequence[int], chosen: int | None, scorer: Sc
     if card.stores_rounds:
         bring_rounds_up_to_date(card, scorer.member)
     mark_changed(card, scorer.member)
+
+
+def _readdressed(sent: Sent, card: Card) -> Sent:
+    """A team that gains or loses a player before its first score arrives is still the same team."""
+    if sent.ball in card.balls or not (card.stage_id and card.terms.pairing.one_ball):
+        return sent
+    was = set(sent.ball.split("-"))
+    same = [key for key in card.balls if was >= set(key.split("-")) or was <= set(key.split("-"))]
+    return replace(sent, ball=same[0]) if len(same) == 1 else sent
 
 
 def _fault_in(sent: Sent, card: Card) -> str:

@@ -5,6 +5,7 @@ from datetime import time
 from decimal import Decimal
 from typing import NamedTuple
 
+from clubhouse.rules.golf import show_handicap
 from matches.models import Competition
 from matches.rules.field import Return, Standing, rounds_begun
 from matches.rules.game import Format
@@ -49,13 +50,13 @@ def competition_in_words(competition: Competition) -> str:
     if competition.is_team_day:
         return f"Team day: {' against '.join(competition.team_names)}"
     limit = competition.handicap_limit
-    return terms_in_words(competition.terms) + (f" · Limit {limit}" if limit is not None else "")
+    return terms_in_words(competition.terms) + (f" · Limit {show_handicap(limit)}" if limit is not None else "")
 
 
 def divisions_in_words(tops: Sequence[Decimal]) -> list[str]:
     if not tops:
         return []
-    return [*(f"up to {top}" for top in tops), f"over {tops[-1]}"]
+    return [*(f"up to {show_handicap(top)}" for top in tops), f"over {show_handicap(tops[-1])}"]
 
 
 def rows_of(field: Field, *, gross: bool = False, division: int = 0) -> list[Row]:
@@ -107,8 +108,8 @@ def points_in_words(points: Decimal) -> str:
 
 def team_day(field: Field) -> tuple[Worth, list[list[MatchRow]]]:
     """The score, and each round's matches."""
-    score = team_score([worth_of(each.net) for groups in field.rounds for each in groups])
-    return score, [[_match_row(each) for each in groups] for groups in field.rounds]
+    score = team_score([worth_of(each.net) for groups in field.counting for each in groups])
+    return score, [[_match_row(each) for each in groups] for groups in field.counting]
 
 
 def _match_row(played: Played) -> MatchRow:

@@ -5,12 +5,14 @@ import { forgetOtherPeoplesCards } from "./offline.js";
 
 const trouble = document.getElementById("trouble");
 const NO_ANSWER = "The site is not answering, so this page is not up to date. What you typed is still here.";
-const say = (words) => () => (trouble.textContent = words);
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(name, say(NO_ANSWER));
+  document.addEventListener(name, () => (trouble.textContent = NO_ANSWER));
 }
-document.addEventListener("htmx:responseError", say("The site could not update this page. Reload it and try again."));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const reason = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText;
+  trouble.textContent = reason || "The site could not update this page. Reload it and try again.";
+});
 document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) trouble.textContent = "";
 });

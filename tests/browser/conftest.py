@@ -32,7 +32,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, live_server, transactional_db, cast):
-    """Open a browser, signed in as a member if one is given. A script error on any page fails the test."""
+    """Open a browser, signed in as a member if one is given. A script error or a policy breach fails the test."""
     contexts, errors = [], []
 
     def open_as(member=None, *, phone=False, **options):
@@ -40,6 +40,7 @@ def visit(browser, live_server, transactional_db, cast):
         contexts.append(browser.new_context(base_url=live_server.url, **screen, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         if member:
             page.goto("/")
             sign_in(page, member)

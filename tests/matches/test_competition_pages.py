@@ -141,7 +141,7 @@ def test_the_public_link_shows_names_and_scores_until_it_is_revoked(day, cast):
     assert public.get(f"{day.url}live/", headers={"HX-Request": "true"}).status_code == 403
 
 
-def test_a_board_is_drawn_once_for_each_change(signed_in, day, cast, caplog):
+def test_a_board_is_drawn_once_for_each_change(signed_in, day, cast, caplog, django_capture_on_commit_callbacks):
     caplog.set_level("INFO", feeds.log.name)
     viewers, url = [signed_in(each) for each in (cast.ann, cast.bob, cast.admin)], f"{day.url}live/"
     version = viewers[0].get(url)["Live-Version"]
@@ -150,7 +150,8 @@ def test_a_board_is_drawn_once_for_each_change(signed_in, day, cast, caplog):
     assert {pages.texts(each.get(url, {"version": version}), "tbody th")[0] for each in viewers} == {"Bob Young"}
     assert len(caplog.records) == 2
     cast.bob.name = "Robert Young"
-    save_members([cast.bob])
+    with django_capture_on_commit_callbacks(execute=True):
+        save_members([cast.bob])
     assert pages.texts(viewers[0].get(url), "tbody th")[0] == "Robert Young"
 
 
@@ -170,3 +171,37 @@ def test_the_prize_list_has_each_division_and_everyone_who_shares_a_place(organi
     response = organiser.post(f"/competitions/{day.pk}/close/", follow=True)
     lists = [[row.th.a.text for row in each.select("tbody tr")] for each in pages.soup(response).select("main table")]
     assert lists == [["A", "B"], ["A", "B"], ["C"], ["A", "B"]]
+
+
+@pytest.mark.parametrize(
+    ("page", "theirs", "ours"),
+    [
+        ("entries/1/", {"status_1": "disqualified"}, {"handicap": "9"}),
+        ("change/", {"format": "bogey"}, {"name": "Vase"}),
+    ],
+)
+def test_a_stale_page_does_not_undo_another_organisers_change(organiser, day, page, theirs, ours):
+    stale = pages.fields(organiser.get(day.url + page))
+    pages.submit(organiser, day.url + page, **theirs)
+    refused = organiser.post(day.url + page, stale | ours)
+    assert "Someone changed this" in pages.text(refused, "#problems")
+    assert theirs.items() <= pages.fields(organiser.get(day.url + page)).items()
+    assert organiser.post(day.url + page, pages.fields(refused)).status_code == 302
+
+
+def test_an_abandoned_round_is_left_out(organiser, day, cast):
+    days.add_round(day, cast.carol, cast.white)
+    days.draw(day, cast.carol, number=2)
+    days.score(day, cast.carol, {2: PARS})
+    days.score(day, cast.carol, {2: [9]}, number=2)
+    pages.submit(organiser, f"{day.url}rounds/2/", abandoned="on")
+    days.close(day, cast.carol)
+    assert days.board(day)[0] == ("1", "Bob Young", "Level")
+
+
+def test_namesakes_are_told_apart_wherever_scores_go(organiser, cast):
+    day = days.create(cast.carol, cast.white, [cast.ann, build.member("Ann Lee")])
+    days.draw(day, cast.carol)
+    names = ["Ann Lee (1)", "Ann Lee (2)"]
+    assert pages.texts(organiser.get(f"/competitions/{day.pk}/rounds/1/groups/1/"), "#paper h2") == names
+    assert pages.texts(organiser.get(f"/competitions/{day.pk}/"), "tbody th") == names

@@ -1,21 +1,25 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing as closing_connection
 from datetime import time
 from decimal import Decimal
+from threading import Event
+from time import sleep
 
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clubhouse.errors import Refusal
 from clubhouse.services.members import save_members
 from handicaps.models import Round
-from matches.models import Card, Competition, Edit, Entry, Player
+from matches.models import Card, Competition, Edit, Entry, Player, Stage
 from matches.rules.game import Status
 from matches.services.access import Scorer
 from matches.services.competition import closing, entries, planning
 from matches.services.competition.groups import Draw, Order, Starting
-from matches.services.competition.running import prepare_cards
+from matches.services.competition.running import prepare_cards, start_play
 from matches.services.competition.watching import changed_since_printing, handicaps_now
 from matches.services.finishing import finish_card, reopen_card
 from matches.services.scoring import Sent, record_scores, settle
@@ -348,3 +352,114 @@ def test_the_standings_export(day, cast):
         ("1", "Ann Lee", "-1", ""),
         ("", "Bob Young", "", "no_return"),
     ]
+
+
+def redate(day, cast, ago):
+    draft = Stage(number=1, played_on=build.days_ago(ago), tee=cast.white, womens_tee=cast.white)
+    planning.save_round(competition_id=day.pk, draft=draft, by=cast.carol)
+
+
+def test_a_corrected_date_and_a_wrong_entry_reach_the_records(day, cast):
+    days.score(day, cast.carol, {1: PARS, 2: PARS})
+    days.close(day, cast.carol)
+    closing.reopen_competition(competition_id=day.pk, by=cast.carol)
+    redate(day, cast, 2)
+    send(days.cards(day)[0], *(games.edit("2", slot, None, saw=par) for slot, par in enumerate(PARS)))
+    entries.remove_entry(competition_id=day.pk, number=2, by=cast.carol)
+    days.close(day, cast.carol)
+    assert [(each.member, each.played_on) for each in Round.objects.all()] == [(cast.ann, build.days_ago(2))]
+
+
+def test_late_scores_that_make_up_a_round_post_it(day, cast):
+    days.score(day, cast.carol, {1: PARS[:8]})
+    days.close(day, cast.carol)
+    card = days.cards(day)[0]
+    send(card, games.edit("1", 8, 5))
+    late = Edit.objects.unsettled().get().pk
+    settle(card_id=card.pk, shown=[late], chosen=late, scorer=Scorer(cast.carol))
+    assert Round.objects.get().gross == 36
+
+
+def test_postponing_undoes_the_start(day, cast):
+    start_play(competition_id=day.pk, by=cast.carol)
+    redate(day, cast, -20)
+    assert Competition.objects.get().takes_entries
+
+
+def test_a_status_in_a_round_that_nobody_played_costs_nothing(day, cast):
+    days.add_round(day, cast.carol, cast.white)
+    days.draw(day, cast.carol, number=2)
+    days.score(day, cast.carol, {1: PARS})
+    days.mark(day, cast.carol, 1, Status.WITHDRAWN, number=2)
+    days.close(day, cast.carol)
+    assert days.board(day)[0] == ("1", "Ann Lee", "Level")
+
+
+def test_own_ball_scores_cannot_become_one_ball_scores(day, cast):
+    days.score(day, cast.carol, {1: [4]})
+    with pytest.raises(Refusal, match="between own ball and one ball"):
+        planning.change_competition(
+            competition_id=day.pk, terms={"pairing": "foursomes", "side_size": 2}, by=cast.carol
+        )
+
+
+def test_a_substitute_cannot_rewrite_an_earlier_round(cast):
+    day = days.create(cast.carol, cast.white, list("AB"), pairing="betterball")
+    days.add_round(day, cast.carol, cast.white)
+    days.draw(day, cast.carol)
+    days.score(day, cast.carol, {1: PARS, 2: PARS})
+    days.add(day, cast.carol, "Sub")
+    with pytest.raises(Refusal, match="partners stay together"):
+        entries.arrange_sides(competition_id=day.pk, choices={2: None, 3: 1}, by=cast.carol)
+
+
+def test_a_scramble_team_plays_on_without_one_of_its_players(cast):
+    players = [(name, "20") for name in "ABCD"]
+    day = days.create(cast.carol, cast.white, players, pairing="scramble", side_size=4)
+    days.draw(day, cast.carol)
+    days.score(day, cast.carol, {"1-2-3-4": PARS})
+    # 25, 20, 15 and 10 per cent of 20 is 14. For three, 30, 20 and 10 per cent is 12.
+    scores = []
+    for entry, status in ((1, Status.WITHDRAWN), (1, Status.NO_SHOW), (2, Status.DISQUALIFIED), (2, Status.PLAYING)):
+        days.mark(day, cast.carol, entry, status)
+        scores += days.board(day, "score")[0]
+    assert scores == ["−14", "−12", "Disqualified", "−12"]
+
+
+def test_a_teams_unsent_scores_outlast_taking_a_player_out(cast):
+    day = days.create(cast.carol, cast.white, list("ABCD"), pairing="scramble", side_size=4, allowance=0)
+    [card] = days.draw(day, cast.carol)
+    entries.remove_entry(competition_id=day.pk, number=1, by=cast.carol)
+    send(card, games.edit("1-2-3-4", 0, 3))
+    assert days.board(day) == [("1", "B & C & D", "−1")]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mixed_foursome_goes_by_one_card_whoever_entered_first(cast, order):
+    red = build.tee("Heath", "Red", "74.0", 113, pars=(5, *PARS[1:]), gender="F")
+    day = days.create(
+        cast.carol, cast.white, [cast.ann, cast.bob][::order], "stableford", "foursomes", womens_tee=red, allowance=0
+    )
+    days.draw(day, cast.carol)
+    days.score(day, cast.carol, {"1-2": [5]})
+    assert days.board(day, "score") == [("2 pts",)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_closing_while_an_entrant_is_being_edited(day, cast):
+    days.score(day, cast.carol, {1: PARS, 2: PARS})
+    held = Event()
+
+    def edit():
+        with closing_connection(connection), transaction.atomic():
+            cast.ann.save()
+            held.set()
+            sleep(0.5)
+            save_members([cast.ann])
+
+    with ThreadPoolExecutor() as pool:
+        editing = pool.submit(edit)
+        held.wait()
+        days.close(day, cast.carol)
+    editing.result()
+    assert Round.objects.count() == 2

@@ -13,9 +13,9 @@ from tests.process import Installation
 
 
 class Stream:
-    def __init__(self, port, path, cookie):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=15)
-        headers = {"Accept": "text/event-stream", "Accept-Encoding": "gzip", "Cookie": cookie}
+    def __init__(self, port, path, cookie, connection=None, **headers):
+        self.connection = connection or HTTPConnection("127.0.0.1", port, timeout=15)
+        headers |= {"Accept": "text/event-stream", "Accept-Encoding": "gzip", "Cookie": cookie}
         self.connection.request("GET", path, headers=headers)
         self.response, self.text = self.connection.getresponse(), ""
         self.inflate = zlib.decompressobj(16 + zlib.MAX_WBITS)

@@ -34,8 +34,9 @@ class Command(BaseCommand):
         address = settings.PUBLIC_URL or f"http://{local}:{listener.getsockname()[1]}"
 
         prepare_database()
-        with environment.locked(settings.DATA_FOLDER, "static"):
-            call_command("collectstatic", interactive=False, verbosity=0)
+        if not settings.STATIC_BUILT:
+            with environment.locked(settings.DATA_FOLDER, "static"):
+                call_command("collectstatic", interactive=False, verbosity=0)
         advice = self.sample_advice() if demo else self.setup_advice(address)
         if host in EVERY_ADDRESS and not settings.PUBLIC_URL:
             advice.append("For other devices, set CLUBHOUSE_URL to the address that they will type.")

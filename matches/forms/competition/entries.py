@@ -12,6 +12,7 @@ from clubhouse.models import Gender, Member, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells
+from matches.forms.competition.seen import SeenForm
 from matches.models import Competition, Entry
 from matches.models.competitions import ALONE, MOST_ENTRIES
 from matches.rules.game import Status
@@ -87,7 +88,7 @@ class AddPlayersForm(forms.Form):
         return [*(Entry(member=self.everyone[key]) for key in data["members"]), *data["guests"]]
 
 
-class SidesForm(forms.Form):
+class SidesForm(SeenForm):
     """Each entry's pair number, or on a team day their team."""
 
     def __init__(self, data: QueryDict | None, *, roster: Roster) -> None:
@@ -106,13 +107,14 @@ class SidesForm(forms.Form):
             style = "form-select" if competition.is_team_day else "form-control"
             field.widget.attrs.update({"aria-label": field.label, "class": style})
             self.fields[f"side_{entry.number}"] = field
+        self.remember_what_is_seen()
 
     def choices(self) -> dict[int, int | None]:
         """Someone who entered after the page was drawn is left alone."""
         return {int(name[5:]): value for name, value in self.cleaned_data.items() if name in self.data}
 
 
-class EntryForm(forms.Form):
+class EntryForm(SeenForm):
     def __init__(self, data: QueryDict | None, *, roster: Roster, entry: Entry) -> None:
         super().__init__(data, label_suffix="")
         competition = roster.competition
@@ -143,6 +145,7 @@ class EntryForm(forms.Form):
                     required=False,
                     initial=player.status,
                 )
+        self.remember_what_is_seen()
 
     def details(self) -> dict[str, Any]:
         details = {name: value for name, value in self.cleaned_data.items() if not name.startswith("status_")}

@@ -10,9 +10,11 @@ from django.http import QueryDict
 from clubhouse.forms.base import OnceForm
 from clubhouse.forms.fields import DayField, HandicapField, NameField, percent_field, whole_number
 from clubhouse.models import Gender, Tee
+from clubhouse.rules.golf import show_handicap
 from clubhouse.tables import cells
 from handicaps.forms.fields import tees_on_offer
 from handicaps.rules.layout import Part
+from matches.forms.competition.seen import SeenForm
 from matches.forms.terms import NUMBER_CAPS
 from matches.models import Competition, Stage
 from matches.models.competitions import MOST_DIVISIONS
@@ -41,13 +43,14 @@ MOST_PRIZES = 20
 
 
 class RoundForm(forms.Form):
-    """With no `stored` round it starts from `like`, if there is one."""
+    """It starts from `like`: the round itself, or the one before a new round."""
 
     date = DayField(label="Date")
     tee = forms.ChoiceField(label="Course and tee")
     womens_tee = forms.ChoiceField(label="Women's tee", required=False)
     part = forms.ChoiceField(label="Holes", choices=PARTS)
     match_pairing = forms.ChoiceField(label="Matches", choices=MATCH_PAIRINGS, required=False)
+    abandoned = forms.BooleanField(label="Abandoned: keep its scores, but leave it out of the result", required=False)
 
     def __init__(self, data: QueryDict | None, *, like: Stage | None = None, **kwargs: Any) -> None:
         super().__init__(data, label_suffix="", **kwargs)
@@ -74,11 +77,12 @@ class RoundForm(forms.Form):
             tee=tee,
             womens_tee=self.tees.get(data["womens_tee"]) or self._usual_womens_tee(tee),
             part=data["part"],
+            abandoned=data["abandoned"],
             pairing=data["match_pairing"] or Pairing.SINGLES,
         )
 
 
-class TermsForm(forms.Form):
+class TermsForm(SeenForm):
     """A `stored` competition stays a team day, or stays a field."""
 
     name = NameField(label="Name", max_length=100)
@@ -107,9 +111,10 @@ class TermsForm(forms.Form):
             self.fields["format"].choices = TEAM_DAY if stored.is_team_day else FIELD_FORMATS  # type: ignore[attr-defined]
             self.initial = {name: getattr(stored, name) for name in self.fields if hasattr(stored, name)} | {
                 "pairing": stored.pairing + f"-{stored.side_size}" * (stored.pairing == Pairing.SCRAMBLE),
-                "divisions": " and ".join(f"+{-top}" if top < 0 else str(top) for top in stored.tops),
+                "divisions": " and ".join(map(show_handicap, stored.tops)),
                 **dict(zip(("home", "away"), stored.team_names, strict=False)),
             }
+            self.remember_what_is_seen()
 
     def clean_divisions(self) -> list[Decimal]:
         typed = self.cleaned_data["divisions"].strip(" ,")
@@ -126,6 +131,7 @@ class TermsForm(forms.Form):
         return tops
 
     def clean(self) -> None:
+        super().clean()
         data = self.cleaned_data
         names = data.get("home"), data.get("away")
         if data.get("format") == Format.MATCH and None not in names and len({"", *names}) < 3:

@@ -62,7 +62,14 @@ class Field:
     def returns(self, *, gross: bool = False) -> list[dict[int, Return]]:
         return [
             {side: each for one in groups for side, each in (one.gross_returns if gross else one.net_returns).items()}
-            for groups in self.rounds
+            for groups in self.counting
+        ]
+
+    @property
+    def counting(self) -> list[list[Played]]:
+        """`rounds`, with no groups in any that was abandoned."""
+        return [
+            [] if stage.abandoned else each for stage, each in zip(self.competition.rounds, self.rounds, strict=True)
         ]
 
     def division(self, side: int) -> int:
@@ -81,22 +88,21 @@ class Field:
 
 @dataclass
 class _Kept:
+    sides: dict[int, list[Entry]]
     cards: dict[tuple[int, int], Played] = field(default_factory=dict)
-    sides: tuple[int, dict[int, list[Entry]]] | None = None
 
 
 @lru_cache(maxsize=COMPETITIONS_KEPT)
-def _kept(competition_id: int, created_at: datetime) -> _Kept:
-    return _Kept()
+def _kept(competition: Competition, created_at: datetime, version: int) -> _Kept:
+    """Scores leave the competition's own version alone, and anything else starts afresh."""
+    return _Kept(sides_of(told_apart(competition)))
 
 
 def read_field(competition: Competition) -> Field:
-    kept = _kept(competition.pk, competition.created_at)
-    if not (sides := kept.sides) or sides[0] != competition.version:
-        sides = kept.sides = competition.version, sides_of(told_apart(competition))
+    kept = _kept(competition, competition.created_at, competition.version)
     played = _played(competition, kept)
     rounds = [[each for each in played if each.card.stage_id == stage.pk] for stage in competition.rounds]
-    return Field(competition, sides[1], rounds)
+    return Field(competition, kept.sides, rounds)
 
 
 def _played(competition: Competition, kept: _Kept) -> Sequence[Played]:

@@ -20,10 +20,14 @@ from matches.services.posting import bring_rounds_up_to_date, why_no_round
 
 @dataclass(frozen=True)
 class Posting:
-    """A round that could go on a record. One with a `doubt` goes only if the organiser says so."""
+    """A round that could go on a record. One with a `doubt` goes only if the organiser says so.
+
+    One that is not `ready` can still become so, when scores that arrive after closing are accepted.
+    """
 
     player: Player
     doubt: str
+    ready: bool
 
 
 def postings(roster: Roster) -> list[Posting]:
@@ -35,11 +39,11 @@ def postings(roster: Roster) -> list[Posting]:
     found = []
     for card in roster.every_card:
         for player in card.group:
-            if player.status != Status.NO_SHOW and not why_no_round(card, player, rules):
+            if player.status != Status.NO_SHOW:
                 doubt = "Disqualified." if player.status == Status.DISQUALIFIED else ""
                 if (player.member_id, card.played_on, card.course_id) in logged:
                     doubt = "Has already logged a round on this course that day."
-                found.append(Posting(player, doubt))
+                found.append(Posting(player, doubt, not why_no_round(card, player, rules)))
     return found
 
 

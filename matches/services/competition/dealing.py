@@ -11,7 +11,8 @@ from handicaps.rules.layout import Part
 from handicaps.services.records import club_system, handicap_on, standings_of
 from matches.models import Card, Edit, Entry, Event, Player, Stage
 from matches.rules.game import MOST_PLAYERS, game_problems
-from matches.services.competition.roster import Roster, names_of, sides_of
+from matches.services.competition.roster import Roster, names_of, sides_of, tell_apart
+from matches.services.posting import take_back_round
 
 
 def store(roster: Roster, by: Member | None) -> None:
@@ -20,6 +21,7 @@ def store(roster: Roster, by: Member | None) -> None:
     following = [each for each in entries if not competition.started_at or each.pk is None]
     for entry, handicap in own_handicaps(following, competition.rounds[0].played_on):
         entry.handicap = handicap
+    tell_apart(entries)
     for entry in filter(roster.changed, entries):
         entry.save()
     for stage in competition.rounds:
@@ -63,15 +65,20 @@ class _Deal:
     def store(self, by: Member | None) -> None:
         self._check_partners()
         was_in = {each.position: card for card in self.cards.values() for each in card.group}
-        was_on = self._balls()
+        was_on, was_with = self._balls(), self._sides()
+        if self.scored and {card.terms.pairing.one_ball for card in was_in.values()} != {
+            self.stage.terms.pairing.one_ball
+        }:
+            raise Refusal("There are scores, so the round cannot change between own ball and one ball.")
         groups = defaultdict(list)
         for number, seat in self.seats.items():
             groups[seat].append(self._player(self.roster.entries[number]))
         for number in sorted({*self.cards, *groups}):
             self._lay_out(number, groups[number])
-        now_on = self._balls()
+        now_on, now_with = self._balls(), self._sides()
         for number in sorted(self.scored):
             self._check_scores_follow(self.players[number], was_on[number], now_on.get(number))
+            self._check_no_substitute(self.players[number], was_with[number], now_with[number])
         for number, card in was_in.items():
             if self.seats.get(number) != card.number:
                 self._move(self.players[number], card, by)
@@ -81,6 +88,20 @@ class _Deal:
         balls = (each for card in self.cards.values() for each in card.balls.items())
         return {player.position: key for key, players in balls for player in players}
 
+    def _sides(self) -> dict[int, set[int]]:
+        groups = [card.group for card in self.cards.values()]
+        return {
+            player.position: {each.position for each in group if each.side == player.side}
+            for group in groups
+            for player in group
+        }
+
+    def _check_no_substitute(self, player: Player, was: set[int], now: set[int]) -> None:
+        """Partners are the same in every round. Those who all played one can be paired again, to mend a slip."""
+        several = self.competition.has_partners and len(self.competition.rounds) > 1
+        if several and was != now and (len(now) < len(was) or not now <= self.scored):
+            raise Refusal(f"{player} has scores in round {self.stage.number}, and partners stay together throughout.")
+
     def _check_partners(self) -> None:
         if self.competition.has_partners:
             for side in sides_of(self.roster.entries.values()).values():
@@ -89,7 +110,7 @@ class _Deal:
 
     def _player(self, entry: Entry) -> Player:
         player = self.players.setdefault(entry.number, Player(position=entry.number, entry=entry))
-        player.member, player.guest_name = entry.member, entry.guest_name
+        player.member, player.guest_name, player.twin = entry.member, entry.guest_name, entry.twin
         player.handicap, player.handicap_typed = self.competition.plays_off(entry.handicap), entry.handicap_typed
         side = entry.team if self.competition.is_team_day else entry.side
         if side is None:
@@ -144,6 +165,8 @@ class _Deal:
             old.departed.append(player.position)
         if player.position not in self.seats:
             self.events.append(Event(card=old, by=by, words=f"Took {player} out of the group"))
+            if by:
+                take_back_round(player, by)
             self.players.pop(player.position).delete()
             return
         new = self.cards[self.seats[player.position]]

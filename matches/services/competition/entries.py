@@ -5,13 +5,14 @@ from itertools import count
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import F
 
 from clubhouse.errors import Problem, Refusal
 from clubhouse.models import Member
 from clubhouse.rules.names import fold
 from clubhouse.services.members import require_committee
-from matches.models import Card, Competition, Entry, Event
+from matches.models import Competition, Entry, Event
 from matches.models.competitions import MOST_ENTRIES
 from matches.rules.game import Status
 from matches.services.competition.dealing import own_handicaps, store
@@ -102,15 +103,17 @@ def _look_up_handicap(roster: Roster, entry: Entry) -> None:
 
 
 def _set_status(roster: Roster, round_number: int, entry: Entry, status: Status, by: Member) -> None:
-    """It goes to everyone on the ball."""
     if entry.number not in roster.seats[round_number]:
         raise Refusal(f"{entry} is in no group for round {round_number}.")
     card = roster.cards[round_number][roster.seats[round_number][entry.number]]
     ball = next(players for players in card.balls.values() if any(each.position == entry.number for each in players))
-    if ball[0].status != status:
-        for player in ball:
+    own = roster.players[round_number][entry.number]
+    alone = status in Status.absences() or (not status and own.status in Status.absences())
+    marked = [each for each in ball if each is own or not (alone or each.status in Status.absences())]
+    if own.status != status:
+        for player in marked:
             player.status = status
-        words = f"Marked {names_of(ball)}: {STATUSES.get(status, 'playing').lower()}"
+        words = f"Marked {names_of(marked)}: {STATUSES.get(status, 'playing').lower()}"
         Event.objects.create(card=card, by=by, words=words)
 
 
@@ -155,9 +158,11 @@ def _drop_lone_pairs(roster: Roster) -> None:
 
 
 def names_changed(members: Sequence[Member]) -> None:
-    """Boards and cards show members' names, so those that they are on have changed too."""
-    if named := [member.pk for member in members if member.pk]:
-        Competition.objects.filter(pk__in=Entry.objects.filter(member__in=named).values("competition")).update(
-            version=F("version") + 1
-        )
-        Card.objects.filter(players__member__in=named).update(version=F("version") + 1)
+    """Boards show members' names. It waits for the commit, as closing takes the competition first and then members."""
+    entered = set(Entry.objects.filter(member__in=members).values_list("competition", flat=True))
+
+    def redraw() -> None:
+        for competition_id in entered:
+            Competition.objects.filter(pk=competition_id).update(version=F("version") + 1)
+
+    transaction.on_commit(redraw)

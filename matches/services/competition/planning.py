@@ -82,6 +82,9 @@ def save_round(*, competition_id: int, draft: Stage, by: Member) -> None:
         if (days := [each.played_on for each in rounds]) != sorted(days):
             raise Refusal(Problem("The rounds must be in order of date.", "date"))
         draft.save()
+        if rounds[0].played_on > Club.current().today():
+            # Postponed. No round can have scores, so handicaps follow the records again.
+            competition.started_at = None
         store(roster, by)
 
 
@@ -108,7 +111,7 @@ def remove_last_round(*, competition_id: int, number: int, by: Member) -> None:
         if number == 1 or stage is not competition.rounds[-1]:
             raise Refusal("Only the last round can be removed, and a competition needs one.")
         if Edit.objects.filter(card__stage=stage).exists():
-            raise Refusal("This round has had scores, so it is kept.")
+            raise Refusal("This round has had scores, so it is kept. Mark it as abandoned instead.")
         # The board's version includes its cards', and must never fall.
         competition.version += sum(card.version for card in roster.cards[number].values())
         Card.objects.filter(stage=stage).delete()

@@ -75,9 +75,14 @@ class Roster:
 
 
 def told_apart(competition: Competition) -> list[Entry]:
-    """The entries. Two of one name are numbered, since a member number is not for a public board."""
-    entries, by_name = list(competition.entries.select_related("member")), defaultdict(list)
+    return tell_apart(list(competition.entries.select_related("member")))
+
+
+def tell_apart(entries: list[Entry]) -> list[Entry]:
+    """Number any two of one name. A member number would do, but is not for a public board."""
+    by_name = defaultdict(list)
     for entry in entries:
+        entry.twin = ""
         by_name[entry.name].append(entry)
     for namesakes in by_name.values():
         for n, entry in enumerate(namesakes if namesakes[1:] else [], 1):

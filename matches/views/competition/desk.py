@@ -76,7 +76,7 @@ def close(request: Request, competition: Competition) -> HttpResponse:
             return redirect("competition" if competition.is_team_day else "prizes", competition.pk)
     if competition.closed_at:
         return redirect("desk", competition.pk)
-    postings = closing.postings(Roster.read(competition))
+    postings = [each for each in closing.postings(Roster.read(competition)) if each.ready]
     context = _progress(competition)
     groups = [(stage, group) for stage, groups in context["progress"] for group in groups]
     context |= {

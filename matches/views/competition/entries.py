@@ -41,7 +41,7 @@ def entry_list(request: Request, competition: Competition) -> HttpResponse:
             messages.success(request, f"The {'teams' if competition.is_team_day else 'partners'} are saved.")
             return redirect("entries", competition.pk)
     rows = [
-        (entry, handicap, form[f"side_{entry.number}"] if form.fields else None)
+        (entry, handicap, form[name] if (name := f"side_{entry.number}") in form.fields else None)
         for entry, handicap in handicaps_now(roster).items()
     ]
     rows.sort(key=lambda row: (row[0].team is None, row[0].team or 0, not row[0].pair, row[0].pair or 0, row[0].name))

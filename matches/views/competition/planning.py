@@ -44,7 +44,9 @@ def change(request: Request, competition: Competition) -> HttpResponse:
 def round_page(request: Request, competition: Competition, stage: Stage | None = None) -> HttpResponse:
     last = competition.rounds[-1]
     form = RoundForm(
-        posted(request), like=stage or last, initial={} if stage else {"date": last.played_on + timedelta(1)}
+        posted(request),
+        like=stage or last,
+        initial={"abandoned": stage.abandoned} if stage else {"date": last.played_on + timedelta(1)},
     )
     if stage and "remove" in request.POST:
         with refusals_said(request):

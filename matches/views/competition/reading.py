@@ -76,7 +76,7 @@ def _starts(groups: list[Played], me: Member, *, lettered: bool) -> list[dict[st
     for played, start in zip(ordered, starts, strict=True):
         letter = ascii_uppercase[seen[start] % 26] if lettered and start[0] and sharing[start] > 1 else ""
         seen[start] += 1
-        mine = any(player.member_id == me.pk for player in played.card.group)
+        mine = next((key for key, ball in played.card.balls.items() if me in [each.member for each in ball]), "")
         lines.append({"card": played.card, "mine": mine, "hole": f"{start[1]}{letter}", "lines": played.net.lines})
     return lines
 

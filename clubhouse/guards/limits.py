@@ -1,0 +1,72 @@
+"""How much, and how often, someone who is not signed in may ask. docs/deploy.md states the figures."""
+
+from collections import Counter
+from time import monotonic
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+# Room for a phone's fullest outbox.
+MOST_BYTES_FROM_A_GUEST = 256 * 1024
+# Past the largest file that can be imported, so that the importer can say what is wrong with one just too big.
+MOST_BYTES_FROM_A_MEMBER = 64 * 1024 * 1024
+WINDOW = 60
+
+
+class Tally:
+    """Requests in the current minute. Each worker keeps its own, since a shared one would cost a write for each."""
+
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        self.began, self.counts = monotonic(), Counter[object]()
+
+    def add(self, key: object) -> int:
+        if monotonic() - self.began >= WINDOW:
+            self.clear()
+        self.counts[key] += 1
+        return self.counts[key]
+
+
+tally = Tally()
+
+
+class Limits(MiddlewareMixin):
+    """This comes before the CSRF check, which would read the whole body."""
+
+    def process_view(self, request: Any, *args: Any) -> HttpResponse | None:
+        route, user = request.resolver_match.url_name, request.user
+        if route == "health":
+            return None
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        most = MOST_BYTES_FROM_A_MEMBER if user.is_authenticated else MOST_BYTES_FROM_A_GUEST
+        # An admin uploads a whole course's pictures at once.
+        if not (length.isdecimal() and len(length) < 12 and int(length) <= most) and not user.is_staff:
+            size = f"{most // 2**20} MB" if user.is_authenticated else f"{most // 1024} KB unless you are signed in"
+            return refuse(request, 413, "That is too much to send", f"The limit is {size}. Nothing was changed.")
+        if user.is_authenticated:
+            return None
+        address, limits = request.META.get("REMOTE_ADDR"), settings.REQUESTS_A_MINUTE
+        if tally.add(address) > limits["any"] or (
+            route in limits and tally.add((address, request.path)) > limits[route]
+        ):
+            response = refuse(
+                request, 429, "Too many requests", "Too many requests have come from here. Try again in a minute."
+            )
+            response["Retry-After"] = WINDOW
+            return response
+        return None
+
+
+def refuse(request: Any, status: int, title: str, reason: str) -> HttpResponse:
+    """In the form that whoever asked can show: a phone's outbox, a script on a page, or a person."""
+    if request.content_type == "application/json":
+        return JsonResponse({"reason": reason}, status=status)
+    if request.headers.get("HX-Request"):
+        return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")
+    # Without the request, which would bring in the club, and so need the database.
+    return render(None, "refused.html", {"title": title, "reason": reason}, status=status)

@@ -1,0 +1,10 @@
+import logging
+import re
+
+# The addresses that are secrets: a card's and a board's links, setting up, and choosing a password.
+KEYED = re.compile(r"(/(?:c|b|setup|password/[\w-]+)/)[\w-]{16,}")
+
+
+class WithoutKeys(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return KEYED.sub(r"\1(key)", super().format(record))

@@ -1,0 +1,30 @@
+"""Settings that are typed into environment variables, and so may be mistyped."""
+
+import os
+from ipaddress import ip_network
+
+from clubhouse.errors import Refusal
+
+SHORTEST_SECRET = 50
+
+
+def whole_number(name: str, default: int) -> int:
+    typed = os.environ.get(name, "").strip() or str(default)
+    if not (typed.isascii() and typed.isdigit() and len(typed) < 7):
+        raise Refusal(f"{name} must be a whole number below a million, not '{typed}'.")
+    return int(typed)
+
+
+def networks(name: str) -> list[str]:
+    typed = os.environ.get(name, "").replace(",", " ").split()
+    try:
+        return [str(ip_network(each, strict=False)) for each in typed]
+    except ValueError:
+        raise Refusal(f"{name} must list addresses or networks, like 10.0.0.5 or 172.16.0.0/12.") from None
+
+
+def secret(generated: str) -> str:
+    given = os.environ.get("CLUBHOUSE_SECRET_KEY", "").strip()
+    if 0 < len(given) < SHORTEST_SECRET:
+        raise Refusal(f"CLUBHOUSE_SECRET_KEY must be at least {SHORTEST_SECRET} random characters.")
+    return given or generated

@@ -1,0 +1,37 @@
+# Clubhouse on PostgreSQL. docs/deploy.md says what goes in the .env file beside this one.
+services:
+  site:
+    build: .
+    restart: unless-stopped
+    ports:
+      - "${CLUBHOUSE_LISTEN:-127.0.0.1:8000}:8000"
+    environment:
+      CLUBHOUSE_URL: ${CLUBHOUSE_URL:-}
+      CLUBHOUSE_PROXIES: ${CLUBHOUSE_PROXIES:-}
+      CLUBHOUSE_SMTP_URL: ${CLUBHOUSE_SMTP_URL:-}
+      CLUBHOUSE_MAIL_FROM: ${CLUBHOUSE_MAIL_FROM:-}
+      DATABASE_URL: postgres://clubhouse@database/clubhouse
+      # Not in the address, where some characters would need escaping.
+      PGPASSWORD: ${DATABASE_PASSWORD:?Put DATABASE_PASSWORD in a file called .env}
+    volumes:
+      - data:/data
+    depends_on:
+      database:
+        condition: service_healthy
+
+  database:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: clubhouse
+      POSTGRES_PASSWORD: ${DATABASE_PASSWORD:?Put DATABASE_PASSWORD in a file called .env}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "clubhouse"]
+      interval: 5s
+      retries: 24
+
+volumes:
+  data:
+  database:
