@@ -1,5 +1,6 @@
 """The `clubhouse` command: Django's own, with refusals as plain messages."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,9 @@ def main() -> None:
         os.environ.pop("CLUBHOUSE_DEBUG", None)
         if "--demo" in sys.argv:
             environment.use_sample_club()
+    if sys.argv[1:2] in (["import"], ["restore"], ["recalculate"]):
+        # These keep many objects alive, and by default Python walks them all again and again in search of cycles.
+        gc.set_threshold(100_000)
     try:
         execute_from_command_line(sys.argv)
     except Refusal as refusal:

@@ -86,14 +86,20 @@ def run(report):
 
 def growth(report, folder, kind, lines, table, *flags):
     report.heading(f"Importing {kind} into an empty club")
-    figures = []
-    for count, members in (SMALL, LARGE):
-        club = Club(folder / f"{kind}-{count}")
-        figures.append(club.load(kind, lines(count, members), *flags))
+    runs = {SMALL: [], LARGE: []}
+    # The sizes take turns and the faster run counts, so that a busy moment does not pass for the import's cost.
+    for turn, (count, members) in enumerate([SMALL, LARGE] * 2):
+        club = Club(folder / f"{kind}-{turn}")
+        runs[count, members].append(club.load(kind, lines(count, members), *flags))
         assert club.count(table) == count
-        report.figure(f"{count:,} {kind} for {members:,} members", figures[-1][0], "s")
-    (short, _), (long, memory) = figures
+    for (count, members), results in runs.items():
+        report.figure(f"{count:,} {kind} for {members:,} members", min(results)[0], "s")
+    short, long, memory = min(runs[SMALL])[0], min(runs[LARGE])[0], max(held for _, held in runs[LARGE])
     report.target(f"Ten times the {kind} take", long / short, "at most", 12, "times")
+    starting, _ = club.timed("import", "courses", club.write([data.COURSE]))
+    report.figure(
+        "The same, without the time that the command takes to start", (long - starting) / (short - starting), "times"
+    )
     report.target(f"Memory for {LARGE[0]:,} {kind}", memory, "at most", 500, "MB")
     return club
 
