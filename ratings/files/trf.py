@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from unicodedata import normalize
 
 from clubhouse.errors import Problem, Refusal
 from clubhouse.models import Club, Member
@@ -33,7 +34,7 @@ LETTERS = {result: letters for letters, result in reversed(PAIRS.items())} | {Re
 def read(text: str, table: Table, options: ImportOptions) -> None:
     headers: dict[str, str] = {}
     seats = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(normalize("NFC", text).split("\n"), 1):
         if not line.startswith("001"):
             headers.setdefault(line[:3], line)
         elif seat := _seat(table, number, line.rstrip()):
@@ -80,12 +81,12 @@ def _days(headers: dict[str, str], options: ImportOptions) -> Callable[[int], st
         for text in reversed(given):
             with suppress(ValueError):
                 fallback = reader(text).isoformat()
-    century = Club.current().today().year
+    this_year = Club.current().today().year
 
     def day_of(number: int) -> str:
         at = FIRST_ROUND + ROUND_WIDTH * (number - 1)
         match = re.fullmatch(r"(\d\d)[/.-](\d\d)[/.-](\d\d)", headers.get("132", "")[at : at + 8], re.ASCII)
-        return f"{century - (century - int(match[1])) % 100}-{match[2]}-{match[3]}" if match else fallback
+        return f"{this_year - (this_year - int(match[1])) % 100}-{match[2]}-{match[3]}" if match else fallback
 
     return day_of
 

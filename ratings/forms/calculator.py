@@ -183,14 +183,18 @@ class CalculatorForm(forms.Form):
         return [Row(n, self[f"o{n}"], self[f"r{n}"], self[f"d{n}"]) for n in range(1, self.size + 1)]
 
 
+def is_new(system: System, state: State) -> bool:
+    """FIDE has no provisional ratings, so there the form's word stands for a new player's K."""
+    return state.games < NEW_PLAYER_GAMES if system.key == "fide" else system.provisional(state)
+
+
 def starting_from(system: System, state: State, today: date) -> dict[str, str]:
     """The form's answers for a player in this state, with no games yet."""
     if state.rating is None:
         return {"system": system.key, "status": "unrated"}
-    new = state.games < NEW_PLAYER_GAMES if system.key == "fide" else system.provisional(state)
     answers = {
         "system": system.key,
-        "status": "provisional" if new else "established",
+        "status": "provisional" if is_new(system, state) else "established",
         "rating": figure(state.rating),
         "games": str(state.games),
         "career": state.games < ASSUMED_GAMES and str(state.games),

@@ -55,6 +55,7 @@ class RoundForm(forms.Form):
     """A result for each board that the round has, and blank boards for the players who have none."""
 
     date = DayField(label="Played on", help_text="For the results that you enter now.")
+    redate = forms.BooleanField(label="Move the round's earlier results to this date too", required=False)
 
     def __init__(self, data: Any, games: Sequence[Game], names: Mapping[int, str], **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
@@ -81,6 +82,9 @@ class RoundForm(forms.Form):
             self.fields[f"white_{n}"] = MemberField(on_offer, "White", label=f"{board}: White", required=False)
             self.fields[f"black_{n}"] = MemberField(on_offer, "Black", label=f"{board}: Black", required=False)
             self.fields[f"new_{n}"] = result_field(f"{board}: result", [key for key in RESULTS if key not in UNRATED])
+
+    def has_results(self) -> bool:
+        return any(game.result for game in self.games)
 
     def boards(self) -> Iterator[tuple[Game, str, str, forms.BoundField, forms.BoundField]]:
         for game in self.games:

@@ -59,7 +59,7 @@ class MemberField(forms.TypedChoiceField):
 
 
 def names_of(ids: Iterable[int | None]) -> dict[int, str]:
-    """By surname, in one query."""
+    """By surname."""
     return _labels(Member.objects.filter(pk__in={each for each in ids if each}))
 
 
@@ -68,5 +68,7 @@ def members_on_offer(*also: int | None) -> dict[int, str]:
 
 
 def _labels(members: Any) -> dict[int, str]:
-    found = members.with_namesakes().only("name", "number", "username").order_by("surname_key", "id")
-    return {member.pk: member.label for member in found}
+    """Building a `Member` for each name would be most of the cost of a page in a large club."""
+    rows = list(members.with_namesakes().order_by("surname_key", "id").values_list("pk", "name", "has_namesake"))
+    namesakes = members.with_namesakes().in_bulk([pk for pk, _, has_namesake in rows if has_namesake])
+    return {pk: namesakes[pk].label if has_namesake else name for pk, name, has_namesake in rows}

@@ -1,6 +1,7 @@
 """Running an event: its players, its pairings, and its results round by round."""
 
 from collections.abc import Sequence
+from copy import copy
 from datetime import date
 from typing import NamedTuple
 
@@ -92,15 +93,28 @@ def pair_round_robin(*, event_id: int, double: bool, by: Member) -> Event:
 
 @transaction.atomic
 def save_round(
-    *, event_id: int, number: int, day: date, results: Sequence[NewResult], pairings: Sequence[Game], by: Member
+    *,
+    event_id: int,
+    number: int,
+    day: date,
+    results: Sequence[NewResult],
+    pairings: Sequence[Game],
+    by: Member,
+    redate: bool = False,
 ) -> None:
-    """`day` dates the games that get their first result now. Sending the same again changes nothing."""
+    """`day` dates the games that get their first result now, or with `redate` all. A second send changes nothing."""
     event, today = _open(event_id, by), Club.current().today()
     stored = event.games.standing().filter(round=number).select_related("event").in_bulk()
 
     def check(draft: Game) -> None:
         if problems := list(game_problems(draft, today)):
             raise Refusal(*(each if each.field == "date" else f"{draft}: {each.message}" for each in problems))
+
+    def change(game: Game, result: str, played_on: date) -> None:
+        draft = copy(game)
+        draft.result, draft.played_on = result, played_on
+        check(draft)
+        amend(game, draft, by)
 
     with rerating(event.rating_list, [], [event.pk]):
         for game_id, seen, result in results:
@@ -109,10 +123,10 @@ def save_round(
                 continue
             if not game or game.facts != seen:
                 raise Refusal(f"Someone changed {game or 'a game'} while you had this round open. Look at it again.")
-            draft = Game(event=event, round=number, white_id=game.white_id, black_id=game.black_id, result=result)
-            draft.played_on = day if game.result == Result.NOT_YET else game.played_on
-            check(draft)
-            amend(game, draft, by)
+            change(game, result, day if game.result == Result.NOT_YET or redate else game.played_on)
+        for game in stored.values() if redate else ():
+            if game.result != Result.NOT_YET and game.played_on != day and not game.is_unsettled:
+                change(game, game.result, day)
 
         there = {(game.white_id, game.black_id, game.result) for game in stored.values()}
         for draft in pairings:

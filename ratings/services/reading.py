@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from clubhouse.models import Member
 from ratings.models import Change, Event, Game, Player, RatingList
 from ratings.rules.crosstable import Board, Placing, columns, placings
+from ratings.rules.replay import SYSTEMS
 from ratings.rules.results import POINTS, RATED, Result
 from ratings.rules.system import Line, Update
 from ratings.services.events import player_ids
@@ -69,7 +70,7 @@ def standings(players: Sequence[Player], today: date) -> list[Standing]:
     }
 
     def standing(player: Player) -> Standing:
-        unit, rated_on = player.rating_list.rules.unit, player.rated_on
+        unit, rated_on = SYSTEMS[player.rating_list.system].unit, player.rated_on
         live = {
             "event": (player.rating_list_id, player.member_id) in in_play,
             "month": bool(rated_on and rated_on >= today),

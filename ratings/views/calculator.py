@@ -16,7 +16,7 @@ from django_htmx.http import replace_url
 from clubhouse.errors import Refusal
 from clubhouse.http import Request, refusals_said
 from clubhouse.rules.names import tidy
-from ratings.forms.calculator import CalculatorForm, starting_from
+from ratings.forms.calculator import CalculatorForm, is_new, starting_from
 from ratings.rules.calculator import MOST_GAMES, Answer, answer
 from ratings.rules.replay import SYSTEMS
 from ratings.services.calculations import keep_calculation
@@ -46,6 +46,7 @@ def calculator(request: Request) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "asked": asked, "source": source, "most": MOST_GAMES}
     if asked and form.is_valid():
         context["shown"] = shown = _shown(form, form.data["system"])
+        context["outgrown"] = form.asks("games") and not is_new(shown.answer.system, shown.answer.update.before)
         context["next_query"] = _next_query(form, shown.answer, today)
         context["compared"] = [_shown(form, key) for key in SYSTEMS] if comparing else None
     if request.htmx:

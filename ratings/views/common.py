@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.http import Http404
+from django.urls import reverse
 
 from clubhouse.http import Request, number_in
 from ratings.forms.fields import names_of
@@ -21,6 +22,11 @@ def list_context(list_id: int | None, tab: str = "") -> dict[str, Any]:
 
 def list_asked(request: Request, lists: Sequence[RatingList]) -> RatingList | None:
     return next((each for each in lists if each.pk == number_in(request.GET.get("list"))), None)
+
+
+def address_pattern(route: str) -> str:
+    """To `format` with an id. Reversing a route for each cell of a long table is slow."""
+    return reverse(route, args=[0]).replace("/0/", "/{}/")
 
 
 class GameRow(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -14,6 +13,7 @@ from ratings.models import Event
 from ratings.rules.crosstable import Outing
 from ratings.rules.results import BYES, RATED
 from ratings.services.reading import Crosstable, Showing, crosstable
+from ratings.views.common import address_pattern
 from ratings.working import OUTCOMES
 from ratings.working.steps import points, signed
 
@@ -68,7 +68,7 @@ class Cells:
 
     def __init__(self, table: Crosstable, names: dict[int, str], numbers: dict[int, int], *, grid: bool) -> None:
         self.table, self.names, self.numbers, self.grid = table, names, numbers, grid
-        self.address = reverse("chess-game", args=[0]).replace("/0/", "/{}/")
+        self.address = address_pattern("chess-game")
 
     def of(self, showing: Showing, headings: list[int]) -> SafeString:
         placing = showing.placing

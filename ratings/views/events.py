@@ -90,6 +90,7 @@ def round_page(request: Request, event_id: int, number: int) -> HttpResponse:
                 results=form.results(),
                 pairings=form.pairings(),
                 by=request.user,
+                redate=form.cleaned_data["redate"],
             )
             messages.success(request, f"Round {number} is saved.")
             return redirect(event)

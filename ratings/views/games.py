@@ -21,6 +21,7 @@ from ratings.views.common import game_rows, list_asked
 from ratings.views.home import waiting_for
 from ratings.working import working
 
+PAIRINGS_SHOWN = 3
 NOT_RATED: dict[str, str] = {
     Game.Status.WAITING: "It will be rated once the opponent or the committee confirms it.",
     Game.Status.DISPUTED: "The opponent says that this is wrong. A player or the committee can correct it.",
@@ -50,7 +51,10 @@ def record(request: Request) -> HttpResponse:
         else:
             messages.success(request, "The game is recorded" + (" and rated." if game.is_rated else "."))
             return redirect(game)
-    return render(request, "ratings/record.html", {"form": form, "for_others": for_others, "repeat": repeat})
+    pairings = Game.objects.of(request.user, result=Result.NOT_YET).standing().filter(event__finished=False)
+    rows = [] if for_others else game_rows(list(pairings.select_related("event").order_by("round")[:PAIRINGS_SHOWN]))
+    context = {"form": form, "for_others": for_others, "repeat": repeat, "pairings": rows}
+    return render(request, "ratings/record.html", context)
 
 
 def game(request: Request, game_id: int) -> HttpResponse:

@@ -11,9 +11,9 @@ GAMES_SHOWN = 5
 
 
 def waiting_for(member: Member) -> GameQuerySet:
-    """The games that this member should confirm or settle."""
+    """The games that this member should confirm, and their own reports that are disputed."""
     games = Game.objects.unsettled()
-    return games if member.is_committee else games.of(member).exclude(reported_by=member)
+    return games if member.is_committee else games.of(member).exclude(reported_by=member, status=Game.Status.WAITING)
 
 
 def panel(request: Request) -> dict[str, Any]:

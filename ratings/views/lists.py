@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -11,12 +10,13 @@ from django.views.decorators.http import require_POST
 from clubhouse.http import Request, chosen, page_of, posted, refusals_on, refusals_said
 from clubhouse.models import Member
 from clubhouse.services.members import require_committee
+from ratings.forms.fields import names_of
 from ratings.forms.lists import ListForm, StartForm
 from ratings.models import Game, RatingList
 from ratings.rules.system import Start
 from ratings.services import lists
 from ratings.services.reading import TREND_DAYS, standings
-from ratings.views.common import game_rows, list_context
+from ratings.views.common import address_pattern, game_rows, list_context
 from ratings.views.home import waiting_for
 
 ROWS = 50
@@ -34,8 +34,7 @@ def _table(request: Request, rating_list: RatingList) -> dict[str, Any]:
     listed = rating_list.players.exclude(member__in=former).order_by("-rating", "member")
     search = request.GET.get("q", "")[:100].strip()
     found = listed.filter(member__in=Member.objects.matching(search)) if search else listed
-    named = Member.objects.with_namesakes().only("name", "number", "username")
-    page = page_of(request, found.prefetch_related(Prefetch("member", named)), ROWS)
+    page = page_of(request, found, ROWS)
     players = list(page)
     ranks: dict[int, int] = {}
     if players:
@@ -44,7 +43,11 @@ def _table(request: Request, rating_list: RatingList) -> dict[str, Any]:
         span = listed.filter(rating__range=(max(players[-1].rating, 1), players[0].rating))
         for rank, rating in enumerate(span.values_list("rating", flat=True), above + 1):
             ranks.setdefault(rating, rank)
-    rows = [(ranks.get(each.player.rating), each) for each in standings(players, request.club.today())]
+    names, address = names_of(each.member_id for each in players), address_pattern("chess-player")
+    rows = [
+        (ranks.get(player.rating), names[player.member_id], address.format(player.member_id), standing)
+        for player, standing in zip(players, standings(players, request.club.today()), strict=True)
+    ]
     return {"page": page, "rows": rows, "search": search, "trend_days": TREND_DAYS}
 
 

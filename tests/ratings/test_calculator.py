@@ -39,6 +39,12 @@ def test_answers_with_their_working(client, cast, query, new, words):
     assert words in text(page, "#working")
 
 
+def test_too_many_games_to_be_provisional(client, cast):
+    page = client.get(f"{URL}?system=uscf1996&rating=1500&status=provisional&games=20&{GAMES}")
+    assert text(page, "#new-rating") == "1504"
+    assert text(page, "#outgrown").startswith("20 games are enough")
+
+
 def test_a_stranger_compares_all_four_and_nothing_is_stored(client, cast):
     with CaptureQueriesContext(connection) as queries:
         page = client.get(f"{URL}?system=uscf1996&rating=1500&{GAMES}&compare=1")

@@ -61,6 +61,7 @@ def test_a_disputed_game_is_corrected_and_goes_back_to_be_confirmed(cast, signed
     url = game.get_absolute_url()
     stale = fields(signed_in(cast.carol).get(url))
     assert "says that this is wrong" in text(act(bob, game, "dispute"), "#reason")
+    assert "Disputed" in text(ann.get("/"), "#chess")
     submit(bob, f"{url}correct/", result="0-1")
     assert "while you had it open" in text(signed_in(cast.carol).post(f"{url}confirm/", stale, follow=True))
     assert act(bob, game, "confirm").status_code == 403
@@ -186,7 +187,11 @@ def test_a_round_robin_with_two_organisers_and_a_players_own_report(cast, signed
     bob.post(f"{url}rounds/1/", hers | {f"result_{second.pk}": "0-1"})
     assert [game.result for game in event.games.filter(round=1)] == ["1-0", "0-1"]
 
-    submit(signed_in(cast.ann), f"{third.get_absolute_url()}correct/", result="1-0")
+    submit(bob, f"{url}rounds/1/", date=club.day(7), redate="on")
+    assert {game.played_on for game in event.games.filter(round=1)} == {club.day(7)}
+
+    ann = signed_in(cast.ann)
+    submit(ann, soup(ann.get(NEW)).select_one("#pairings a")["href"], result="1-0")
     assert table(bob.get(url), ".crosstable tbody tr")[0][1:3] == ["Ann Lee 1600", "1"]
     act(bob, third, "confirm")
     assert table(bob.get(url), ".crosstable tbody tr")[0][2:7] == ["2", "", "·", "1", "1"]
