@@ -16,7 +16,8 @@ class RatingsConfig(AppConfig):
         registry.add_kinds(players.STARTS, games.KIND, players.RATINGS)
         about = "Ratings, games, events and the calculator."
         registry.navigation.append(Link("Chess", "chess", "chess", about=about, sport="chess"))
-        registry.home_panels.append(Panel("ratings/partials/home.html", home.panel, sport="chess"))
+        registry.home_panels.append(Panel("ratings/partials/home.html", home.ratings_panel, sport="chess"))
+        registry.home_panels.insert(0, Panel("ratings/partials/to_confirm.html", home.waiting_panel, sport="chess"))
         registry.member_sections.append(Link("Chess", "chess-player", sport="chess"))
         registry.member_watchers.append(replays.members_changed)
         registry.recalculators.append(replays.recalculate)

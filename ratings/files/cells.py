@@ -29,6 +29,7 @@ SPELLINGS = {
 RESULTS = {spelling: result for result, text in SPELLINGS.items() for spelling in text.split("|")}
 PLAIN = str.maketrans({"–": "-", "—": "-", "−": "-", "‑": "-", ":": "-", "½": "1/2", " ": ""})
 UNRATED = {"unrated", "unr", "unr.", "nr", "none", "new", "?", "0"}
+THOUSANDS = re.compile(r"^([1-9])[,. '](\d{3})(?=$|[.,])", re.ASCII)
 
 weight = cells.one_of(
     {Weight.FULL: "full", Weight.HALF: "half", Weight.QUARTER: "quarter", Weight.DUAL: "dual|dual-rated"}
@@ -66,7 +67,8 @@ def figure(kind: str) -> Callable[[str], float | None]:
     def read(text: str) -> float | None:
         if kind != "games" and text.lower() in UNRATED:
             return None
-        value = float(number(text))
+        # Nothing is rated 1.620, so the mark can only be for thousands.
+        value = float(number(THOUSANDS.sub(r"\1\2", text) if kind != "volatility" else text))
         if message := out_of_range(kind, value):
             raise ValueError(message)
         return value if PLACES[kind] else int(value)

@@ -25,7 +25,7 @@ SNIFFED = 200_000
 
 def read(data: bytes, source: str, options: ImportOptions) -> Table | None:
     try:
-        text = decode(data, source).replace("\r\n", "\n").replace("\r", "\n")
+        text = decode(data, source).replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
     except Refusal:
         # It may be a workbook. If not, the table reader says what is wrong.
         return None
@@ -34,8 +34,8 @@ def read(data: bytes, source: str, options: ImportOptions) -> Table | None:
         pgn.read(text, table, options.flags)
     elif trf.SIGNATURE.search(head) or ending == "trf":
         trf.read(text, table, options)
-    elif crosstable.SIGNATURE.search(head.replace("\u00a0", " ")):
-        crosstable.read(text.replace("\u00a0", " "), table, options)
+    elif crosstable.SIGNATURE.search(head):
+        crosstable.read(text, table, options)
     else:
         return None
     return table

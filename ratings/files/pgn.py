@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from clubhouse.errors import Refusal
 from clubhouse.tables.cells import shown
+from clubhouse.tables.limits import MOST_ROWS, too_long
 from clubhouse.tables.table import Table
 from ratings.files import cells
 from ratings.rules.results import RATED, Result
@@ -14,11 +15,12 @@ SIGNATURE = re.compile(r'^[ \t\ufeff]*\[ ?(Event|Site|Date|White|Black|Result)[ 
 TOKEN = re.compile(
     r"""\[[ \t]*(?P<tag>\w{1,60})[ \t]*"(?P<value>(?:\\.|[^\\\n]){0,500}?)"[ \t]*\]
     |(?P<broken>\[[ \t]*\w{1,60}[ \t]*")[^\n]*
-    |\{[^}]*(?P<closed>\}?)
+    |(?P<unclosed>\{[^}]*+\Z)
     |;[^\n]*|^%[^\n]*
-    |(?P<moves>(?:[^\[{;\n]|\n(?!%))++|[\[\n])""",
+    |(?P<moves>(?:[^\[{;\n]|\n(?!%)|\{[^}]*+\}|\[(?![ \t]*\w{1,60}[ \t]*"))++|\n)""",
     re.VERBOSE | re.MULTILINE,
 )
+COMMENT = re.compile(r"\{[^}]*\}|\ufeff")
 MOVE = re.compile(r"[a-h][1-8]")
 ENDINGS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
 ROSTER = {"event", "site", "date", "round", "white", "black", "result"}
@@ -44,9 +46,13 @@ class Found:
 
 
 def read(text: str, table: Table, flags: Mapping[str, str]) -> None:
+    if max(text.count("[Event "), text.count("[White ")) > MOST_ROWS:
+        raise too_long(table.source)
     games, no_moves, moveless = 0, flags.get("no-moves"), []
     for game in _games(text, table):
         games += 1
+        if games > MOST_ROWS:
+            raise too_long(table.source)
         result = _result(game, table)
         if result is None:
             continue
@@ -68,7 +74,7 @@ def read(text: str, table: Table, flags: Mapping[str, str]) -> None:
         table.note(
             moveless[0],
             f"This game has no moves{f', nor have {len(moveless) - 1} more' * (len(moveless) > 1)}. Such games are "
-            "rated as played. If they were forfeits, import with --no-moves forfeit.",
+            "rated as played. If they were forfeits, set --no-moves to forfeit.",
         )
 
 
@@ -86,9 +92,9 @@ def _games(text: str, table: Table) -> Iterator[Found]:
             game.tags[name] = re.sub(r'\\(["\\])', r"\1", token["value"]).strip()
         elif token["broken"]:
             table.refuse(line, None, f'{shown(token[0])} is not a whole tag, which ends with "].')
-        elif token["closed"] == "":
+        elif token["unclosed"]:
             table.refuse(line, None, "A comment is opened with { and never closed.")
-        elif game and (moves := (token["moves"] or "").replace("\ufeff", "").strip()):
+        elif game and (moves := COMMENT.sub(" ", token["moves"] or "").strip()):
             game.has_text = True
             if not game.ending:
                 game.has_moves = game.has_moves or bool(MOVE.search(moves))

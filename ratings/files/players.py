@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from clubhouse.files.directory import MEMBER_COLUMN, Directory
+from clubhouse.files.members import FOOTERS
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
 from ratings.files import cells
@@ -37,6 +38,9 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     seen: dict[int, tuple[int, Start]] = {}
     there, updated = [], []
     for row in table.rows():
+        if row.text("member").lower().rstrip(":") in FOOTERS:
+            row.note("This row is a sum of the others, and is left out.")
+            continue
         member = directory.member_of(row)
         key = arrival.id_of(member) if member else 0
         old = stored.get(key, Start())
@@ -88,14 +92,14 @@ def export_starts(options: ExportOptions) -> Rows:
 
 
 def export_ratings(options: ExportOptions) -> Rows:
-    """Two decimals under the systems that keep them."""
+    """Three decimals under the systems that keep them, so that rounding adds nothing to a check at 0.01."""
     rating_list, directory = list_to_export(options.flags), Directory()
     decimals = rating_list and rating_list.rules.keeps_decimals
     for player in Player.objects.filter(rating_list=rating_list).select_related("member").order_by("-rating", "member"):
         rating = player.state.rating
         yield {
             "member": directory.reference(player.member),
-            "rating": None if rating is None else Decimal(f"{rating:.2f}") if decimals else player.rating,
+            "rating": None if rating is None else Decimal(f"{rating:.3f}") if decimals else player.rating,
             "games": player.games,
             "provisional": player.provisional,
         }

@@ -20,6 +20,7 @@ from ratings.services.games import MOST_ROUNDS
 from ratings.services.reading import Crosstable, crosstable
 
 SIGNATURE = re.compile(r"^001 [ \d]{3}\d [ a-zA-Z]{4} .{33} ", re.MULTILINE)
+FIXED = "Every field has fixed columns, so check that an edit has not shifted the line."
 FIRST_ROUND, ROUND_WIDTH = 91, 10
 ROUND = re.compile(r"([ \d]{4}) ([wb -]) ([10=+WDLUFHZ -])  ", re.ASCII | re.IGNORECASE)
 # Older files write a bye as a result against nobody, and Lichess writes a missed round as "-".
@@ -61,7 +62,9 @@ def _seat(table: Table, number: int, line: str) -> Seat | None:
         match = ROUND.fullmatch(block)
         if not match or " " in match[1].strip():
             where = f"Round {len(rounds) + 1}, from column {at + 1}"
-            table.refuse(number, None, f"{where}: {shown(block.strip())} is not an opponent, a colour and a result.")
+            table.refuse(
+                number, None, f"{where}: {shown(block.strip())} is not an opponent, a colour and a result. {FIXED}"
+            )
             return None
         letter = match[3].upper().strip()
         rounds.append(Cell(int(match[1].strip() or 0), match[2].lower().strip("- "), letter, ALONE.get(letter)))

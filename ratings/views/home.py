@@ -16,11 +16,11 @@ def waiting_for(member: Member) -> GameQuerySet:
     return games if member.is_committee else games.of(member).exclude(reported_by=member, status=Game.Status.WAITING)
 
 
-def panel(request: Request) -> dict[str, Any]:
+def ratings_panel(request: Request) -> dict[str, Any]:
     players = request.user.chess_players.select_related("rating_list").order_by("rating_list")
+    return {"standings": standings(list(players), request.club.today())}
+
+
+def waiting_panel(request: Request) -> dict[str, Any]:
     waiting = list(waiting_for(request.user).newest_first().prefetch_related("event")[: GAMES_SHOWN + 1])
-    return {
-        "standings": standings(list(players), request.club.today()),
-        "rows": game_rows(waiting[:GAMES_SHOWN]),
-        "more_waiting": len(waiting) > GAMES_SHOWN,
-    }
+    return {"rows": game_rows(waiting[:GAMES_SHOWN]), "more_waiting": len(waiting) > GAMES_SHOWN}

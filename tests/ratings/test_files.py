@@ -134,6 +134,11 @@ def test_a_pgn_game_with_no_moves(standard, choice, results):
     assert [game.result for game in Game.objects.all()] == results
 
 
+def test_a_pgn_file_past_the_limit(standard):
+    with pytest.raises(Refusal, match="limit of 200,000"):
+        club.load('[Event "x"]\n' * 200_001)
+
+
 def test_trf(standard):
     import_every_way(TRF)
     assert {row[0] for row in club.rows()} == {"2005-08-02"}
@@ -228,6 +233,12 @@ def test_a_refusal_names_its_cause_and_stores_nothing(standard, content, flags, 
     assert (Game.objects.count(), Player.objects.count(), Member.objects.count()) == (0, 0, 4)
 
 
+@pytest.mark.parametrize("typed", ["1620", "1,620", "1.620", "1 620", "1620,0", "1,620.00"])
+def test_ratings_as_spreadsheets_save_them(standard, typed):
+    club.load(f"member;rating\nAnn Lee;{typed}\nTotal;{typed}", kind="chess-players")
+    assert starts() == [("Ann Lee", "1620", "")]
+
+
 def test_a_dry_run_creates_no_list(cast):
     assert "6 to add" in club.load(TRF, list="Rapid", system="fide", dry_run=True)
     assert not RatingList.objects.exists()
@@ -268,7 +279,7 @@ def test_starting_figures_are_updated_and_replayed(standard, cast):
     assert "2 added" in club.load("Name;Rating;Floor\nLee, Ann;1403P5;\nBob Young;unrated;900", kind="chess-players")
     assert "1 updated" in club.load("member,rating\nBob Young,1000.25", kind="chess-players")
     assert build.export_text("chess-players").splitlines()[1:] == ["Ann Lee,1403,5,,,,", "Bob Young,1000.25,,900,,,"]
-    assert build.export("ratings")[0] == {"member": "Ann Lee", "rating": "1403.00", "games": "6", "provisional": "yes"}
+    assert build.export("ratings")[0] == {"member": "Ann Lee", "rating": "1403.000", "games": "6", "provisional": "yes"}
     club.assert_equals_a_replay()
 
 
