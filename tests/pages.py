@@ -17,8 +17,12 @@ def text(response, selector="body"):
 
 
 def fields(response, selector="main form"):
+    return values_of(soup(response).select_one(selector))
+
+
+def values_of(form):
     values = {}
-    for field in soup(response).select_one(selector).select("input[name], select[name], textarea[name]"):
+    for field in form.select("input[name], select[name], textarea[name]"):
         kind = field.get("type")
         if field.name == "select":
             option = field.select_one("option[selected]") or field.select_one("option")

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
@@ -14,6 +14,8 @@ MOST_BYTES_FROM_A_GUEST = 256 * 1024
 # Past the largest file that can be imported, so that the importer can say what is wrong with one just too big.
 MOST_BYTES_FROM_A_MEMBER = 64 * 1024 * 1024
 WINDOW = 60
+# Any more overflows a database's integer.
+LARGEST_ID = 2**63 - 1
 
 
 class Tally:
@@ -38,7 +40,9 @@ tally = Tally()
 class Limits(MiddlewareMixin):
     """This comes before the CSRF check, which would read the whole body."""
 
-    def process_view(self, request: Any, *args: Any) -> HttpResponse | None:
+    def process_view(self, request: Any, view: Any, args: Any, named: dict[str, Any]) -> HttpResponse | None:
+        if any(isinstance(value, int) and value > LARGEST_ID for value in named.values()):
+            raise Http404
         route, user = request.resolver_match.url_name, request.user
         if route == "health":
             return None

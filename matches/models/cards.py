@@ -161,16 +161,21 @@ class Card(models.Model):
         return ground % 9 + 1 if self.part == Part.TWICE else ground + Part(self.part).first_hole
 
 
+def ground_of(players: Sequence["Player"]) -> "Player":
+    """Whose tee a ball goes by. In a competition that is the same for every mixed pair, whoever entered first."""
+    if not players[0].entry_id:
+        return players[0]
+    return max(players, key=lambda each: (each.par, each.tee.gender == Gender.FEMALE))
+
+
 def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
-    first = players[0]
+    first, ground = players[0], ground_of(players)
     # A scramble team plays on while two are left. One who never came is no part of its handicap.
     left = [each for each in players if each.status not in Status.absences()]
     if len(left) < 2:
         status = Status(max(each.status for each in players))
     else:
         status, players = Status(left[0].status), [each for each in players if each.status != Status.NO_SHOW]
-    # In a competition, mixed pairs all go by one card, whoever entered first.
-    ground = max(players, key=lambda each: (each.par, each.tee.gender == Gender.FEMALE)) if first.entry_id else first
     if first.ball_handicap is None:
         each = (player.course_handicap(system) for player in players)
         handicaps = tuple(handicap.exact if handicap else Fraction(0) for handicap in each)

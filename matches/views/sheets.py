@@ -15,6 +15,7 @@ from clubhouse.rules.golf import show_handicap
 from handicaps.rules import card as marks
 from handicaps.working.steps import Step
 from matches.models import Card, Edit
+from matches.models.cards import ground_of
 from matches.rules.edits import Outcome
 from matches.rules.game import Format, at
 from matches.rules.lines import Hole, Line, total
@@ -116,7 +117,7 @@ class Sheets:
             {
                 "line": line,
                 "short": self.words.balls[line.ball.key],
-                "tee": self.card.balls[line.ball.key][0].tee,
+                "tee": ground_of(self.card.balls[line.ball.key]).tee,
                 "strokes": strokes_in_words(line.allowance.strokes),
                 "handicaps": " and ".join(
                     show_handicap(each.handicap) for each in self.card.balls[line.ball.key] if each.handicap is not None
@@ -192,7 +193,7 @@ class Sheets:
         picture = pictures.get(self.card.course_hole(ground))
         facts = {}
         for line in self.result.lines:
-            hole, player = line.holes[slot], self.card.balls[line.ball.key][0]
+            hole, player = line.holes[slot], ground_of(self.card.balls[line.ball.key])
             length = f"{length} {player.tee.unit}" if (length := at(player.lengths, ground)) else ""
             facts[line.ball.key] = tuple(filter(None, (f"Par {hole.par}", f"SI {hole.stroke_index}", length)))
         usual = mode(facts.values())

@@ -1,4 +1,4 @@
-"""Competitions' rows of the table in tests/test_access.py. The guest has followed the board's public link."""
+"""Competitions' rows of the table in tests/routes.py. The guest has followed the board's public link."""
 
 from django.test import Client
 
