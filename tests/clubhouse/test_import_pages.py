@@ -9,6 +9,8 @@ from datetime import date
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from clubhouse import registry
 from clubhouse.models import Club, Member
@@ -278,3 +280,12 @@ def test_a_sport_that_is_off_has_no_files(carol):
     Club.objects.update(plays_golf=False)
     assert "Rounds" not in text(carol.get("/files/"), "main")
     assert [carol.get(f"/{way}/rounds/").status_code for way in ("import", "export")] == [404, 404]
+
+
+def test_previewing_takes_no_more_queries_for_a_longer_file(carol):
+    def queries(rows):
+        with CaptureQueriesContext(connection) as made:
+            send(carol, "rounds", ROUNDS + "".join(f"Player {n},2025-05-01,Heath,90\n" for n in range(rows)))
+        return len(made)
+
+    assert queries(2) == queries(60)

@@ -1,6 +1,7 @@
 """Names in a file that are nearly a member's."""
 
 import pytest
+from django.core.management import call_command
 
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
@@ -8,6 +9,7 @@ from clubhouse.rules.likeness import Likeness
 from handicaps.models import Round
 from matches.models import Player
 from tests.build import load
+from tests.clubhouse.workbooks import workbook
 
 HEAD = "member,date,rating,score\n"
 
@@ -68,3 +70,27 @@ def test_a_near_miss_on_a_card_stays_a_guest_unless_matched(cast):
 def test_a_name_in_two_columns(cast, header):
     load("rounds", f"{header},date,rating,score\nAnn,Lee,2025-05-01,72,90")
     assert Round.objects.get().member == cast.ann
+
+
+def test_the_command_line_can_answer_all_that_the_preview_asks(cast, tmp_path):
+    (file := tmp_path / "old.xlsx").write_bytes(workbook(A=[["Notes"]], B=[["Anne Lee", "03/04/2025", "Heth", 90]]))
+    columns = [f"--column=#{n}={name}" for n, name in enumerate(("member", "date", "course", "score"), 1)]
+    flags = ["--sheet=B", "--no-headings", "--date-order=mdy", "--same=Anne Lee=Ann Lee", "--same=Heth=Heath"]
+    call_command("import", "rounds", file, *columns, *flags)
+    assert Round.objects.values_list("member", "played_on__month", "tee").get() == (cast.ann.pk, 3, cast.white.pk)
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--column=Who", 'write it like --column "Who=member"'),
+        ("--column=Who=name", "has no heading 'Who'"),
+        ("--column=name=nom", "'nom' is not one of: name, number"),
+        ("--sheet=B", "is not a workbook"),
+        ("--list=Rapid", "--list does not apply to members"),
+    ],
+)
+def test_a_flag_that_does_not_fit_the_file(cast, tmp_path, flag, message):
+    (file := tmp_path / "club.csv").write_text("name\nZoe Ray")
+    with pytest.raises(Refusal, match=message):
+        call_command("import", "members", file, flag)
