@@ -63,12 +63,14 @@ def export(options: ExportOptions) -> Rows:
             "field_pars": write_numbers(card.field_pars),
         }
         for ball, allowance in zip(game.balls, allowances(terms, game.balls), strict=True):
-            players = card.balls[ball.key]
+            players = _on_ball(card, ball)
+            # Partners in a competition may be on different tees, and their ball goes by one of them.
+            ground = next(each for each in players if each.layout == ball.layout)
             # Rounded up, so that a handicap exactly on a half still rounds the same way.
             handicap = Decimal(ceil(allowance.full * 10**HANDICAP_PLACES)).scaleb(-HANDICAP_PLACES).normalize()
             yield shared | {
-                "tee": players[0].tee.name,
-                "gender": players[0].tee.gender,
+                "tee": ground.tee.name,
+                "gender": ground.tee.gender,
                 "player": " & ".join(
                     directory.reference(each.member) if each.member else each.name for each in players
                 ),
@@ -76,10 +78,15 @@ def export(options: ExportOptions) -> Rows:
                 "handicap": handicap + 0,
                 "status": "" if ball.status is Status.CONCEDED and not terms.format.head_to_head else ball.status.value,
                 "hole_putts": write_numbers(ball.putts),
-                "pars": write_numbers(players[0].pars),
-                "stroke_indexes": write_numbers(players[0].stroke_indexes),
+                "pars": write_numbers(ground.pars),
+                "stroke_indexes": write_numbers(ground.stroke_indexes),
                 **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},
             }
+
+
+def _on_ball(card: Card, ball: Ball) -> list[Player]:
+    """Without a scramble's player who never came."""
+    return [player for player in card.balls[ball.key] if player.name in ball.names]
 
 
 def _side_name(game: Game, ball: Ball) -> str:
@@ -131,7 +138,10 @@ def plan(table: Table, options: ImportOptions) -> Plan:
 def _identity(name: str, card: Card) -> Hashable:
     """Handicaps are no part of it: a blank one follows the member's record, which may since have changed."""
     balls = tuple(
-        (fold(ball.name), tuple((slot, score) for slot, score in enumerate(ball.scores) if score is not None))
+        (
+            tuple(player.member_id or fold(player.name) for player in _on_ball(card, ball)),
+            tuple((slot, score) for slot, score in enumerate(ball.scores) if score is not None),
+        )
         for ball in closed(card.game()).balls
     )
     return fold(name), card.played_on, card.course_id, card.format, card.pairing, card.allowance, balls

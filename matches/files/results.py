@@ -19,6 +19,9 @@ def named_cards() -> Iterator[tuple[str, Card]]:
         # A competition has a card for each group that was ever drawn, whether or not it went out.
         if not card.group or (card.stage_id and not any(player.has_scores for player in card.group)):
             continue
+        # The mark that tells two members of one name apart belongs to their competition, which a file does not carry.
+        for player in card.group:
+            player.twin = "" if player.member else player.twin
         key = fold(str(card)), card.played_on
         seen[key] += 1
         yield str(card) + f" ({seen[key]})" * (seen[key] > 1), card

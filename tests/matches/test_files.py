@@ -136,6 +136,7 @@ def test_two_members_of_one_name_are_not_taken_for_a_guest(cast):
 
 def move_to_a_new_club():
     files = export_text("cards"), export_text("results")
+    assert "0 added" in load("cards", files[0])
     Card.objects.all().delete()
     load("cards", files[0])
     assert (export_text("cards"), export_text("results")) == files
