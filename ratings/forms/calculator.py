@@ -176,8 +176,8 @@ class CalculatorForm(forms.Form):
     def other_questions(self) -> Iterator[tuple[forms.BoundField, str]]:
         return self.questions(first=False)
 
-    def has_options(self) -> bool:
-        return any(self.data.get(field.name) and self.asks(field.name) for field, _ in self.other_questions())
+    def options_set(self) -> list[forms.BoundField]:
+        return [field for field, _ in self.other_questions() if self.data.get(field.name) and self.asks(field.name)]
 
     def rows(self) -> list[Row]:
         return [Row(n, self[f"o{n}"], self[f"r{n}"], self[f"d{n}"]) for n in range(1, self.size + 1)]

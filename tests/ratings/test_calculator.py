@@ -45,6 +45,12 @@ def test_too_many_games_to_be_provisional(client, cast):
     assert text(page, "#outgrown").startswith("20 games are enough")
 
 
+def test_options_that_are_folded_away_are_named(client, cast):
+    assert (
+        text(client.get(f"{URL}?rating=1705&peak=1941&tau=1"), "#options-set") == "In use: Highest rating so far (1941)"
+    )
+
+
 def test_a_stranger_compares_all_four_and_nothing_is_stored(client, cast):
     with CaptureQueriesContext(connection) as queries:
         page = client.get(f"{URL}?system=uscf1996&rating=1500&{GAMES}&compare=1")
