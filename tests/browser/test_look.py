@@ -40,7 +40,7 @@ def fuller_pages(cast):
 def test_pages_fit_the_screen_and_have_no_serious_axe_findings(visit, cast, signed_in, phone):
     named, client = things(cast), signed_in(cast.admin)
     answers = {address: client.get(address) for address in (row[0].format_map(named) for row in ROUTES)}
-    whole = [address for address, got in answers.items() if not got.streaming and b"<html" in got.content.lower()]
+    whole = [address for address, got in answers.items() if not got.streaming and b"<html" in got.content[:99].lower()]
     assert len(whole) > 90
     page, axe, faults = visit(cast.admin, phone=phone), Axe(), []
     for url in [*whole, *fuller_pages(cast)]:
