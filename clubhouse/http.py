@@ -101,6 +101,11 @@ def number_in(typed: str | None) -> int | None:
     return int(typed) if typed and typed.isascii() and typed.isdigit() and len(typed) < 19 else None
 
 
+def numbers_in(data: QueryDict, name: str) -> list[int]:
+    """The ids that a list of ticks sent."""
+    return [number for text in data.getlist(name) if (number := number_in(text))]
+
+
 def chosen(options: QuerySet[M], typed: str | None) -> M | None:
     pk = number_in(typed)
     return options.filter(pk=pk).first() if pk else None

@@ -24,7 +24,7 @@ class Link:
     sport: str = ""
 
     def offered_to(self, member: Member) -> bool:
-        return {"member": True, "committee": member.is_committee, "admin": member.is_admin}[self.role]
+        return member.holds(self.role)
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,16 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Not even the site's own log needs to know which page a request came from, and some pages' addresses hold keys.
 SECURE_REFERRER_POLICY = "strict-origin"
 PROXIES = variables.networks("CLUBHOUSE_PROXIES")
-# For each address that is not signed in: in all, and for each page of these routes.
-REQUESTS_A_MINUTE = {"any": 1800, "sign-in": 240, "chess-calculator": 240, "forgotten-password": 30, "card-scores": 300}
+# From one address that is not signed in. Each route is counted apart, so that a crowd on a board cannot hold up scores.
+REQUESTS_A_MINUTE = {
+    "any": 1800,
+    "sign-in": 240,
+    "chess-calculator": 240,
+    "forgotten-password": 30,
+    "competition-live": 12_000,
+}
+# Of those, to any one page of these routes.
+REQUESTS_A_MINUTE_TO_A_PAGE = {"card-scores": 300}
 CSRF_FAILURE_VIEW = "clubhouse.views.errors.stale_form"
 
 INSTALLED_APPS = [

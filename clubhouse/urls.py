@@ -38,4 +38,4 @@ urlpatterns = [
 ]
 
 handler400 = "clubhouse.views.errors.bad_request"
-handler500 = "clubhouse.views.failures.server_error"
+handler500 = "clubhouse.views.errors.server_error"

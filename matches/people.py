@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from clubhouse.models import Gender, Member
 from clubhouse.persons.download import sheet_of
 from clubhouse.persons.parts import Did, Erasure, Own, Part, Sheet, Text
+from clubhouse.rules.words import day_name
 from matches.models import Card, Competition, Edit, Entry, Event, Player
 from matches.services.competition.entries import names_changed
 
@@ -14,14 +15,13 @@ def more_sheets(member: Member) -> Iterator[Sheet]:
 
 def objections(kept: Member, gone: Member) -> Iterator[str]:
     for card in Card.objects.casual().filter(players__member=kept).filter(players__member=gone)[:3]:
-        yield f"Both played on {card} on {card.played_on}, so they are two people."
+        yield f"Both played on {card} on {day_name(card.played_on)}, so they are two people."
     for competition in Competition.objects.filter(entries__member=kept).filter(entries__member=gone)[:3]:
         yield f"Both are entered in {competition}. If that is a mistake, take one of them out first."
 
 
 @contextmanager
 def _changing_cards(*members: Member) -> Iterator[None]:
-    """Locks their competitions and cards, and makes each phone or board that shows one fetch it again."""
     names_changed(members)
     yield
 

@@ -54,4 +54,8 @@ def test_no_page_of_django_admin_is_open_to_anyone_else(cast, signed_in):
     urls = [re.sub(r"<[^>]+>", "1", route) for route in patterns(admin, "/admin/") if "(?P" not in route]
     assert len(urls) > 20
     for client in (Client(), signed_in(cast.carol)):
-        assert [url for url in urls if client.get(url).status_code not in (302, 403, 404)] == []
+        answers = {url: client.get(url, follow=True) for url in urls}
+        let_in = [
+            url for url, got in answers.items() if got.status_code == 200 and got.request["PATH_INFO"] != "/sign-in/"
+        ]
+        assert let_in == []

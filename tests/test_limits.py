@@ -1,6 +1,7 @@
 import pytest
 from django.db import OperationalError
 from django.test import Client
+from django.urls import resolve
 
 from clubhouse.guards import limits
 from tests import pages
@@ -17,7 +18,7 @@ def test_every_page_has_a_policy_with_no_inline_script(cast, signed_in):
     ("path", "most"), [("/password/forgotten/", 30), ("/sign-in/", 240), ("/chess/calculator/", 240)]
 )
 def test_a_public_page_has_a_rate_for_each_address(cast, signed_in, path, most):
-    limits.tally.counts["127.0.0.1", path] = most - 1
+    limits.tally.counts["127.0.0.1", resolve(path).url_name] = most - 1
     assert [Client().get(path).status_code for _ in range(2)] == [200, 429]
     assert "Try again in a minute" in pages.text(Client().get(path))
     assert Client(REMOTE_ADDR="192.0.2.1").get(path).status_code == 200
@@ -27,9 +28,9 @@ def test_a_public_page_has_a_rate_for_each_address(cast, signed_in, path, most):
 
 
 def test_guessing_at_links_is_limited(cast):
-    limits.tally.counts["127.0.0.1"] = 1799
+    limits.tally.counts["127.0.0.1", "card-link"] = 1799
     assert [Client().get(f"/c/guess{n}/").status_code for n in range(2)] == [404, 429]
-    assert Client().get("/healthz").status_code == 200
+    assert Client().get("/sign-in/").status_code == 200
 
 
 def test_one_busy_link_does_not_stop_another_on_the_same_wifi(cast):

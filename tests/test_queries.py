@@ -39,6 +39,7 @@ PAGES = {
     "/rounds/{round}/": 9,
     "/rounds/new/": 11,
     "/courses/": 7,
+    "/courses/tees/{tee}/table/": 6,
     "/courses/{course}/": 6,
     "/admin/clubhouse/member/": 6,
     "/admin/clubhouse/course/": 7,

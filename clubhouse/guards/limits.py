@@ -54,10 +54,7 @@ class Limits(MiddlewareMixin):
             return refuse(request, 413, "That is too much to send", f"The limit is {size}. Nothing was changed.")
         if user.is_authenticated:
             return None
-        address, limits = request.META.get("REMOTE_ADDR"), settings.REQUESTS_A_MINUTE
-        if tally.add(address) > limits["any"] or (
-            route in limits and tally.add((address, request.path)) > limits[route]
-        ):
+        if _too_often(request, route):
             response = refuse(
                 request, 429, "Too many requests", "Too many requests have come from here. Try again in a minute."
             )
@@ -66,11 +63,24 @@ class Limits(MiddlewareMixin):
         return None
 
 
+def _too_often(request: Any, route: str) -> bool:
+    address, limits = request.META.get("REMOTE_ADDR"), settings.REQUESTS_A_MINUTE
+    to_a_page = settings.REQUESTS_A_MINUTE_TO_A_PAGE.get(route)
+    if to_a_page and tally.add((address, request.path)) > to_a_page:
+        return True
+    return bool(tally.add((address, route)) > limits.get(route, limits["any"]))
+
+
 def refuse(request: Any, status: int, title: str, reason: str) -> HttpResponse:
     """In the form that whoever asked can show: a phone's outbox, a script on a page, or a person."""
     if request.content_type == "application/json":
         return JsonResponse({"reason": reason}, status=status)
     if request.headers.get("HX-Request"):
-        return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")
+        return plain_reason(reason, status)
     # Without the request, which would bring in the club, and so need the database.
     return render(None, "refused.html", {"title": title, "reason": reason}, status=status)
+
+
+def plain_reason(words: str, status: int = 403) -> HttpResponse:
+    """A page's scripts show the body of a failed request only if it is plain text."""
+    return HttpResponse(words, status=status, content_type="text/plain; charset=utf-8")

@@ -40,6 +40,10 @@ class MemberQuerySet(models.QuerySet["Member"]):
             found = found.filter(Q(name_key__contains=word) | Q(number__iexact=word))
         return found
 
+    def listed(self) -> Self:
+        """As every list to choose from has them."""
+        return self.with_namesakes().order_by("surname_key", "id")
+
     def with_namesakes(self) -> Self:
         """So that `Member.label` needs no query of its own."""
         others = Member.objects.filter(name_key=OuterRef("name_key")).exclude(pk=OuterRef("pk"))
@@ -146,6 +150,10 @@ class Member(AbstractBaseUser):
     def is_committee(self) -> bool:
         """Admins can do all that the committee can."""
         return self.is_active and self.role != Role.MEMBER
+
+    def holds(self, role: str) -> bool:
+        """That role or a higher one."""
+        return {"member": True, "committee": self.is_committee, "admin": self.is_admin}[role]
 
     def may_act_for(self, member: "Member") -> bool:
         return self.is_committee or self.pk == member.pk

@@ -1,7 +1,19 @@
+import errno
+import sys
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+
+from clubhouse.guards.limits import refuse
+
+NO_DATABASE = (
+    "The site cannot use its database just now, so nothing was saved. Try again in a minute. If this goes on, tell "
+    "whoever runs the site: its disk may be full, or its database stopped."
+)
+NO_ROOM = "The site's disk is full, so nothing was saved. Tell whoever runs the site."
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -13,3 +25,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return render(request, "403_csrf.html", status=403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """It uses no database, since that may be the fault."""
+    error = sys.exception()
+    if isinstance(error, OperationalError | InterfaceError):
+        return refuse(request, 503, "The database is not available", NO_DATABASE)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return refuse(request, 503, "The disk is full", NO_ROOM)
+    return HttpResponse(render_to_string("500.html"), status=500)

@@ -167,7 +167,7 @@ class RoundForm(OnceForm, AdaptiveForm):
     def clean(self) -> None:
         if self.stored and set(self.changed_data) <= {"submission", "shown", "changes_seen", "date", "member"}:
             # An imported round may have a shape that this form cannot enter. Moving it must not change that.
-            for name in set(self.errors) - {"submission", "date", "member"}:
+            for name in set(self.errors) - {"submission", "changes_seen", "date", "member"}:
                 del self.errors[name]
             draft = copy(self.stored)
             draft.played_on = self.cleaned_data.get("date", draft.played_on)

@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from clubhouse.models import Member, Tee
 from handicaps.rules.card import read_score, write_score
-from handicaps.rules.layout import Part, parts_for
+from handicaps.rules.layout import parts_for
 
 
 class HoleScoreField(forms.Field):
@@ -33,15 +33,14 @@ class MemberField(forms.ModelChoiceField):
 
     def __init__(self, *, also: Member | None = None, **kwargs: Any) -> None:
         members = Member.objects.filter(Q(is_active=True) | Q(pk=also.pk if also else None))
-        super().__init__(members.with_namesakes().order_by("name_key", "id"), **{"empty_label": None, **kwargs})
+        super().__init__(members.listed(), **{"empty_label": None, **kwargs})
 
     def label_from_instance(self, obj: Any) -> str:
         return str(obj.label)
 
 
 def part_choices(holes: int) -> list[tuple[str, str]]:
-    names = {Part.FRONT: "Front nine", Part.BACK: "Back nine", Part.TWICE: "Two loops"}
-    return [(part.value, names.get(part, f"{holes} hole{'s' * (holes > 1)}")) for part in parts_for(holes)]
+    return [(part.value, part.in_words(holes)) for part in parts_for(holes)]
 
 
 def tees_on_offer(also: int | None = None) -> list[Tee]:

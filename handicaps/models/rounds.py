@@ -141,8 +141,7 @@ class Round(TeeCopy):
     def extent(self) -> str:
         if self.holes_played < self.holes:
             return f"{self.holes_played} of {self.holes} holes"
-        names = {"front": "Front nine", "back": "Back nine", "twice": "Two loops"}
-        return names.get(self.part, f"{self.holes} hole{'s' * (self.holes > 1)}")
+        return Part(self.part).in_words(self.holes)
 
 
 class RoundChange(models.Model):

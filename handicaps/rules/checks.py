@@ -7,6 +7,7 @@ from math import ceil
 
 from clubhouse.errors import Problem
 from clubhouse.rules.golf import rating_problems
+from clubhouse.rules.words import day_name
 from handicaps.rules.layout import Rating
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP, Played
 from handicaps.rules.whs_rounds import PCC_RANGE
@@ -23,7 +24,7 @@ LOWEST_DIFFERENTIAL, HIGHEST_DIFFERENTIAL = -50, 300
 
 def day_problems(day: date, today: date) -> Iterator[Problem]:
     if day > today:
-        yield Problem(f"{day.day} {day:%B %Y} is in the future.", "date")
+        yield Problem(f"{day_name(day)} is in the future.", "date")
     elif day < EARLIEST_ROUND:
         yield Problem(f"The year {day.year} is before {EARLIEST_ROUND.year}.", "date")
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from clubhouse.rules.words import count
+
 STANDARD_SLOPE = 113
 
 
@@ -17,6 +19,11 @@ class Part(StrEnum):
     @property
     def first_hole(self) -> int:
         return 10 if self is Part.BACK else 1
+
+    def in_words(self, holes: int) -> str:
+        return {Part.FRONT: "Front nine", Part.BACK: "Back nine", Part.TWICE: "Two loops"}.get(
+            self, count(holes, "hole")
+        )
 
 
 @dataclass(frozen=True, slots=True)

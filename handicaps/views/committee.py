@@ -6,8 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from clubhouse.errors import Refusal
-from clubhouse.http import Request, member_or_404, page_of, posted, show_refusal
+from clubhouse.http import Request, member_or_404, page_of, posted, refusals_on, refusals_said
 from clubhouse.models import Tee
 from clubhouse.services.members import require_admin, require_committee
 from handicaps.forms.committee import DecisionForm, PccForm, ReversalForm, SinceForm
@@ -47,15 +46,12 @@ def decide(request: Request, member_id: int) -> HttpResponse:
 
 
 def _decided(request: Request, form: PccForm | DecisionForm) -> bool:
-    if not form.is_valid():
-        return False
-    try:
-        made = adjustments.decide(draft=form.draft(), by=request.user, submission=form.cleaned_data["submission"])
-    except Refusal as refusal:
-        show_refusal(form, refusal)
-        return False
-    messages.success(request, f"Recorded: {made}.")
-    return True
+    if form.is_valid():
+        with refusals_on(form):
+            made = adjustments.decide(draft=form.draft(), by=request.user, submission=form.cleaned_data["submission"])
+            messages.success(request, f"Recorded: {made}.")
+            return True
+    return False
 
 
 def reverse(request: Request, adjustment_id: int) -> HttpResponse:
@@ -78,13 +74,10 @@ def correct_tee(request: Request, tee_id: int) -> HttpResponse:
     if form.is_valid():
         since = form.cleaned_data["since"]
         if request.method == "POST":
-            try:
+            with refusals_said(request):
                 done = apply_correction(
                     tee=tee, since=since, fingerprint=request.POST.get("fingerprint", ""), by=request.user
                 )
-            except Refusal as refusal:
-                messages.error(request, str(refusal))
-            else:
                 messages.success(request, f"Rounds corrected: {done}. Each shows the change in its history.")
                 return redirect(tee)
         plan = plan_correction(tee, since)

@@ -18,7 +18,7 @@ TABLE_COLUMNS = 3
 
 def handicap_list(request: Request) -> HttpResponse:
     system = club_system()
-    members = list(Member.objects.active().with_namesakes().order_by("surname_key", "id"))
+    members = list(Member.objects.active().listed())
     standings = standings_of(members, system)
     lines = [(member, standings[member.pk]) for member in members]
     form = AdaptiveForm(request.GET)

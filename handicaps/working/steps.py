@@ -1,27 +1,18 @@
 """A step of working, and the wording that all systems share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
 
 from clubhouse.rules.golf import show_handicap as hcp
+from clubhouse.rules.words import Step, count, day_name
 from handicaps.rules.arithmetic import Exact
 from handicaps.rules.layout import Rating
 from handicaps.rules.record import Revision
 from handicaps.rules.scoring import PICKED_UP, CourseHandicap, Scored
 
-__all__ = ["hcp"]
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    words: str
-    sum: str = ""
-    points: tuple[str, ...] = ()
+__all__ = ["Step", "count", "day_name", "hcp"]
 
 
 class Wording(Protocol):
@@ -50,14 +41,6 @@ def figure(value: Exact) -> str:
 def term(value: Exact) -> str:
     """A value as it is added to a sum: " + 2" or " − 2"."""
     return f" − {figure(-value)}" if value < 0 else f" + {figure(value)}"
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
-
-
-def day_name(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def differential_sum(adjusted: int, rating: Rating, result: Fraction, pcc: int | Decimal = 0) -> str:

@@ -63,9 +63,7 @@ class GameForm(OnceForm, AdaptiveForm):
 
     def _add_players(self) -> None:
         if not self.stored:
-            self.members = {
-                str(member.pk): member for member in Member.objects.active().with_namesakes().order_by("name_key")
-            }
+            self.members = {str(member.pk): member for member in Member.objects.active().listed()}
         people = [("", "Nobody"), (GUEST, "A guest"), *((key, member.label) for key, member in self.members.items())]
         tees = [(key, tee.label) for key, tee in self.tees.items()]
         for row in self.rows:

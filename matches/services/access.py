@@ -7,7 +7,7 @@ from django.utils.crypto import constant_time_compare
 
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
-from matches.models import Card, Event
+from matches.models import Card, Entry, Event
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ def open_card(card_id: int, scorer: Scorer) -> Card:
     if not scorer.may_write(card):
         raise PermissionDenied(scorer.why_not())
     return card
+
+
+def moved_on(card: Card, member: Member | None) -> Entry | None:
+    """The entry of a member who was in this group, and was moved out on the day."""
+    if not card.departed or not member or any(player.member_id == member.pk for player in card.group):
+        return None
+    return Entry.objects.filter(competition__stages=card.stage_id, member=member, number__in=card.departed).first()
 
 
 def require_open(card: Card) -> None:

@@ -9,12 +9,13 @@ from django.db import transaction
 
 from clubhouse.errors import Refusal
 from clubhouse.models import Club
+from clubhouse.rules.words import day_name
 from handicaps.rules.checks import MOST_PUTTS
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
 from matches.models import Card, Competition, Edit, Player
 from matches.rules.edits import Outcome, judge
 from matches.rules.game import MOST_EXTRA_HOLES, at
-from matches.services.access import Scorer, lock_card, mark_changed, open_card
+from matches.services.access import Scorer, lock_card, mark_changed, moved_on, open_card
 from matches.services.competition.running import start_play
 from matches.services.posting import bring_rounds_up_to_date
 
@@ -49,9 +50,13 @@ class Receipt:
 
 def record_scores(*, card_id: int, edits: Sequence[Sent], scorer: Scorer) -> Receipt:
     with transaction.atomic():
-        card = open_card(card_id, scorer)
+        card = lock_card(card_id)
+        if not (insider := scorer.may_write(card)) and not moved_on(card, scorer.member):
+            raise PermissionDenied(scorer.why_not())
         strays = [sent for sent in edits if sent.ball not in card.balls and _position(sent) in card.departed]
-        receipt = record_on(card, [sent for sent in edits if sent not in strays], scorer)
+        # Someone who was scoring this group when they were moved can fill its blanks, but replace nobody's score.
+        own = [sent if insider else replace(sent, saw=None) for sent in edits if sent not in strays]
+        receipt = record_on(card, own, scorer)
     # Each of these takes other locks, so this card's is let go first.
     if strays:
         receipt = _pass_on(card, strays, scorer, receipt)
@@ -83,7 +88,7 @@ def _pass_on(card: Card, strays: Sequence[Sent], scorer: Scorer, receipt: Receip
 def record_on(card: Card, edits: Sequence[Sent], scorer: Scorer) -> Receipt:
     """The caller holds the card's lock."""
     early = card.stage_id and card.played_on > Club.current().today()
-    barred = f"Scoring opens on {card.played_on.day} {card.played_on:%B}, the day of the round." if early else ""
+    barred = f"Scoring opens on {day_name(card.played_on)}, the day of the round." if early else ""
     stored = dict(card.edits.filter(token__in=[sent.token for sent in edits]).values_list("token", "outcome"))
     refused, already, room = {}, len(stored), MOST_EDITS_ON_A_CARD - card.edits.count()
     for sent in (_readdressed(each, card) for each in edits):

@@ -14,6 +14,7 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from clubhouse.guards.limits import plain_reason
 from clubhouse.http import Request
 from matches.models import Card
 from matches.services.access import Scorer
@@ -58,7 +59,7 @@ def card_view(*, writes: bool = False) -> Callable[[CardView], CardView]:
             if not scorer.member and not (card and scorer.holds_link(card)):
                 if request.htmx:
                     # Not a redirect: that would take the card from under someone in the middle of a hole.
-                    return HttpResponse(scorer.why_not(), status=403, content_type="text/plain; charset=utf-8")
+                    return plain_reason(scorer.why_not())
                 return (
                     render(request, "matches/link_off.html", status=403)
                     if scorer.key
@@ -70,7 +71,7 @@ def card_view(*, writes: bool = False) -> Callable[[CardView], CardView]:
                 get_token(request)  # So that the phone can still send what it holds.
                 return render(request, "matches/broken_up.html", {"card": card})
             if not card.group:
-                return HttpResponse(BROKEN_UP, status=403, content_type="text/plain; charset=utf-8")
+                return plain_reason(BROKEN_UP)
             if writes and not scorer.may_write(card):
                 raise PermissionDenied(scorer.why_not())
             return view(request, card, scorer, **kwargs)

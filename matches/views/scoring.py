@@ -1,4 +1,4 @@
-"""The card's page, the fragment that keeps it live, and the ways that scores come in."""
+"""The card's page, and the ways that scores come in."""
 
 from dataclasses import asdict
 from decimal import Decimal
@@ -14,14 +14,17 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
-from clubhouse.http import Request, number_in, posted
+from clubhouse.http import Request, number_in, numbers_in, posted
 from clubhouse.views.courses import picture_response
 from matches.forms.scores import HoleForm, read_outbox
 from matches.models import Card, Entry, Player
-from matches.services.access import Scorer
+from matches.services.access import Scorer, moved_on
 from matches.services.scoring import record_scores, settle
 from matches.views.access import GUEST, card_view, scorer_of
-from matches.views.live import live_context
+from matches.views.live import live, live_context
+
+# Importable from here since the first release.
+__all__ = ["live"]
 
 
 @card_view()
@@ -46,6 +49,7 @@ def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
     context |= {
         "show": _view_to_show(view, which, context, slot),
         "reprinted": _changed_since_printing(card),
+        "moved": moved_on(card, scorer.member),
         "form": form,
         "screen": screens[step],
         "before": screens[step - 1] if step else None,
@@ -110,7 +114,7 @@ def take_outbox(request: Request, card_id: int) -> JsonResponse:
 @card_view(writes=True)
 @require_POST
 def pick(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    shown = [number for text in request.POST.getlist("shown") if (number := number_in(text))]
+    shown = numbers_in(request.POST, "shown")
     try:
         settle(card_id=card.pk, shown=shown, chosen=number_in(request.POST.get("chosen")), scorer=scorer)
     except Refusal as refusal:

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
-from clubhouse.http import Request, number_in, posted, show_refusal
+from clubhouse.http import Request, number_in, posted, refusals_on, refusals_said, show_refusal
 from clubhouse.rules.names import in_words
 from clubhouse.services.members import require_admin
 from handicaps.forms.fields import tees_on_offer
@@ -32,11 +32,8 @@ def new_card(request: Request) -> HttpResponse:
     initial = {"course": str(tee.course_id), "player_1": str(me.pk), "format": Format.STABLEFORD.value}
     form = GameForm(posted(request), today=request.club.today(), initial=initial)
     if _submitted(request, form):
-        try:
+        with refusals_on(form):
             card = cards.start_card(draft=form.draft, by=me, submission=form.cleaned_data["submission"])
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-        else:
             return redirect(card)
     return _setup_page(request, form)
 
@@ -112,23 +109,19 @@ def concede(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
                 "conceded": any(each.status == Status.CONCEDED for each in card.group),
             },
         )
-    try:
+    with refusals_said(request):
         cards.concede(card_id=card.pk, side=number_in(request.POST.get("side")), scorer=scorer)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(f"{card.get_absolute_url()}?show=current")
 
 
 @card_view(writes=True)
 @require_POST
 def discard(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    try:
+    with refusals_said(request):
         cards.discard_card(card_id=card.pk, scorer=scorer)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect(card)
-    messages.success(request, "The empty card is discarded.")
-    return redirect("cards")
+        messages.success(request, "The empty card is discarded.")
+        return redirect("cards")
+    return redirect(card)
 
 
 def match_rules(request: Request) -> HttpResponse:

@@ -8,8 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from clubhouse.errors import Refusal
-from clubhouse.http import Request, number_in, refusals_said
+from clubhouse.http import Request, number_in, numbers_in, refusals_said
 from handicaps.models import Round
 from handicaps.services.records import club_system
 from handicaps.working import reason_not_counted
@@ -54,11 +53,9 @@ def round_lines(card: Card, scorer: Scorer) -> list[RoundLine]:
 @card_view(writes=True)
 def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
     if request.method == "POST":
-        store_for = {number for text in request.POST.getlist("store") if (number := number_in(text))}
-        try:
+        store_for = numbers_in(request.POST, "store")
+        with refusals_said(request):
             finish_card(card_id=card.pk, store_for=store_for, scorer=scorer)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
     if request.method == "POST" or card.finished_at:
         return redirect(f"{card.get_absolute_url()}?show=current")
     context = {
@@ -87,8 +84,6 @@ def confirm(request: Request, card: Card, scorer: Scorer, position: int) -> Http
     if not scorer.member:
         raise PermissionDenied("Only the golfer or the committee can put a round on a record.")
     version, store = number_in(request.POST.get("version")) or 0, "decline" not in request.POST
-    try:
+    with refusals_said(request):
         answer_for_round(card_id=card.pk, position=position, version=version, store=store, by=scorer.member)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(card)

@@ -101,11 +101,6 @@ class _Rows:
         )
 
 
-def points_in_words(points: Decimal) -> str:
-    whole, half = divmod(points, 1)
-    return f"{whole or ''}½" if half else str(int(whole))
-
-
 def team_day(field: Field) -> tuple[Worth, list[list[MatchRow]]]:
     """The score, and each round's matches."""
     score = team_score([worth_of(each.net) for groups in field.counting for each in groups])

@@ -2,10 +2,11 @@
 
 import { HoleScreen } from "./hole-screen.js";
 import { drawStatus, Follower, keepingFocus } from "./live.js";
-import { keepCard, keepFragment, keptFragment } from "./offline.js";
+import { keepCard, keepFragment, keepPage, keptFragment } from "./offline.js";
 import { add, drop, everything, isFragile, isOurs, isUnsent } from "./outbox.js";
 import { scores } from "./unsent.js";
 
+const RETRY_MS = 5000;
 const VIEW_KEYS = { s: "hole", c: "current", k: "card", p: "player" };
 
 const root = document.getElementById("card");
@@ -14,11 +15,13 @@ const sync = document.getElementById("sync");
 const form = document.getElementById("hole");
 const { scoresUrl, liveUrl, helpUrl } = root.dataset;
 
+const parse = (html) => new DOMParser().parseFromString(`<body>${html}`, "text/html").body;
 const stateIn = (html) => JSON.parse(html.querySelector("#state").textContent);
 let state = stateIn(live);
 let view = root.dataset.show;
 let slot = Number(root.dataset.slot);
 let trouble = null;
+let reloading = null;
 
 const step = () => Math.max(0, state.holes.findIndex((hole) => hole.slot === slot));
 const ours = () => everything().filter((edit) => edit.url === scoresUrl && isOurs(edit) && !edit.refused);
@@ -91,19 +94,28 @@ function drawSync() {
   drawStatus(sync, { ...status, words: words.join(" ").trim(), age: unsent ? "" : status.age });
 }
 
+const balls = (each) => Object.keys(each.holes[0].balls).join();
+// The hole screen has a row for each ball, so other players need a new page. A group that is broken up has no state.
+const fits = (html) => html.querySelector("#state") && balls(stateIn(html)) === balls(state);
+
 function adopt() {
-  const balls = (each) => Object.keys(each.holes[0].balls).join();
-  // A competition's group that has been broken up has no state.
-  const fresh = live.querySelector("#state") && stateIn(live);
-  // The hole screen has a row for each ball, so a new pairing needs a new page.
-  if (!fresh || balls(fresh) !== balls(state)) return location.reload();
-  state = fresh;
+  state = stateIn(live);
   draw();
+}
+
+/** Only once the new page is to hand: with a weak signal, a reload would bring back the old one that was put aside. */
+async function reload() {
+  const page = await fetch(location.pathname).catch(() => null);
+  if (!page?.ok) return setTimeout(reload, RETRY_MS);
+  await keepPage(page);
+  location.reload();
 }
 
 const follower = new Follower(liveUrl, state.version, {
   async show(html) {
-    keepingFocus(() => (live.innerHTML = html));
+    const fresh = parse(html);
+    if (!fits(fresh)) return (reloading ??= reload());
+    keepingFocus(() => live.replaceChildren(...fresh.childNodes));
     adopt();
     const { version } = state;
     await keepFragment(liveUrl, html);
@@ -139,8 +151,8 @@ addEventListener("load", keepCard);
 document.addEventListener("DOMContentLoaded", async () => {
   // A page reloaded with no signal is as old as its first visit. The last fragment that it fetched is newer.
   const kept = await keptFragment(liveUrl);
-  const parsed = kept && new DOMParser().parseFromString(`<body>${kept}`, "text/html").body;
-  if (parsed && stateIn(parsed).version > state.version) {
+  const parsed = kept && parse(kept);
+  if (parsed && fits(parsed) && stateIn(parsed).version > state.version) {
     live.replaceChildren(...parsed.childNodes);
     adopt();
     follower.version = state.version;

@@ -3,6 +3,7 @@
 const POLL_MS = 3000;
 // The server sends at least a heartbeat every 5 seconds. iOS drops a stream without a word, and a proxy may hold it up.
 const SILENCE_MS = 12000;
+const REFUSED_MS = 20000;
 const LONGEST_RETRY_MS = 60000;
 
 export class Follower {
@@ -110,6 +111,8 @@ export class Follower {
       const response = await fetch(this.#address(), { headers: { "HX-Request": "true" }, signal: patience.signal });
       const [text, version] = [await response.text(), response.headers.get("Live-Version")];
       if (version === null) {
+        // Being turned away will not change in three seconds, and a crowd that keeps asking is turned away for longer.
+        if ([403, 404, 429].includes(response.status)) this.#polledAt += REFUSED_MS;
         const reason = response.status === 403 && response.headers.get("Content-Type")?.startsWith("text/plain");
         this.trouble = reason ? text : response.headers.has("HX-Redirect") ? "You are signed out. Reload to sign in." : "Not live.";
       } else {

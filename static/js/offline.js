@@ -23,5 +23,6 @@ export const keepCard = quietly(async () => {
   for (const key of (await caches.keys()).slice(0, -CARDS_KEPT)) if (key !== name) await caches.delete(key);
 });
 
+export const keepPage = quietly(async (page) => page.redirected || (await caches.open(name)).put(location.pathname, page));
 export const keepFragment = quietly(async (url, html) => (await caches.open(name)).put(url, new Response(html)));
 export const keptFragment = quietly(async (url) => (await (await caches.open(name)).match(url))?.text());

@@ -40,7 +40,7 @@ def visit(browser, live_server, transactional_db, cast):
         contexts.append(browser.new_context(base_url=live_server.url, **screen, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append((page.url, said.text)))
         if member:
             page.goto("/")
             sign_in(page, member)

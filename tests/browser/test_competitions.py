@@ -131,3 +131,30 @@ def test_an_update_moves_neither_the_scroll_nor_the_focus_and_a_tv_turns_its_pag
     television.clock.fast_forward(10_000)
     expect(television.locator("#page-number")).to_contain_text("Page 2")
     expect(television.get_by_role("link", name="Guest 30")).to_be_hidden()
+
+
+def test_a_change_of_group_waits_for_the_new_page_and_scoring_goes_on(visit, cast):
+    day = days.create(cast.carol, cast.white, [cast.ann, "Gil"])
+    [card] = days.draw(day, cast.carol)
+    page = visit(cast.ann, phone=True, service_workers="block")
+    page.goto(card.get_absolute_url())
+    expect(page.locator("#sync")).to_contain_text("All scores saved")
+    page.route(f"**{card.get_absolute_url()}", lambda route: route.abort())
+    days.add(day, cast.carol, "Hal")
+    with page.expect_event("requestfailed", lambda request: request.url.endswith(card.get_absolute_url())):
+        days.move(day, cast.carol, {3: 1})
+    with page.expect_response("**/scores/"):
+        page.locator("[data-ball='1'] [data-field=scores] [data-value='5']").tap()
+    page.unroute_all()
+    expect(page.locator("#hole .ball")).to_have_count(3)
+    expect(page.locator("#id_scores_1")).to_have_value("5")
+
+
+def test_a_form_is_not_sent_with_no_signal(visit, cast):
+    page = visit(cast.carol)
+    page.goto("/competitions/new/")
+    page.get_by_label("Name").fill("Spring Cup")
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Create the competition").click()
+    expect(page.locator("#trouble")).to_contain_text("no signal")
+    expect(page.get_by_label("Name")).to_have_value("Spring Cup")

@@ -51,4 +51,4 @@ def test_pages_fit_the_screen_and_have_no_serious_axe_findings(visit, cast, sign
         for finding in axe.run(page, options=FINDINGS).response["violations"]:
             if finding["impact"] in ("serious", "critical"):
                 faults.append((url, finding["id"], finding["nodes"][0]["html"][:100]))
-    assert faults == []
+    assert faults == [], "\n".join(map(str, faults))

@@ -218,6 +218,6 @@ def test_the_first_load_is_at_most_120_kb(browser, tmp_path):
             "+ e.startTime, e.transferSize]))"
         )
         manifest = context.request.get(f"{address}/manifest.webmanifest").json()
-        assert all(context.request.get(address + icon["src"]).ok for icon in manifest["icons"])
+        assert [context.request.get(address + icon["src"]).ok for icon in manifest["icons"]] == [True, True]
     assert any("bootstrap" in name for name in sizes)
     assert sum(size for name, size in sizes.items() if "/pictures/" not in name) <= 120_000

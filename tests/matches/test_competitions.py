@@ -23,7 +23,7 @@ from matches.services.competition.running import prepare_cards, start_play
 from matches.services.competition.watching import changed_since_printing, handicaps_now
 from matches.services.finishing import finish_card, reopen_card
 from matches.services.scoring import Sent, record_scores, settle
-from matches.working.board import points_in_words, team_day
+from matches.working.board import team_day
 from tests import build
 from tests.build import PARS
 from tests.matches import days, games
@@ -330,7 +330,7 @@ def test_a_team_day_has_an_actual_and_a_projected_score(cast):
     assert [list(card.balls) for card in days.draw(day, cast.carol, number=2)] == [["1-3", "2-4"], ["5-7", "6-8"]]
 
     score, rounds = team_day(days.field(day))
-    assert [[points_in_words(each) for each in points] for points in score] == [["1½", "½"], ["3", "3"]]
+    assert score == ((1.5, 0.5), (3, 3))
     assert [(row.state, row.leader) for row in rounds[0]] == [
         ("Won 10&8", 0),
         ("Halved", None),
@@ -463,3 +463,15 @@ def test_closing_while_an_entrant_is_being_edited(day, cast):
         days.close(day, cast.carol)
     editing.result()
     assert Round.objects.count() == 2
+
+
+def test_a_scorer_who_is_moved_can_still_send_the_groups_scores(day, cast, signed_in):
+    card, ann = days.cards(day)[0], signed_in(cast.ann)
+    send(card, games.edit("2", 1, 4, phone="b"))
+    days.move(day, cast.carol, {1: 2})
+    unsent = [games.edit("1", 0, 5), games.edit("2", 0, 6), games.edit("2", 1, 9, saw=4)]
+    outcomes = games.send(ann, card, *unsent, scorer=cast.ann.pk).json()["stored"]
+    assert [outcomes[edit["token"]] for edit in unsent] == ["passed_on", "applied", "conflict"]
+    assert b"moved you out of this group" in ann.get(card.get_absolute_url()).content
+    with pytest.raises(PermissionDenied):
+        record_scores(card_id=card.pk, edits=[], scorer=Scorer(build.member("Erin Fox")))

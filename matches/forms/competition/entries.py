@@ -24,7 +24,7 @@ LONGEST_NAME = 100
 
 
 def _members(but: Collection[int | None]) -> dict[str, Member]:
-    listed = Member.objects.active().with_namesakes().order_by("surname_key", "id")
+    listed = Member.objects.active().listed()
     return {str(member.pk): member for member in listed if member.pk not in but}
 
 
@@ -67,6 +67,10 @@ class AddPlayersForm(forms.Form):
         self.everyone = _members([])
         self.on_offer = [each for each in self.everyone.values() if each.pk not in entered]
         self.fields["members"].choices = [(key, key) for key in self.everyone]  # type: ignore[attr-defined]
+
+    def ticks(self) -> list[tuple[int, str, bool]]:
+        ticked = self["members"].value() or ()
+        return [(each.pk, each.label, str(each.pk) in ticked) for each in self.on_offer]
 
     def clean_guests(self) -> list[Entry]:
         guests = []

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from clubhouse.errors import Problem, Refusal
 from clubhouse.models import Member
 from clubhouse.rules.names import fold
 from clubhouse.services.members import require_committee
-from matches.models import Competition, Entry, Event
+from matches.models import Card, Competition, Entry, Event
 from matches.models.competitions import MOST_ENTRIES
 from matches.rules.game import Status
 from matches.services.competition.dealing import own_handicaps, store
@@ -158,11 +158,15 @@ def _drop_lone_pairs(roster: Roster) -> None:
 
 
 def names_changed(members: Sequence[Member]) -> None:
-    """Boards show members' names. It waits for the commit, as closing takes the competition first and then members."""
-    entered = set(Entry.objects.filter(member__in=members).values_list("competition", flat=True))
+    """Redraw the boards and open cards that show them. This waits for the commit: members are always locked last."""
+    showing: list[QuerySet[Competition] | QuerySet[Card]] = [
+        Competition.objects.filter(entries__member__in=members),
+        Card.objects.in_play().filter(players__member__in=members),
+    ]
+    rows = {(each.model, pk) for each in showing for pk in each.values_list("pk", flat=True)}
 
     def redraw() -> None:
-        for competition_id in entered:
-            Competition.objects.filter(pk=competition_id).update(version=F("version") + 1)
+        for model, pk in rows:
+            model.objects.filter(pk=pk).update(version=F("version") + 1)
 
     transaction.on_commit(redraw)

@@ -1,4 +1,4 @@
-"""The day itself: printing, the start of play, and paper cards."""
+"""The day itself: printing, and the start of play."""
 
 from collections.abc import Sequence
 

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
+from clubhouse.guards.limits import plain_reason
 from clubhouse.http import Request
 from clubhouse.services.members import require_committee
 from matches.models import Competition, Stage
@@ -42,7 +43,7 @@ def public_view(view: View) -> View:
         if not request.user.is_authenticated and not shared:
             if request.htmx:
                 words = LINK_OFF if key else "You are signed out. Reload to sign in."
-                return HttpResponse(words, status=403, content_type="text/plain; charset=utf-8")
+                return plain_reason(words)
             if key:
                 return render(request, "matches/link_off.html", {"board": True}, status=403)
             return redirect_to_login(request.get_full_path())

@@ -12,11 +12,12 @@ from django.urls import reverse
 from clubhouse.http import Request, number_in
 from clubhouse.live.answers import answer
 from clubhouse.live.feeds import Feed, Stamp, Topic, current_frame
+from clubhouse.rules.words import points
 from matches.forms.competition.entries import EnterForm
 from matches.models import Competition, Player
 from matches.services.competition.boards import read_field
 from matches.views.competition.access import COOKIE, public_view
-from matches.working.board import competition_in_words, divisions_in_words, points_in_words, rows_of, team_day
+from matches.working.board import competition_in_words, divisions_in_words, rows_of, team_day
 
 
 class Variant(NamedTuple):
@@ -111,7 +112,7 @@ def _render(competition_id: int, variant: str) -> str:
     context: dict[str, Any] = {"competition": competition, "address": competition.get_absolute_url()}
     if competition.is_team_day:
         worth, rounds = team_day(field)
-        figures = (map(points_in_words, points) for points in worth)
+        figures = ([points(float(each)) for each in both] for both in worth)
         context |= {"teams": list(zip(competition.team_names, *figures, strict=True)), "rounds": rounds}
         context["undecided"] = worth.actual != worth.projected
         return render_to_string("matches/competition/partials/team_board.html", context)

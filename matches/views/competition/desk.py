@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from clubhouse.http import Request, number_in, refusals_said
+from clubhouse.http import Request, numbers_in, refusals_said
 from matches.models import Competition
 from matches.rules.game import Pairing
 from matches.rules.progress import Progress
@@ -70,7 +70,7 @@ def start(request: Request, competition: Competition) -> HttpResponse:
 def close(request: Request, competition: Competition) -> HttpResponse:
     if request.method == "POST":
         with refusals_said(request):
-            ticked = {number for text in request.POST.getlist("post") if (number := number_in(text))}
+            ticked = numbers_in(request.POST, "post")
             closing.close_competition(competition_id=competition.pk, despite_doubt=ticked, by=request.user)
             messages.success(request, "The competition is closed, and its result is published.")
             return redirect("competition" if competition.is_team_day else "prizes", competition.pk)

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from clubhouse.http import Request, posted, refusals_on, refusals_said
-from handicaps.working.steps import count
+from clubhouse.rules.words import count
 from matches.forms.competition.entries import AddPlayersForm, EnterForm, EntryForm, SidesForm
 from matches.models import Competition
 from matches.services.competition import entries
@@ -58,7 +58,7 @@ def add_players(request: Request, competition: Competition) -> HttpResponse:
             known = f" {len(drafts) - added} already had an entry under that name." * (added < len(drafts))
             messages.success(request, f"{count(added, 'player')} added.{known}")
             return redirect("entries", competition.pk)
-    context = {"competition": competition, "form": form, "ticked": request.POST.getlist("members")}
+    context = {"competition": competition, "form": form}
     return render(request, "matches/competition/add_players.html", context)
 
 

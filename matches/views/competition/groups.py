@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
-from clubhouse.http import Request, number_in, posted, refusals_on, refusals_said
+from clubhouse.http import Request, numbers_in, posted, refusals_on, refusals_said
 from matches.forms.competition.groups import DrawForm, GroupsForm
 from matches.forms.scores import PaperForm
 from matches.models import Competition, Stage
@@ -55,7 +55,7 @@ def by_hand(request: Request, competition: Competition, stage: Stage) -> HttpRes
 @organisers_view
 def print_cards(request: Request, competition: Competition, stage: Stage) -> HttpResponse:
     """Asking for the cards is a POST, since it notes the handicaps that go on them."""
-    wanted = [number for text in request.GET.getlist("group") if (number := number_in(text))]
+    wanted = numbers_in(request.GET, "group")
     if request.method == "POST":
         with refusals_said(request):
             prepare_cards(competition_id=competition.pk, number=stage.number, groups=wanted, by=request.user)

@@ -51,12 +51,14 @@ def round_page(request: Request, competition: Competition, stage: Stage | None =
     if stage and "remove" in request.POST:
         with refusals_said(request):
             planning.remove_last_round(competition_id=competition.pk, number=stage.number, by=request.user)
+            messages.success(request, "The round is removed.")
         return redirect("desk", competition.pk)
     if form.is_valid():
         with refusals_on(form):
             planning.save_round(
                 competition_id=competition.pk, draft=form.stage(stage.number if stage else 0), by=request.user
             )
+            messages.success(request, "The round is saved.")
             return redirect("desk", competition.pk)
     context = {"form": form, "competition": competition, "stage": stage, "removable": stage is last and last.number > 1}
     return render(request, "matches/competition/round.html", context)
