@@ -13,7 +13,7 @@ run: .venv/installed $(if $(DATABASE_URL),.venv/installed-postgres)
 	@$(BIN)/clubhouse serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 bench: .venv/installed-dev
 	@$(BIN)/python -m tests.benchmarks $(ONLY)

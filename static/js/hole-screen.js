@@ -77,7 +77,7 @@ export class HoleScreen {
       button.textContent = button.dataset.value = facts.par + Number(button.dataset.over);
     }
     const score = row.querySelector("[data-par]");
-    score.placeholder = score.dataset.par = facts.par;
+    score.dataset.par = facts.par;
     for (const field of ["scores", "putts"]) {
       const value = this.card.valueOf(row.dataset.ball, field);
       row.querySelector(`input[data-field=${field}]`).value = asText(field, value);

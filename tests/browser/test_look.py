@@ -12,7 +12,8 @@ UNREACHABLE = """[...document.querySelectorAll("a[href], button, input, select, 
     .filter((each) => each.checkVisibility())
     .filter((each) => each.tabIndex !== 0 && !each.closest(".taps, .stepper, #keypad"))
     .map((each) => each.outerHTML)"""
-FINDINGS = {"resultTypes": ["violations"]}
+# To preload, axe adds inline styles, which the site's policy forbids.
+FINDINGS = {"resultTypes": ["violations"], "preload": False}
 
 
 def fuller_pages(cast):

@@ -205,3 +205,12 @@ def test_namesakes_are_told_apart_wherever_scores_go(organiser, cast):
     names = ["Ann Lee (1)", "Ann Lee (2)"]
     assert pages.texts(organiser.get(f"/competitions/{day.pk}/rounds/1/groups/1/"), "#paper h2") == names
     assert pages.texts(organiser.get(f"/competitions/{day.pk}/"), "tbody th") == names
+
+
+def test_a_guest_on_a_card_is_offered_the_board_only_once_it_is_public(day, cast):
+    card = days.cards(day)[1]
+    guest = games.guest(card)
+    assert "Board" not in pages.texts(guest.get(card.get_absolute_url()), ".tabs a")
+    days.share(day, cast.carol)
+    link = pages.soup(guest.get(card.get_absolute_url())).find("a", string="Board")["href"]
+    assert pages.text(guest.get(link, follow=True), "h1") == "Spring Cup"
