@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -8,6 +9,7 @@ from clubhouse.models import Member
 from clubhouse.persons.download import sheet_of
 from clubhouse.persons.parts import Cache, Did, Erasure, Merge, Own, Part, Sheet, Text
 from ratings.models import Change, Event, Game, Player, RatingList
+from ratings.services.games import set_aside
 from ratings.services.replays import EVER, lock, rerate, work_out
 
 GAMES = Own("chess-games", without=["number"])
@@ -44,9 +46,31 @@ def merging(merge: Merge) -> Iterator[None]:
     # Where only the record that goes has a starting rating, that is the one to keep.
     started = Player.objects.filter(member=merge.gone, start_rating__isnull=False).values("rating_list")
     Player.objects.filter(member=merge.kept, start_rating=None, rating_list__in=started).delete()
+    if twice := list(_copies(merge.kept, merge.gone)):
+        for game in twice:
+            set_aside(game, merge.by)
+        merge.notes.append(
+            f"Chess games that were on both records: {len(twice)}. The copies are under “Deleted games”."
+        )
     yield
     for rating_list in lists:
         rerate(rating_list)
+
+
+def _copies(kept: Member, gone: Member) -> Iterator[Game]:
+    """A history that was imported under both spellings of a name must not count twice. A confirmed game stays."""
+    on_kept = defaultdict(list)
+    for game in Game.objects.of(kept).standing():
+        on_kept[_essence(game, kept)].append(game)
+    for game in Game.objects.of(gone).standing():
+        if twins := on_kept[_essence(game, gone)]:
+            twin = twins.pop()
+            yield twin if twin.is_unsettled and not game.is_unsettled else game
+
+
+def _essence(game: Game, member: Member) -> tuple[object, ...]:
+    players = ("own" if each == member.pk else each for each in (game.white_id, game.black_id))
+    return game.rating_list_id, game.played_on, game.event_id, game.round, game.result, *players
 
 
 @contextmanager

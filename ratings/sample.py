@@ -8,7 +8,7 @@ from ratings.models import Event, Game, RatingList
 from ratings.rules.arithmetic import expected_score
 from ratings.rules.results import POINTS, Result
 from ratings.rules.system import Start
-from ratings.services import events, games, lists
+from ratings.services import events, games, lists, round_robins, rounds
 from ratings.services.imports import Arrival, NewGame
 
 # By member number: how well they play, and how many games their starting rating rests on. None is unrated.
@@ -78,20 +78,20 @@ class Section:
             scores[queue[0]] += 1
             boards.append(Game(white_id=queue[0], result=Result.BYE))
             day = self.ago(100 - number // 3)
-            events.save_round(event_id=event.pk, number=number, day=day, results=[], pairings=boards, by=self.by)
+            rounds.save_round(event_id=event.pk, number=number, day=day, results=[], pairings=boards, by=self.by)
         events.finish_event(event_id=event.pk, finished=True, by=self.by)
 
     def championship(self, rating_list: RatingList) -> None:
         players = [self.members[number].pk for number in ("105", "109", "112", "102", "110", "103")]
         event = self.event(rating_list, "Club Championship (sample)", players, 18)
-        events.pair_round_robin(event_id=event.pk, double=False, by=self.by)
+        round_robins.pair_round_robin(event_id=event.pk, double=False, by=self.by)
         for number in (1, 2, 3):
             results = [
-                events.NewResult(game.pk, game.facts, self.play(game.white_id, game.black_id or 0))
+                rounds.NewResult(game.pk, game.facts, self.play(game.white_id, game.black_id or 0))
                 for game in event.games.filter(round=number)
             ]
             day = self.ago(25 - 7 * number)
-            events.save_round(event_id=event.pk, number=number, day=day, results=results, pairings=[], by=self.by)
+            rounds.save_round(event_id=event.pk, number=number, day=day, results=results, pairings=[], by=self.by)
 
 
 def add_chess() -> None:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from ratings.views import calculator, events, games, lists, players
+from ratings.views import calculator, events, games, lists, players, rounds
 
 urlpatterns = [
     path("chess/", lists.ratings, name="chess"),
@@ -28,8 +28,9 @@ urlpatterns = [
     path("chess/events/<int:event_id>/", events.event, name="chess-event"),
     path("chess/events/<int:event_id>/live/", events.live, name="chess-event-live"),
     path("chess/events/<int:event_id>/change/", events.change, name="chess-change-event"),
-    path("chess/events/<int:event_id>/rounds/<int:number>/", events.round_page, name="chess-round"),
-    path("chess/events/<int:event_id>/pair/", events.pair, name="chess-pair"),
+    path("chess/events/<int:event_id>/rounds/<int:number>/", rounds.round_page, name="chess-round"),
+    path("chess/events/<int:event_id>/pair/", rounds.pair, name="chess-pair"),
+    path("chess/events/<int:event_id>/withdraw/", events.withdraw, name="chess-withdraw"),
     path("chess/events/<int:event_id>/finish/", events.finish, name="chess-finish"),
     path("chess/events/<int:event_id>/delete/", events.delete, name="chess-delete-event"),
 ]

@@ -33,7 +33,9 @@ ALONE = {
 def read(text: str, table: Table, options: ImportOptions) -> None:
     if not (day := options.flags.get("date")):
         raise Refusal(
-            Problem(f"{table.source} is a crosstable, which has no date. Give the event's with --date.", "date")
+            Problem(
+                f"{table.source} is a crosstable, which has no date. Give the day that it ended with --date.", "date"
+            )
         )
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     seats = [

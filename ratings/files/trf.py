@@ -16,8 +16,8 @@ from ratings.files.seats import PAIRS, Cell, Seat, add_games
 from ratings.models import Event
 from ratings.rules.crosstable import Outing
 from ratings.rules.results import Result
+from ratings.services.crosstables import Crosstable, crosstable
 from ratings.services.games import MOST_ROUNDS
-from ratings.services.reading import Crosstable, crosstable
 
 SIGNATURE = re.compile(r"^001 [ \d]{3}\d [ a-zA-Z]{4} .{33} ", re.MULTILINE)
 FIXED = "Every field has fixed columns, so check that an edit has not shifted the line."
@@ -44,7 +44,9 @@ def read(text: str, table: Table, options: ImportOptions) -> None:
         raise Refusal(f"{table.source} has no players. In a TRF, each has a line that begins with 001.")
     day_of = _days(headers, options)
     if not day_of(1):
-        raise Refusal(Problem(f"{table.source} has no date that can be read. Give the event's with --date.", "date"))
+        raise Refusal(
+            Problem(f"{table.source} has no date that can be read. Give the day that it ended with --date.", "date")
+        )
     add_games(table, seats, headers.get("012", "")[4:].strip() or f"Event of {day_of(1)}", day_of)
 
 
@@ -100,7 +102,9 @@ def write(event: Event, options: ExportOptions) -> str:
     rounds = max(table.columns.values(), default=0)
     if rounds > MOST_ROUNDS or len(table.players) > 9999:
         raise Refusal(f"{event} has too many rounds or players for a TRF.")
-    days = {table.columns[number]: game.played_on for number, game in table.games.items() if game.result}
+    # A bye or forfeit may have been entered ahead, so it dates only a round in which nothing was played.
+    decided = sorted((game for game in table.games.values() if game.result), key=lambda game: game.was_played)
+    days = {table.columns[game.number]: game.played_on for game in decided}
     start, end = min(days.values(), default=event.starts_on), max(days.values(), default=event.starts_on)
     if waiting := sum(game.is_unsettled for game in table.games.values()):
         options.notes.append(f"Results left blank because nobody has confirmed them: {waiting}.")

@@ -1,13 +1,13 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from clubhouse.forms.fields import TenthsField
-from clubhouse.models import Member
 from ratings.services.lists import out_of_range
 from ratings.working.steps import figure
 
@@ -40,7 +40,7 @@ class QuickSelect(forms.Widget):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         picked = "" if value is None else str(value)
         options = "".join(
-            f'<option value="{escape(key)}"{" selected" * (str(key) == picked)}>{escape(label)}</option>'
+            f'<option value="{escape(str(key))}"{" selected" * (str(key) == picked)}>{escape(label)}</option>'
             for key, label in self.choices
         )
         flat = flatatt({**self.build_attrs(self.attrs, attrs), "class": "form-select"})
@@ -54,21 +54,12 @@ class MemberField(forms.TypedChoiceField):
 
     def __init__(self, names: Mapping[int, str], blank: str = "Choose…", **kwargs: Any) -> None:
         messages = {"invalid_choice": "Choose one of the players offered.", "required": "Choose a player."}
-        choices = [("", blank), *names.items()]
-        super().__init__(choices=choices, coerce=int, empty_value=None, error_messages=messages, **kwargs)
+        super().__init__(coerce=int, empty_value=None, error_messages=messages, **kwargs)
+        # Setting `choices` would have Django inspect each of a large club's names.
+        self._choices = self.widget.choices = [("", blank), *names.items()]
 
 
-def names_of(ids: Iterable[int | None]) -> dict[int, str]:
-    """By surname."""
-    return _labels(Member.objects.filter(pk__in={each for each in ids if each}))
-
-
-def members_on_offer(*also: int | None) -> dict[int, str]:
-    return _labels(Member.objects.active() | Member.objects.filter(pk__in=[each for each in also if each]))
-
-
-def _labels(members: Any) -> dict[int, str]:
-    """Building a `Member` for each name would be most of the cost of a page in a large club."""
-    rows = list(members.with_namesakes().order_by("surname_key", "id").values_list("pk", "name", "has_namesake"))
-    namesakes = members.with_namesakes().in_bulk([pk for pk, _, has_namesake in rows if has_namesake])
-    return {pk: namesakes[pk].label if has_namesake else name for pk, name, has_namesake in rows}
+def buttons(label: str, choices: Any, missing: str) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label, choices=choices, widget=forms.RadioSelect, error_messages={"required": missing}
+    )

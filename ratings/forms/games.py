@@ -6,26 +6,21 @@ from django import forms
 from clubhouse.forms.base import OnceForm
 from clubhouse.forms.fields import DayField, whole_number
 from clubhouse.models import Member
-from ratings.forms.fields import MemberField, members_on_offer, names_of
+from ratings.forms.fields import MemberField, buttons
 from ratings.models import Game, RatingList
 from ratings.models.games import RESULTS
 from ratings.rules.results import RATED, Result
 from ratings.services.games import MOST_ROUNDS
+from ratings.services.names import members_on_offer, names_of
 
 WHO_WON = {Result.WHITE.value: "White won", Result.DRAW.value: "Draw", Result.BLACK.value: "Black won"}
-
-
-def buttons(label: str, choices: Any, missing: str) -> forms.ChoiceField:
-    return forms.ChoiceField(
-        label=label, choices=choices, widget=forms.RadioSelect, error_messages={"required": missing}
-    )
 
 
 class RecordForm(OnceForm):
     """A game in the player's own terms, or for the committee as White against Black."""
 
     date = DayField(label="Played on")
-    another = forms.BooleanField(label="It is a second game, with the same result", required=False)
+    another = forms.BooleanField(label="It is a second game", required=False)
 
     def __init__(self, data: Any, player: Member | None, lists: Sequence[RatingList], **kwargs: Any) -> None:
         super().__init__(data, **kwargs)

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from clubhouse.forms.fields import NameField
-from ratings.forms.fields import FigureField, MemberField, members_on_offer
+from ratings.forms.fields import FigureField, MemberField
 from ratings.models import RatingList
 from ratings.models.lists import START_FIELDS
 from ratings.rules.fide import MINIMUM, Pace
@@ -12,6 +12,7 @@ from ratings.rules.glicko2 import MOST_DEVIATION, START_RATING, START_VOLATILITY
 from ratings.rules.replay import SYSTEMS
 from ratings.rules.system import ASSUMED_GAMES, Start
 from ratings.rules.uscf1996 import UNRATED_COUNTS_AS
+from ratings.services.names import members_on_offer
 
 ABOUT = {
     "uscf1996": "simple, and easy to check by hand",

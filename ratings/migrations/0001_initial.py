@@ -346,6 +346,7 @@ class Migration(migrations.Migration):
             name="Entrant",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("withdrawn", models.BooleanField(default=False)),
                 (
                     "member",
                     models.ForeignKey(

@@ -1,4 +1,4 @@
-"""Games and events: what happened."""
+"""Games, and every version of each."""
 
 from typing import Any, Self
 
@@ -7,10 +7,10 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from clubhouse.models import Member
-from clubhouse.models.fields import NameKey
+from ratings.models.events import Event
 from ratings.models.lists import RatingList
 from ratings.rules.results import BYES, MAY_BE_ALONE, POINTS, RATED, Result
-from ratings.rules.system import Played, Weight
+from ratings.rules.system import Played
 
 RESULTS = {
     Result.WHITE.value: "1–0",
@@ -26,52 +26,6 @@ RESULTS = {
     Result.BLACK_UNRATED.value: "0–1, not rated",
     Result.NOT_YET.value: "Not played yet",
 }
-WEIGHTS = {
-    Weight.FULL.value: "Full K",
-    Weight.HALF.value: "Half K",
-    Weight.QUARTER.value: "Quarter K",
-    Weight.DUAL.value: "Dual-rated",
-}
-
-
-class Event(models.Model):
-    rating_list = models.ForeignKey(RatingList, models.PROTECT, related_name="events", db_index=False)
-    name = models.CharField(max_length=120)
-    name_key = NameKey()
-    starts_on = models.DateField()
-    organiser = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="chess_events")
-    weight = models.CharField(max_length=10, choices=WEIGHTS, blank=True)
-    round_robin = models.BooleanField(default=False)
-    finished = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["finished", "-starts_on", "-id"]
-        # Files name an event and nothing more.
-        constraints = [models.UniqueConstraint(fields=["rating_list", "name_key"], name="one_event_a_name")]
-        indexes = [models.Index(fields=["rating_list", "finished", "-starts_on", "-id"], name="events_in_order")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("chess-event", args=[self.pk])
-
-    def run_by(self, member: Member) -> bool:
-        return member.is_committee or member.pk == self.organiser_id
-
-
-class Entrant(models.Model):
-    """Someone who can be paired. Anyone who has a game in the event is in it too, with or without a row here."""
-
-    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
-    member = models.ForeignKey(Member, models.CASCADE, related_name="chess_entries")
-
-    class Meta:
-        ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["event", "member"], name="one_entry_an_event")]
-
-    def __str__(self) -> str:
-        return f"{self.member} in {self.event}"
 
 
 class Status(models.TextChoices):
@@ -90,6 +44,9 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def decided(self) -> Self:
         return self.standing().exclude(result=Result.NOT_YET)
+
+    def to_play(self) -> Self:
+        return self.standing().filter(result=Result.NOT_YET)
 
     def rated(self) -> Self:
         return self.filter(status=Status.CONFIRMED, result__in=RATED)

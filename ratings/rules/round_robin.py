@@ -1,9 +1,15 @@
 """All-play-all pairings, in the order of the Berger tables."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
 MOST_PLAYERS = 30
 
 # White, then Black or None for the player who sits out. Players count from 1.
 Pairing = tuple[int, int | None]
+# A round, White and Black.
+Fixture = tuple[int, int, int]
 
 
 def round_robin(players: int, *, double: bool = False) -> list[list[Pairing]]:
@@ -27,3 +33,26 @@ def _round(seats: int, number: int) -> list[tuple[int, int]]:
     top = number * (seats // 2) % ring
     first = (seats, top + 1) if number % 2 else (top + 1, seats)
     return [first, *(((top + board) % ring + 1, (top - board) % ring + 1) for board in range(1, seats // 2))]
+
+
+def late_fixtures(fixtures: Sequence[Fixture], field: Iterable[int], late: Iterable[int]) -> Iterator[Fixture]:
+    """Each late player against the field and each other, in the first round that both have free."""
+    busy: dict[int, set[int]] = defaultdict(set)
+    whites_ahead: Counter[int] = Counter()
+
+    def book(number: int, white: int, black: int) -> Fixture:
+        busy[number] |= {white, black}
+        whites_ahead.update({white: 1, black: -1})
+        return number, white, black
+
+    for fixture in fixtures:
+        book(*fixture)
+    # One pair who meet twice may only have had a play-off.
+    double = len(fixtures) > 1.5 * len({frozenset(fixture[1:]) for fixture in fixtures})
+    opponents = list(field)
+    for player in late:
+        for opponent in opponents:
+            pair = sorted((player, opponent), key=whites_ahead.__getitem__)
+            for white, black in [pair, pair[::-1]][: 1 + double]:
+                yield book(next(n for n in count(1) if not busy[n] & {white, black}), white, black)
+        opponents.append(player)

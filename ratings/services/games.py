@@ -19,7 +19,7 @@ MOST_ROUNDS = 999
 
 
 class Repeat(Refusal):
-    """The same game is already there, and only the player knows whether they played it twice."""
+    """Such a game is already there, and only the player knows whether they played it twice."""
 
 
 def day_problems(day: date, today: date) -> Iterator[Problem]:
@@ -66,14 +66,8 @@ def record_game(*, draft: Game, by: Member, another: bool = False) -> Game:
         if (sent.facts, sent.rating_list_id) != (draft.facts, draft.rating_list_id):
             raise AlreadyUsed("This form has already recorded a game. Send it again to record this one as well.")
         return sent
-    twins = rating_list.games.standing().filter(
-        played_on=draft.played_on, white=draft.white_id, black=draft.black_id, result=draft.result
-    )
-    if not another:
-        if theirs := next((each for each in twins if each.is_unsettled and each.may_confirm(by)), None):
-            return confirm_game(game_id=theirs.pk, seen=theirs.facts, by=by)
-        if twins:
-            raise Repeat("This game is already recorded. If you played it twice, tick the box and send it again.")
+    if not another and (theirs := _already_reported(draft, by)):
+        return confirm_game(game_id=theirs.pk, seen=theirs.facts, by=by)
     draft.number, draft.reported_by = next_number(rating_list), by
     draft.status = Status.CONFIRMED if by.is_committee else Status.WAITING
     with rerating(rating_list, [draft]):
@@ -141,6 +135,14 @@ def amend(game: Game, draft: Game, by: Member) -> None:
     revision(game, Action.RECORDED if first_result else Action.CORRECTED, by).save()
 
 
+def set_aside(game: Game, by: Member) -> None:
+    """Delete a game so that it can be restored. The caller locks and replays."""
+    _keep_original(game)
+    game.status = Status.DELETED
+    game.save(update_fields=["status"])
+    revision(game, Action.DELETED, by).save()
+
+
 def check_free(draft: Game, besides: Game | None = None) -> None:
     """A player has one game in a round."""
     if not draft.event or not draft.round:
@@ -150,6 +152,24 @@ def check_free(draft: Game, besides: Game | None = None) -> None:
     if taken := (others.exclude(pk=besides.pk) if besides else others).first():
         player = taken.white if taken.white_id in players else taken.black
         raise Refusal(f"{player} is already in round {draft.round}: {taken}.")
+
+
+def _already_reported(draft: Game, by: Member) -> Game | None:
+    """The report that this one agrees with. One that it repeats or contradicts is raised."""
+    met = Game.objects.standing().filter(
+        rating_list=draft.rating_list_id, played_on=draft.played_on, white=draft.white_id, black=draft.black_id
+    )
+    theirs = [each for each in met if each.is_unsettled and each.may_confirm(by)]
+    if agreeing := next((each for each in theirs if each.result == draft.result), None):
+        return agreeing
+    if any(each.result == draft.result for each in met):
+        raise Repeat("This game is already recorded. If you played it twice, tick the box and send it again.")
+    if theirs:
+        raise Repeat(
+            f"{theirs[0]} is already recorded for that day as {theirs[0].get_result_display()}. If that is wrong, "
+            "correct it from your home page. If this is a second game, tick the box and send it again."
+        )
+    return None
 
 
 def _check(draft: Game, by: Member) -> None:

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from clubhouse.http import Request, number_in
-from ratings.forms.fields import names_of
-from ratings.models import Game, RatingList
+from ratings.models import Event, Game, RatingList
+from ratings.rules.system import Update
+from ratings.services.names import names_of
+from ratings.working import Working, working
 
 
 def list_context(list_id: int | None, tab: str = "") -> dict[str, Any]:
@@ -38,3 +41,16 @@ class GameRow(NamedTuple):
 def game_rows(games: Sequence[Game]) -> list[GameRow]:
     names = names_of(each for game in games for each in (game.white_id, game.black_id))
     return [GameRow(game, names[game.white_id], names.get(game.black_id or 0, "")) for game in games]
+
+
+def event_or_404(event_id: int) -> Event:
+    return get_object_or_404(Event.objects.select_related("rating_list", "organiser"), pk=event_id)
+
+
+def named_working(rating_list: RatingList, member_id: int, update: Update) -> Working:
+    """A player's period, with each opponent's name."""
+    games = rating_list.games.filter(number__in=[line.meeting.game for line in update.lines])
+    pairs = games.values_list("number", "white", "black")
+    opponents = {number: black if white == member_id else white for number, white, black in pairs}
+    names = names_of(opponents.values())
+    return working(rating_list.rules, update, {number: names[each] for number, each in opponents.items()})

@@ -8,11 +8,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from clubhouse.live.feeds import Feed, Stamp
-from ratings.forms.fields import names_of
 from ratings.models import Event
 from ratings.rules.crosstable import Outing
 from ratings.rules.results import BYES, RATED
-from ratings.services.reading import Crosstable, Showing, crosstable
+from ratings.services.crosstables import Crosstable, Showing, crosstable
+from ratings.services.names import names_of
 from ratings.views.common import address_pattern
 from ratings.working import OUTCOMES
 from ratings.working.steps import points, signed
@@ -56,7 +56,14 @@ def render(event_id: int, variant: str) -> str:
             numbers[placing.player], names[placing.player], showing, cells.of(showing, headings), figures, change
         )
 
-    context = {"event": event, "headings": headings, "rows": [row(each) for each in table.showings]}
+    rows = [row(each) for each in table.showings]
+    context = {
+        "event": event,
+        "headings": headings,
+        "rows": rows,
+        "has_games": bool(table.games),
+        "withdrawn": event.withdrawn_ids(),
+    }
     return render_to_string("ratings/partials/crosstable.html", context)
 
 

@@ -1,29 +1,32 @@
 """An event's page, and its organiser's."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from clubhouse.http import Request, posted, refusals_on, refusals_said
+from clubhouse.http import Request, chosen, posted, refusals_on
 from clubhouse.live.answers import answer
 from clubhouse.live.feeds import Topic, current_frame
+from clubhouse.models import Member
 from clubhouse.services.members import require_committee
-from ratings.forms.events import EventForm, RoundForm
-from ratings.forms.fields import names_of
+from ratings.forms.events import EventForm, WithdrawalForm
 from ratings.models import Event, RatingList
 from ratings.rules.results import Result
 from ratings.rules.round_robin import MOST_PLAYERS
-from ratings.services import events
+from ratings.services import events, round_robins
 from ratings.services.games import MOST_ROUNDS
-from ratings.views.common import game_rows
+from ratings.services.names import names_of
+from ratings.views.common import event_or_404
 from ratings.views.crosstables import FEED
 
 
 def event(request: Request, event_id: int) -> HttpResponse:
-    event = _event(event_id)
+    event = event_or_404(event_id)
     rounds = list(
         event.games.standing()
         .exclude(round=None)
@@ -37,15 +40,28 @@ def event(request: Request, event_id: int) -> HttpResponse:
         "live_url": reverse("chess-event-live", args=[event_id]),
         "mine": request.user.pk,
         "rounds": rounds,
-        "next_round": min(rounds[-1]["round"] + 1, MOST_ROUNDS) if rounds else 1,
         "runs_it": event.run_by(request.user),
-        "may_pair": not event.games.standing().exists() and 2 <= event.entrants.count() <= MOST_PLAYERS,
     }
+    if context["runs_it"] and not event.finished:
+        context |= _next_steps(event, {each["round"]: each["to_play"] for each in rounds})
     return render(request, "ratings/event.html", context)
 
 
+def _next_steps(event: Event, to_play: dict[int, int]) -> dict[str, Any]:
+    """What an organiser can do now. `to_play` counts each round's pairings with no result."""
+    players = len(events.playing_ids(event))
+    new_round = None if event.round_robin or players < 2 else min(max(to_play, default=0) + 1, MOST_ROUNDS)
+    return {
+        "too_few": players < 2,
+        "new_round": new_round,
+        "open_round": next((number for number, left in to_play.items() if left), None),
+        "may_pair": round_robins.may_pair(event) and 2 <= players <= MOST_PLAYERS,
+        "late": names_of(round_robins.late_ids(event)).values(),
+    }
+
+
 def live(request: Request, event_id: int) -> HttpResponse:
-    return answer(request, Topic(FEED, _event(event_id).pk))
+    return answer(request, Topic(FEED, event_or_404(event_id).pk))
 
 
 def new(request: Request, list_id: int) -> HttpResponse:
@@ -54,7 +70,7 @@ def new(request: Request, list_id: int) -> HttpResponse:
 
 
 def change(request: Request, event_id: int) -> HttpResponse:
-    event = _event(event_id)
+    event = event_or_404(event_id)
     events.require_organiser(event, request.user)
     return _edit(request, event)
 
@@ -69,59 +85,45 @@ def _edit(request: Request, event: Event) -> HttpResponse:
     return render(request, "ratings/event_form.html", {"form": form, "event": event})
 
 
-def round_page(request: Request, event_id: int, number: int) -> HttpResponse:
-    """The pairings, which an organiser gets as a form."""
-    event = _event(event_id)
-    if not 1 <= number <= MOST_ROUNDS:
-        raise Http404
-    games = list(event.games.standing().filter(round=number).order_by("number"))
-    context = {"event": event, "number": number}
-    if request.method != "POST" and not event.run_by(request.user):
-        return render(request, "ratings/round.html", context | {"rows": game_rows(games)})
+def withdraw(request: Request, event_id: int) -> HttpResponse:
+    event = event_or_404(event_id)
     events.require_organiser(event, request.user)
-    day = max((game.played_on for game in games if game.result), default=request.club.today())
-    form = RoundForm(posted(request), games, names_of(events.player_ids(event)), initial={"date": day})
+    withdrawn = event.withdrawn_ids()
+    if member := chosen(Member.objects.filter(pk__in=withdrawn), request.POST.get("back")):
+        events.bring_back(event_id=event_id, member=member, by=request.user)
+        messages.success(request, f"{member} can be paired again. Any forfeits stay until you change them.")
+        return redirect(event)
+    # A form sent twice names a player who has withdrawn by now.
+    names = names_of(events.player_ids(event) if request.POST else events.playing_ids(event))
+    form = WithdrawalForm(posted(request), names, has_pairings=event.games.to_play().exists())
     if form.is_valid():
-        with refusals_on(form):
-            events.save_round(
-                event_id=event_id,
-                number=number,
-                day=form.cleaned_data["date"],
-                results=form.results(),
-                pairings=form.pairings(),
-                by=request.user,
-                redate=form.cleaned_data["redate"],
-            )
-            messages.success(request, f"Round {number} is saved.")
-            return redirect(event)
-    return render(request, "ratings/round.html", context | {"form": form})
-
-
-@require_POST
-def pair(request: Request, event_id: int) -> HttpResponse:
-    event = _event(event_id)
-    with refusals_said(request):
-        events.pair_round_robin(event_id=event_id, double="double" in request.POST, by=request.user)
-        messages.success(request, "Every round is paired.")
-    return redirect(event)
+        member = get_object_or_404(Member, pk=form.cleaned_data["player"])
+        forfeit = form.cleaned_data.get("pairings") != "remove"
+        count = events.withdraw(event_id=event_id, member=member, forfeit=forfeit, by=request.user)
+        pairings = f" Pairings {'forfeited' if forfeit else 'taken off'}: {count}." if count else ""
+        messages.success(request, f"{member} has withdrawn.{pairings}")
+        return redirect(event)
+    context = {"form": form, "event": event, "withdrawn": names_of(withdrawn).items()}
+    return render(request, "ratings/withdraw.html", context)
 
 
 @require_POST
 def finish(request: Request, event_id: int) -> HttpResponse:
-    return redirect(
-        events.finish_event(event_id=_event(event_id).pk, finished="reopen" not in request.POST, by=request.user)
-    )
+    event = event_or_404(event_id)
+    if not events.finish_event(event_id=event_id, finished="reopen" not in request.POST, by=request.user).finished:
+        messages.success(request, f"{event} is open again.")
+    elif left := event.games.to_play().count() + event.games.unsettled().count():
+        messages.warning(request, f"{event} is finished. Games with no confirmed result, which score nothing: {left}.")
+    else:
+        messages.success(request, f"{event} is finished. Results can still be corrected.")
+    return redirect(event)
 
 
 def delete(request: Request, event_id: int) -> HttpResponse:
     require_committee(request.user)
-    event = _event(event_id)
+    event = event_or_404(event_id)
     if request.method == "POST":
         events.delete_event(event_id=event_id, by=request.user)
         messages.success(request, f"{event} is deleted, and the list is worked out again.")
         return redirect("chess-events", event.rating_list_id)
     return render(request, "ratings/delete_event.html", {"event": event, "games": event.games.decided().count()})
-
-
-def _event(event_id: int) -> Event:
-    return get_object_or_404(Event.objects.select_related("rating_list", "organiser"), pk=event_id)

@@ -11,20 +11,18 @@ from django.views.decorators.http import require_POST
 from clubhouse.errors import Refusal
 from clubhouse.http import Request, page_of, posted, refusals_said, show_refusal
 from clubhouse.services.members import require_committee
-from ratings.forms.fields import names_of
 from ratings.forms.games import CorrectionForm, RecordForm
 from ratings.models import Game, RatingList
 from ratings.rules.results import BYES, FORFEITS, UNRATED, Result
 from ratings.services import games
-from ratings.services.reading import effects
-from ratings.views.common import game_rows, list_asked
+from ratings.services.effects import effects
+from ratings.views.common import GameRow, game_rows, list_asked, named_working
 from ratings.views.home import waiting_for
-from ratings.working import working
 
 PAIRINGS_SHOWN = 3
 NOT_RATED: dict[str, str] = {
     Game.Status.WAITING: "It will be rated once the opponent or the committee confirms it.",
-    Game.Status.DISPUTED: "The opponent says that this is wrong. A player or the committee can correct it.",
+    Game.Status.DISPUTED: "One player says that this is wrong. Either of them or the committee can correct it.",
     Game.Status.DELETED: "It has been deleted, so it is not rated.",
     Result.NOT_YET: "It has no result yet.",
     **dict.fromkeys(FORFEITS, "A forfeit is never rated, since no game was played."),
@@ -59,12 +57,13 @@ def record(request: Request) -> HttpResponse:
 
 def game(request: Request, game_id: int) -> HttpResponse:
     game, user = _game(game_id), request.user
+    [row] = game_rows([game])
     history = list(game.revisions.select_related("by", "white", "black"))
     context = {
-        "row": game_rows([game])[0],
+        "row": row,
         "game": game,
         "reason": NOT_RATED.get(game.status) or NOT_RATED.get(game.result),
-        "sides": _sides(game),
+        "sides": _sides(row),
         "history": history,
         "may_confirm": game.is_unsettled and game.may_confirm(user),
         "may_correct": game.status != Game.Status.DELETED and game.may_correct(user),
@@ -75,25 +74,15 @@ def game(request: Request, game_id: int) -> HttpResponse:
     return render(request, "ratings/game.html", context)
 
 
-def _sides(game: Game) -> list[dict[str, Any]]:
+def _sides(row: GameRow) -> list[dict[str, Any]]:
     """Each player's period: this game, and those that were rated with it."""
-    players = [game.white_id, game.black_id or 0]
-    found = effects(game.rating_list, [game], players)
-    own = {player: found[player, game.number] for player in players if (player, game.number) in found}
-    numbers = [line.meeting.game for effect in own.values() for line in effect.update.lines]
-    pairs = list(game.rating_list.games.filter(number__in=numbers).values_list("number", "white", "black"))
-    names = names_of(each for pair in pairs for each in pair[1:])
+    game = row.game
+    names = {game.white_id: row.white, game.black_id or 0: row.black}
+    found = effects(game.rating_list, [game], names)
     return [
-        {
-            "member_id": player,
-            "name": names[player],
-            "working": working(
-                game.rating_list.rules,
-                effect.update,
-                {number: names[black if white == player else white] for number, white, black in pairs},
-            ),
-        }
-        for player, effect in own.items()
+        {"member_id": player, "name": name, "working": named_working(game.rating_list, player, effect.update)}
+        for player, name in names.items()
+        if (effect := found.get((player, game.number)))
     ]
 
 

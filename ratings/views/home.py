@@ -4,7 +4,7 @@ from clubhouse.http import Request
 from clubhouse.models import Member
 from ratings.models import Game
 from ratings.models.games import GameQuerySet
-from ratings.services.reading import standings
+from ratings.services.standings import standings
 from ratings.views.common import game_rows
 
 GAMES_SHOWN = 5

@@ -7,15 +7,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from clubhouse.http import Request, chosen, page_of, posted, refusals_on, refusals_said
+from clubhouse.http import Request, chosen, number_in, page_of, posted, refusals_on, refusals_said
 from clubhouse.models import Member
 from clubhouse.services.members import require_committee
-from ratings.forms.fields import names_of
 from ratings.forms.lists import ListForm, StartForm
 from ratings.models import Game, RatingList
 from ratings.rules.system import Start
 from ratings.services import lists
-from ratings.services.reading import TREND_DAYS, standings
+from ratings.services.names import names_of
+from ratings.services.standings import TREND_DAYS, standings
 from ratings.views.common import address_pattern, game_rows, list_context
 from ratings.views.home import waiting_for
 
@@ -55,8 +55,12 @@ def games(request: Request, list_id: int) -> HttpResponse:
     context = list_context(list_id, "games")
     every, deleted = context["rating_list"].games, request.user.is_committee and "deleted" in request.GET
     found = every.filter(status=Game.Status.DELETED) if deleted else every.decided()
-    page = page_of(request, found.newest_first().prefetch_related("event"), ROWS)
-    context |= {"page": page, "rows": game_rows(list(page)), "deleted": deleted}
+    found, number = found.newest_first().prefetch_related("event"), min(number_in(request.GET.get("page")) or 1, 10**6)
+    # Counting a long history would be half of the page's time. One game more than a page says if another follows.
+    shown = list(found[(number - 1) * ROWS : number * ROWS + 1])
+    if not shown and number > 1:
+        number, shown = 1, list(found[: ROWS + 1])
+    context |= {"rows": game_rows(shown[:ROWS]), "number": number, "has_next": len(shown) > ROWS, "deleted": deleted}
     return render(request, "ratings/games.html", context)
 
 
@@ -98,5 +102,5 @@ def start(request: Request, list_id: int) -> HttpResponse:
         with refusals_on(form):
             lists.set_start(list_id=list_id, member=who, start=form.start(), by=request.user)
             messages.success(request, f"{who}'s starting figures are saved, and the list is worked out again.")
-            return redirect(rating_list)
+            return redirect("chess-start", list_id) if "another" in request.POST else redirect(rating_list)
     return render(request, "ratings/start.html", {"form": form, "rating_list": rating_list, "member": member})

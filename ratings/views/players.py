@@ -11,12 +11,13 @@ from django.shortcuts import render
 from clubhouse.charts import Chart, Point, Series, chart
 from clubhouse.http import Request, chosen, member_or_404, page_of
 from clubhouse.models import Member
-from ratings.forms.fields import names_of
 from ratings.models import Game, Player, RatingList
-from ratings.rules.results import POINTS, RATED
-from ratings.services.reading import TREND_DAYS, Effect, Record, effects, head_to_head, standings
-from ratings.views.common import GameRow, game_rows, list_asked
-from ratings.working import OUTCOMES, working, worth_of
+from ratings.rules.results import FORFEITS, POINTS, RATED
+from ratings.services.effects import Effect, effects
+from ratings.services.names import names_of
+from ratings.services.standings import TREND_DAYS, Record, head_to_head, standings
+from ratings.views.common import GameRow, game_rows, list_asked, named_working
+from ratings.working import OUTCOMES, worth_of
 
 GAMES, OPPONENTS = 20, 10
 
@@ -52,7 +53,7 @@ def _rating(player: Player, today: date) -> dict[str, Any]:
         "highest": max((rating or 0 for row in history for rating in row[2:]), default=0),
         "chart": _chart(history, today),
         "latest": latest,
-        "working": latest and working(system, latest.worked(system)),
+        "working": latest and named_working(player.rating_list, player.member_id, latest.worked(system)),
     }
 
 
@@ -81,7 +82,7 @@ def _outing(row: GameRow, member: Member, effect: Effect | None) -> Outing:
     score = POINTS[game.result][not white]
     outcome = OUTCOMES[score] if game.black_id else game.get_result_display()
     if game.black_id and game.result not in RATED:
-        outcome += ", not rated"
+        outcome += " by forfeit" if game.result in FORFEITS else ", not rated"
     last = effect and effect.update.lines[-1] is effect.line
     return Outing(
         game,

@@ -73,7 +73,7 @@ def test_pages_fit_a_phone_and_a_crosstable_keeps_itself_up_to_date(visit, cast)
     for url in (
         *(at, f"{at}settings/", f"/chess/players/{cast.ann.pk}/", "/chess/games/new/", game),
         *("/chess/calculator/?system=glicko2&rating=1500&o1=1600&r1=win&compare=1", f"{event}rounds/1/"),
-        *(f"{event}change/", event),
+        *(f"{event}change/", f"{event}withdraw/", event),
     ):
         assert page.goto(url).ok
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], url

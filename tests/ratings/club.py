@@ -6,7 +6,7 @@ from clubhouse.services.upkeep import recalculate
 from clubhouse.tables.kinds import ImportOptions, import_table
 from ratings.models import Change, Event, Game, Player, RatingList
 from ratings.rules.system import Start
-from ratings.services import events, games, lists
+from ratings.services import events, games, lists, rounds
 from tests import build
 
 
@@ -39,7 +39,7 @@ def event(on, players, name="Cup", **fields):
 
 def enter(event, number, *boards, when=1):
     pairings = [Game(white=white, black=black, result=result) for white, black, result in boards]
-    events.save_round(event_id=event.pk, number=number, day=day(when), results=[], pairings=pairings, by=organiser())
+    rounds.save_round(event_id=event.pk, number=number, day=day(when), results=[], pairings=pairings, by=organiser())
 
 
 def rating(member):

@@ -19,7 +19,10 @@ ROUTES = [
     *((f"/chess/games/{{chess_game}}/{page}/", "owner", "post") for page in ("confirm", "dispute", "correct")),
     *((f"/chess/games/{{chess_game}}/{page}/", "committee", "post") for page in ("delete", "restore")),
     *((f"/chess/events/{{chess_event}}/{page}", "other") for page in ("", "live/", "rounds/1/")),
-    *((f"/chess/events/{{chess_event}}/{page}/", "owner", "post") for page in ("change", "rounds/2", "pair", "finish")),
+    *(
+        (f"/chess/events/{{chess_event}}/{page}/", "owner", "post")
+        for page in ("change", "rounds/2", "pair", "withdraw", "finish")
+    ),
     ("/chess/events/{chess_event}/delete/", "committee"),
 ]
 

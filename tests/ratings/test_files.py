@@ -9,7 +9,7 @@ from clubhouse.models import Member
 from ratings.files.game_rows import minutes_for_sixty_moves
 from ratings.models import Event, Game, Player, RatingList
 from ratings.rules.replay import SYSTEMS
-from ratings.services import events
+from ratings.services import round_robins
 from tests import build
 from tests.ratings import club
 
@@ -261,7 +261,7 @@ def test_an_event_that_comes_round_again_is_another_event(standard):
 
 
 def test_an_import_fills_a_pairing_and_leaves_a_result_alone(cast, standard):
-    events.pair_round_robin(event_id=club.event(standard, [cast.ann, cast.bob]).pk, double=False, by=cast.admin)
+    round_robins.pair_round_robin(event_id=club.event(standard, [cast.ann, cast.bob]).pk, double=False, by=cast.admin)
     club.load(f"{HEAD}2025-01-05,Ann Lee,Bob Young,1-0,Cup,1")
     assert "already has this game, as 1-0" in club.load(f"{HEAD}2025-01-05,Ann Lee,Bob Young,0-1,Cup,1")
     assert (Game.objects.get().result, Event.objects.count()) == ("1-0", 1)

@@ -1,31 +1,16 @@
-"""Games, lists, players and events, through HTTP and with no JavaScript."""
+"""Games, lists and players, through HTTP and with no JavaScript."""
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clubhouse.models import Club
+from clubhouse.models import Club, Member
 from ratings.models import Event, Game, RatingList
 from ratings.rules.replay import SYSTEMS
 from tests import build
 from tests.pages import fields, soup, submit, text, texts
 from tests.ratings import club
-
-NEW = "/chess/games/new/"
-
-
-@pytest.fixture
-def standard(cast):
-    return club.rating_list("uscf1996", starts=dict.fromkeys([cast.ann, cast.bob, cast.carol, cast.admin], 1600))
-
-
-def act(client, game, action):
-    url = game.get_absolute_url()
-    return client.post(f"{url}{action}/", fields(client.get(url)), follow=True)
-
-
-def table(page, selector):
-    return [[" ".join(cell.stripped_strings) for cell in row.select("th, td")] for row in soup(page).select(selector)]
+from tests.ratings.pages import NEW, act, table
 
 
 def test_a_game_sent_twice_is_rated_once_when_the_opponent_confirms(cast, signed_in, standard):
@@ -54,6 +39,21 @@ def test_both_players_recording_it_confirms_it(cast, signed_in, standard):
     assert "If you played it twice" in text(submit(bob, NEW, **his), "#problems")
     submit(bob, NEW, **his, another="on")
     assert Game.objects.count() == 2
+
+
+def test_two_players_who_both_claim_a_game_do_not_make_two(cast, signed_in, standard):
+    submit(signed_in(cast.ann), NEW, opponent=cast.bob.pk, colour="white", outcome="won")
+    bob, his = signed_in(cast.bob), {"opponent": cast.ann.pk, "colour": "black", "outcome": "won"}
+    assert "already recorded for that day as 1–0" in text(submit(bob, NEW, **his), "#problems")
+    assert Game.objects.count() == 1
+    submit(bob, NEW, **his, another="on")
+    assert Game.objects.count() == 2
+
+
+def test_namesakes_are_told_apart_even_when_one_has_left(cast, signed_in, standard):
+    Member.objects.filter(pk=build.member("Bob Young").pk).update(is_active=False)
+    offered = texts(signed_in(cast.ann).get(NEW), "[name=opponent] option")
+    assert offered[1:] == ["Dave Abbot", "Carol Diaz", f"Bob Young ({cast.bob.number or cast.bob.username})"]
 
 
 def test_a_disputed_game_is_corrected_and_goes_back_to_be_confirmed(cast, signed_in, standard):
@@ -142,59 +142,10 @@ def test_a_players_page(cast, signed_in, system):
     assert text(page, "#rating") == str(standard.players.get(member=cast.ann).rating)
     assert table(page, "#opponents tbody tr") == [["Bob Young", "1", "1", "0"], ["Carol Diaz", "0", "0", "1"]]
     assert [row[1] for row in table(page, "#games tbody tr")] == ["Loss Black", "Draw Black", "Win White"]
+    assert "Carol Diaz" in text(page, "#working")
     assert "going from 1800" in soup(page).select_one(".chart svg")["aria-label"]
     assert len(texts(client.get(f"/chess/players/{cast.ann.pk}/?against={cast.bob.pk}"), "#games tbody tr")) == 2
     assert ("Not counted: the opponent was unrated." in text(client.get(last.get_absolute_url()))) == (system == "fide")
-
-
-def test_an_event_round_by_round(cast, signed_in, standard):
-    carol, (a, b, c) = signed_in(cast.carol), (cast.ann.pk, cast.bob.pk, cast.carol.pk)
-    submit(carol, f"/chess/lists/{standard.pk}/events/new/", name="Cup", players=[a, b, c], weight="half")
-    url = Event.objects.get().get_absolute_url()
-    boards = {"white_1": a, "black_1": b, "new_1": "1-0", "white_2": c, "new_2": "bye"}
-    first = fields(carol.get(f"{url}rounds/1/")) | boards
-    for _ in range(2):
-        assert carol.post(f"{url}rounds/1/", first).status_code == 302
-    twice = submit(carol, f"{url}rounds/2/", white_1=c, black_1=a, white_2=a, black_2=b)
-    assert "Ann Lee is already in round 2" in text(twice, "#problems")
-    assert Game.objects.count() == 2
-
-    version = carol.get(f"{url}live/")["Live-Version"]
-    assert carol.get(f"{url}live/?version={version}").status_code == 204
-    submit(carol, f"{url}rounds/2/", white_1=c, black_1=a, new_1="-/+", white_2=b, new_2="half bye")
-    assert table(carol.get(f"{url}live/?version={version}"), "tbody tr") == [
-        ["1", "Ann Lee 1600", "2", "W3", "+2", "2½", "2½", "2000", "+7"],
-        ["2", "Carol Diaz 1600", "1", "1 bye", "−1", "2", "1", "–", "–"],
-        ["3", "Bob Young 1600", "½", "L1", "½ bye", "2½", "¼", "1200", "−7"],
-    ]
-    assert "Bob Young has games" in text(submit(carol, f"{url}change/", players=[a, c]), "#problems")
-    submit(carol, f"{url}change/", players=[a, b, c], weight="")
-    assert club.rating(cast.ann) == 1614
-    submit(carol, f"{url}delete/")
-    assert (club.rating(cast.ann), Game.objects.count()) == (1600, 0)
-
-
-def test_a_round_robin_with_two_organisers_and_a_players_own_report(cast, signed_in, standard):
-    event = club.event(standard, [cast.ann, cast.bob, cast.carol, cast.admin], organiser=cast.bob)
-    url, bob = event.get_absolute_url(), signed_in(cast.bob)
-    for _ in range(2):
-        bob.post(f"{url}pair/")
-    top, second, _, third, *_ = games = list(Game.objects.all())
-    assert len(games) == 6
-    his, hers = (fields(bob.get(f"{url}rounds/1/")) for _ in range(2))
-    bob.post(f"{url}rounds/1/", his | {f"result_{top.pk}": "1-0"})
-    assert "Someone changed" in text(bob.post(f"{url}rounds/1/", hers | {f"result_{top.pk}": "0-1"}), "#problems")
-    bob.post(f"{url}rounds/1/", hers | {f"result_{second.pk}": "0-1"})
-    assert [game.result for game in event.games.filter(round=1)] == ["1-0", "0-1"]
-
-    submit(bob, f"{url}rounds/1/", date=club.day(7), redate="on")
-    assert {game.played_on for game in event.games.filter(round=1)} == {club.day(7)}
-
-    ann = signed_in(cast.ann)
-    submit(ann, soup(ann.get(NEW)).select_one("#pairings a")["href"], result="1-0")
-    assert table(bob.get(url), ".crosstable tbody tr")[0][1:3] == ["Ann Lee 1600", "1"]
-    act(bob, third, "confirm")
-    assert table(bob.get(url), ".crosstable tbody tr")[0][2:7] == ["2", "", "·", "1", "1"]
 
 
 def test_switched_off_it_has_no_pages(cast, signed_in, standard):
@@ -208,7 +159,15 @@ def test_junk_in_addresses_and_forms(cast, signed_in, standard):
     event, client = club.event(standard, [cast.ann, cast.bob, cast.carol]), signed_in(cast.admin)
     club.enter(event, 1, (cast.ann, cast.bob, "1-0"))
     game, cup, at = Game.objects.get().get_absolute_url(), event.get_absolute_url(), standard.get_absolute_url()
-    forms = [NEW, f"{game}correct/", f"{cup}change/", f"{cup}rounds/1/", f"{at}settings/", f"{at}start/"]
+    forms = [
+        NEW,
+        f"{game}correct/",
+        f"{cup}change/",
+        f"{cup}rounds/1/",
+        f"{cup}withdraw/",
+        f"{at}settings/",
+        f"{at}start/",
+    ]
     for junk in ("9" * 30, "\0", "nan", "0001-01-01", "9999-12-31"):
         query = dict.fromkeys(("q", "page", "list", "against", "member"), junk)
         for url in (at, f"{at}games/", f"{at}start/", f"/chess/players/{cast.ann.pk}/", NEW):
@@ -239,3 +198,20 @@ def test_pages_make_the_same_queries_in_a_larger_club(cast, signed_in, system):
             counts[-1][url] = len(queries)
     assert counts[0] == counts[1]
     assert [row[0] for row in table(client.get(f"{at}?page=2"), ".ranking tbody tr")][-1] == "72"
+
+
+def test_the_games_tab_is_paged_without_counting_them(cast, signed_in, standard):
+    club.load("date,white,black,result\n" + "".join(f"{club.day(n)},Ann Lee,Bob Young,=\n" for n in range(51)))
+    ann, url = signed_in(cast.ann), f"{standard.get_absolute_url()}games/"
+    with CaptureQueriesContext(connection) as queries:
+        pages = [ann.get(url, {"page": number}) for number in (1, 2, 3)]
+    seen = [(len(texts(page, "tbody tr")), text(page, ".pager")) for page in pages]
+    assert seen == [(50, "Page 1 Next"), (1, "Previous Page 2"), (50, "Page 1 Next")]
+    assert not [each for each in queries if each["sql"].startswith("SELECT COUNT") and "ratings_game" in each["sql"]]
+
+
+def test_starting_ratings_are_given_one_after_another(cast, signed_in, standard):
+    url = f"{standard.get_absolute_url()}start/"
+    carol = signed_in(cast.carol)
+    assert carol.post(url, {"member": cast.ann.pk, "rating": 1700, "another": ""}).url == url
+    assert club.rating(cast.ann) == 1700

@@ -1,0 +1,60 @@
+"""Events, and who is in them."""
+
+from django.db import models
+from django.urls import reverse
+
+from clubhouse.models import Member
+from clubhouse.models.fields import NameKey
+from ratings.models.lists import RatingList
+from ratings.rules.system import Weight
+
+WEIGHTS = {
+    Weight.FULL.value: "Full K",
+    Weight.HALF.value: "Half K",
+    Weight.QUARTER.value: "Quarter K",
+    Weight.DUAL.value: "Dual-rated",
+}
+
+
+class Event(models.Model):
+    rating_list = models.ForeignKey(RatingList, models.PROTECT, related_name="events", db_index=False)
+    name = models.CharField(max_length=120)
+    name_key = NameKey()
+    starts_on = models.DateField()
+    organiser = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="chess_events")
+    weight = models.CharField(max_length=10, choices=WEIGHTS, blank=True)
+    round_robin = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["finished", "-starts_on", "-id"]
+        # Files name an event and nothing more.
+        constraints = [models.UniqueConstraint(fields=["rating_list", "name_key"], name="one_event_a_name")]
+        indexes = [models.Index(fields=["rating_list", "finished", "-starts_on", "-id"], name="events_in_order")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("chess-event", args=[self.pk])
+
+    def run_by(self, member: Member) -> bool:
+        return member.is_committee or member.pk == self.organiser_id
+
+    def withdrawn_ids(self) -> set[int]:
+        return set(self.entrants.filter(withdrawn=True).values_list("member", flat=True))
+
+
+class Entrant(models.Model):
+    """Someone who can be paired. Anyone who has a game in the event is in it too, with or without a row here."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="chess_entries")
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["event", "member"], name="one_entry_an_event")]
+
+    def __str__(self) -> str:
+        return f"{self.member} in {self.event}"

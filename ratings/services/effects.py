@@ -1,0 +1,29 @@
+"""What stored games did to their players. Nothing here replays more than one player's period."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ratings.models import Change, Game, RatingList
+from ratings.rules.system import Line, Update
+
+
+class Effect(NamedTuple):
+    """What one game did to one player: their period, and the game's line in it."""
+
+    change: Change
+    update: Update
+    line: Line
+
+
+def effects(rating_list: RatingList, games: Sequence[Game], members: Collection[int]) -> dict[tuple[int, int], Effect]:
+    """By member and game number. There may be more than was asked for."""
+    days = [game.played_on for game in games if game.is_rated]
+    if not days:
+        return {}
+    system, found = rating_list.rules, {}
+    for change in rating_list.changes.filter(
+        member__in=members, day__gte=min(days), first_day__lte=max(days)
+    ).order_by():
+        update = change.worked(system)
+        found.update({(change.member_id, line.meeting.game): Effect(change, update, line) for line in update.lines})
+    return found

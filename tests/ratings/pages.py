@@ -1,0 +1,12 @@
+from tests.pages import fields, soup
+
+NEW = "/chess/games/new/"
+
+
+def act(client, game, action):
+    url = game.get_absolute_url()
+    return client.post(f"{url}{action}/", fields(client.get(url)), follow=True)
+
+
+def table(page, selector):
+    return [[" ".join(cell.stripped_strings) for cell in row.select("th, td")] for row in soup(page).select(selector)]
