@@ -22,7 +22,9 @@ class ClubAdmin(admin.ModelAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context["settings_links"] = [link for link in registry.more_links if link.role == "admin"]
+        context["settings_links"] = [
+            link for link in registry.in_use(registry.more_links, Club.current()) if link.role == "admin"
+        ]
         return super().render_change_form(request, context, *args, **kwargs)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -27,6 +27,9 @@ class CourseAdmin(HistoryKeeper):
     search_fields = ["name_key"]
     ordering = ["name_key"]
 
+    def has_module_permission(self, request: Any) -> bool:
+        return request.club.plays_golf and super().has_module_permission(request)
+
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(pictures)
         return [path("<int:course_id>/pictures/", view, name="clubhouse_course_pictures"), *super().get_urls()]

@@ -36,6 +36,11 @@ class MemberAdmin(HistoryKeeper):
         ("Access", {"fields": ["role", "username", "is_active"]}),
     ]
 
+    def get_fieldsets(self, request: Any, obj: Any = None) -> Any:
+        if request.club.plays_golf:
+            return self.fieldsets
+        return [(None, {"fields": ["name", "number", "email"]}), *self.fieldsets[1:]]
+
     @admin.display(description="Name", ordering="surname_key")
     def full_name(self, member: Member) -> str:
         return member.name

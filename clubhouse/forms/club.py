@@ -16,7 +16,7 @@ def time_zones() -> list[tuple[str, str]]:
 
 
 def time_zone_field() -> forms.ChoiceField:
-    return forms.ChoiceField(choices=time_zones, help_text="A score counts from the next day, by this clock.")
+    return forms.ChoiceField(choices=time_zones, help_text="The club's day begins and ends by this clock.")
 
 
 class ClubForm(forms.ModelForm):
@@ -35,6 +35,13 @@ class ClubForm(forms.ModelForm):
 
 class SetupForm(forms.Form):
     club_name = NameField(label="Club's name", max_length=100)
+    sports = forms.ChoiceField(
+        label="What does the club play?",
+        choices={"both": "Golf and chess", "golf": "Golf", "chess": "Chess"},
+        initial="both",
+        required=False,
+        widget=forms.RadioSelect,
+    )
     time_zone = time_zone_field()
     name = NameField(label="Your full name", max_length=100, help_text="You will be the club's first admin.")
     email = forms.EmailField(label="Your email", required=False, max_length=254, help_text="Optional.")
@@ -58,4 +65,8 @@ class SetupForm(forms.Form):
         return again
 
     def answers(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "password_again"}
+        given = {name: value for name, value in self.cleaned_data.items() if name not in ("password_again", "sports")}
+        return given | {"plays_golf": self.plays("golf"), "plays_chess": self.plays("chess")}
+
+    def plays(self, sport: str) -> bool:
+        return self["sports"].value() in (sport, "both", "", None)

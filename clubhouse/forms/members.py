@@ -31,6 +31,7 @@ class MemberForm(forms.ModelForm):
             "is_active",
         ]
         field_classes = {"name": NameField, "number": NameField}
+        help_texts = {"role": "The committee can post and correct anyone's results. Admins also manage the club."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -28,11 +28,22 @@ def opens_setup(club: Club, key: str) -> bool:
 
 
 @transaction.atomic
-def set_up_club(*, key: str, club_name: str, time_zone: str, name: str, email: str, password: str) -> Member:
+def set_up_club(
+    *,
+    key: str,
+    club_name: str,
+    time_zone: str,
+    name: str,
+    email: str,
+    password: str,
+    plays_golf: bool = True,
+    plays_chess: bool = True,
+) -> Member:
     club = Club.objects.select_for_update().get()
     if not opens_setup(club, key):
         raise Refusal("This club has already been set up.")
     club.name, club.time_zone, club.setup_key = club_name, time_zone, ""
+    club.plays_golf, club.plays_chess = plays_golf, plays_chess
     club.save()
 
     # A secretary who imported the member list first is already on it.

@@ -20,12 +20,15 @@ def setup(request: Request, key: str) -> HttpResponse:
     if not opens_setup(request.club, key):
         return render(request, "clubhouse/accounts/setup_used.html", status=404)
     form = SetupForm(posted(request))
-    questions = [ask(posted(request)) for ask in registry.setup_questions]
-    if form.is_valid() and all(each.is_valid() for each in questions):
+    # Only golf has questions of its own. Another club's answers to them are neither checked nor saved.
+    golf = form.plays("golf")
+    questions = [ask(posted(request) if golf else None) for ask in registry.setup_questions]
+    asked = questions if golf else []
+    if form.is_valid() and all(each.is_valid() for each in asked):
         try:
             with transaction.atomic():
                 admin = set_up_club(key=key, **form.answers())
-                for each in questions:
+                for each in asked:
                     each.save()
         except Refusal as refusal:
             show_refusal(form, refusal)

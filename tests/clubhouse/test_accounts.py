@@ -51,6 +51,19 @@ class TestSetup:
         assert Client().post(link, self.ANSWERS).status_code == 404
         assert setup_key() is None
 
+    @pytest.mark.parametrize(
+        ("sports", "played"), [("golf", (True, False)), ("both", (True, True)), (None, (True, True))]
+    )
+    def test_it_asks_what_the_club_plays(self, db, client, sports, played):
+        self.set_up(client, f"/setup/{setup_key()}/", sports=sports)
+        assert (Club.current().plays_golf, Club.current().plays_chess) == played
+
+    def test_a_chess_club_is_asked_nothing_about_golf(self, db, client):
+        home = self.set_up(client, f"/setup/{setup_key()}/", sports="chess", system=None)
+        assert (Club.current().plays_golf, Club.current().plays_chess) == (False, True)
+        admin = [client.get(f"/admin/{page}") for page in ("", "clubhouse/member/add/", "clubhouse/club/1/change/")]
+        assert not re.search("course|handicap", " ".join(text(page, "main") for page in [home, *admin]), re.IGNORECASE)
+
     def test_a_weak_password_changes_nothing_and_keeps_the_answers(self, db, client):
         page = self.set_up(client, f"/setup/{setup_key()}/", password="golf", password_again="golf")
         assert "too short" in text(page)
