@@ -49,7 +49,7 @@ def restore(path: Path, *, replace: bool) -> list[str]:
     with environment.locked(folder, "import"), _scratch_folder(folder / ".restoring") as scratch:
         staged = scratch / "club.sqlite3"
         with _using(staged):
-            _stage(path, scratch)
+            picture_names = _stage(path, scratch)
         report = []
         if _has_club():
             if not replace:
@@ -60,7 +60,8 @@ def restore(path: Path, *, replace: bool) -> list[str]:
             save_backup(kept := kept_path("restore", "zip"))
             report.append(f"The club that was here is saved in {kept}.")
         upkeep.upgrade()
-        _take_over(staged, scratch / "pictures")
+        with _swapping_pictures(scratch / "pictures", picture_names):
+            _take_over(staged)
     return [*report, f"Restored {Club.current()}, with {Member.objects.count():,} members."]
 
 
@@ -105,7 +106,13 @@ def _using(path: Path) -> Iterator[None]:
         ContentType.objects.clear_cache()
 
 
-def _stage(path: Path, scratch: Path) -> None:
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split())[:200].rstrip(".")
+
+
+def _stage(path: Path, scratch: Path) -> set[str] | None:
+    """Returns its pictures' names, or None for a copy of the database alone, which uses those that are here."""
+    picture_names = None
     try:
         with path.open("rb") as file:
             is_database = file.read(len(SQLITE_FILE)) == SQLITE_FILE
@@ -116,13 +123,14 @@ def _stage(path: Path, scratch: Path) -> None:
             _load_database(path)
         else:
             with ZipFile(path) as archive:
-                _load_archive(archive, str(path), scratch / "pictures")
+                picture_names = _load_archive(archive, str(path), scratch / "pictures")
         connection.check_constraints()
     except DAMAGE as error:
-        cause = " ".join(str(error).split())[:200].rstrip(".")
+        cause = _cause(error)
         raise Refusal(f"{path} is damaged, or is not a Clubhouse backup ({cause}). Nothing was changed.") from error
     call_command("migrate", interactive=False, verbosity=0)
     upkeep.recalculate(stale_only=True)
+    return picture_names
 
 
 def _load_database(path: Path) -> None:
@@ -141,7 +149,7 @@ def _require_ours(migrations: Sequence[layout.Migration]) -> None:
         raise ValueError("it holds no club")
 
 
-def _load_archive(archive: ZipFile, source: str, picture_folder: Path) -> None:
+def _load_archive(archive: ZipFile, source: str, picture_folder: Path) -> set[str]:
     manifest = json.loads(archive.read(layout.MANIFEST))
     if manifest["product"] != layout.PRODUCT:
         raise ValueError("another program made it")
@@ -167,6 +175,7 @@ def _load_archive(archive: ZipFile, source: str, picture_folder: Path) -> None:
                 _fill(
                     model, _rows_in(archive, label, manifest["tables"][label], model), manifest["tables"][label]["rows"]
                 )
+    return set(manifest["pictures"])
 
 
 def _rows_in(archive: ZipFile, label: str, table: dict[str, Any], model: type[Model]) -> Iterator[list[Any]]:
@@ -203,13 +212,24 @@ def _emptied(models: Sequence[type[Model]]) -> Iterator[None]:
         yield
 
 
-def _take_over(staged: Path, picture_folder: Path) -> None:
-    """Pictures have random names, so the new ones can go in first and the old ones go last."""
-    arrived = {path.name for path in picture_folder.glob("*")}
-    pictures.folder().mkdir(exist_ok=True)
-    for name in arrived:
-        (picture_folder / name).replace(pictures.folder() / name)
+@contextmanager
+def _swapping_pictures(source: Path, names: set[str] | None) -> Iterator[None]:
+    """Pictures have random names, so the new ones can go in before the block and the old ones go after it."""
+    folder = pictures.folder()
+    folder.mkdir(exist_ok=True)
+    old = {path.name for path in folder.iterdir()}
+    new = old if names is None else names
+    try:
+        for name in names or ():
+            (source / name).replace(folder / name)
+        yield
+    except (OSError, DatabaseError) as error:
+        pictures.remove_files(new - old)
+        raise Refusal(f"The restore could not finish ({_cause(error)}). The club is as it was.") from error
+    pictures.remove_files(old - new)
 
+
+def _take_over(staged: Path) -> None:
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
     connections["staged"] = _scratch_database(staged, "staged")
     try:
@@ -221,9 +241,6 @@ def _take_over(staged: Path, picture_folder: Path) -> None:
     finally:
         connections["staged"].close()
         del connections["staged"]
-    # A copy of the database alone has no pictures, and uses those that are here.
-    if picture_folder.exists():
-        pictures.remove_files(path.name for path in pictures.folder().glob("*") if path.name not in arrived)
 
 
 def _carry_on_numbering(model: type[Model]) -> None:

@@ -218,3 +218,19 @@ def test_deleting_a_course_removes_its_picture_files(cast, django_capture_on_com
     with django_capture_on_commit_callbacks(execute=True):
         course.delete()
     assert not file.exists()
+
+
+@pytest.mark.parametrize("lost", ["club.sqlite3", "pictures/*"])
+def test_losing_a_file_halfway_through_a_restore_leaves_the_club_as_it_was(sample, tmp_path, lost):
+    club = installation(tmp_path / "club")
+    succeed(club, "restore", FIRST_FORMAT)
+    before = contents(club)
+    script = f"""
+from pathlib import Path
+from django.conf import settings
+from clubhouse.backups import restoring
+restoring.upkeep.upgrade = lambda: next(Path(settings.DATA_FOLDER, ".restoring").glob({lost!r})).unlink()
+restoring.restore(Path({str(sample.backup)!r}), replace=True)
+"""
+    assert "The club is as it was" in club.run("shell", "-c", script).stderr
+    assert contents(club) == before
