@@ -9,6 +9,7 @@ from clubhouse.tables.kinds import ExportOptions
 from handicaps.files import rounds
 from handicaps.models import Adjustment, Round, RoundChange
 from handicaps.services.rounds import delete_round
+from handicaps.services.standings import foresee
 
 NO_REASON = "Removed when the member was anonymised"
 
@@ -62,4 +63,5 @@ PART = Part(
     more_sheets,
     merging=merging,
     anonymising=anonymising,
+    foresee=foresee,
 )

@@ -99,6 +99,7 @@ class Part:
 
     `merging` and `anonymising` are context managers around the general work, inside its transaction: they take
     locks before it, and replay after it. `objections` are reasons why two records cannot be one person.
+    `foresee` gets members whose new details are about to be saved, and may replay them before any lock is taken.
     """
 
     relations: Mapping[str, Own | Did | Cache]
@@ -107,6 +108,7 @@ class Part:
     objections: Callable[[Member, Member], Iterable[str]] = _nothing
     merging: Callable[[Merge], AbstractContextManager[object]] = _no_work
     anonymising: Callable[[Erasure], AbstractContextManager[object]] = _no_work
+    foresee: Callable[[Sequence[Member]], object] = _nothing
 
 
 def parts() -> list[Part]:

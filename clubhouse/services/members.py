@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 
 from django.core.exceptions import PermissionDenied
@@ -25,6 +25,20 @@ def require_admin(member: Member) -> None:
 def birth_problems(born: date | None, today: date) -> Iterator[Problem]:
     if born and not EARLIEST_BIRTH <= born <= today:
         yield Problem(f"A date of birth must be from {EARLIEST_BIRTH.year} to today, not {born}.", "born")
+
+
+def catch_up(edited: Mapping[Member, Collection[str]]) -> list[Member]:
+    """Lock members who were read a while ago, and bring all but their edited fields up to date.
+
+    Saving them then keeps a password that was chosen meanwhile. Any that have been deleted are left out.
+    """
+    now = Member.objects.select_for_update(no_key=True).order_by("pk").in_bulk([member.pk for member in edited])
+    remaining = [member for member in edited if member.pk in now]
+    for member in remaining:
+        for field in Member._meta.concrete_fields:
+            if field.name not in edited[member]:
+                setattr(member, field.attname, getattr(now[member.pk], field.attname))
+    return remaining
 
 
 @transaction.atomic

@@ -3,15 +3,17 @@ from django.db import transaction
 from clubhouse.models import Member
 from handicaps.models import Comparison, Rulebook
 from handicaps.rules.system import System
-from handicaps.services.standings import lock, rebuild
+from handicaps.services.standings import foresee, lock, rebuild
 
 
-@transaction.atomic
 def choose_system(*, system: System) -> None:
     """Rounds and decisions are untouched, so choosing the old system again gives the old handicaps."""
-    members = lock(Member.objects.values_list("pk", flat=True))
-    Rulebook.objects.update_or_create(defaults={"policy": system.policy})
-    rebuild(members)
+    foreseen = Member.objects.in_bulk()
+    foresee(list(foreseen.values()), system)
+    with transaction.atomic():
+        members = lock(Member.objects.values_list("pk", flat=True))
+        Rulebook.objects.update_or_create(defaults={"policy": system.policy})
+        rebuild([foreseen.get(member.pk, member) for member in members])
 
 
 def remember_comparison(*, member: Member, system: System) -> None:

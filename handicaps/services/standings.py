@@ -11,10 +11,13 @@ from clubhouse import progress
 from clubhouse.models import Member
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.models.standings import edition_of
+from handicaps.rules.system import System
 from handicaps.services.records import batches, club_system, record_of, records_of
 
 # The key of a fingerprint for a member who has no record yet.
 ANYONE = 0
+# Where `foresee` leaves its work on a member, as Django does with what it prefetches.
+FORESEEN = "_foreseen_standing"
 
 
 def lock(member_ids: Iterable[int]) -> list[Member]:
@@ -32,11 +35,27 @@ def refresh(member: Member, *, since: date) -> None:
     store([Standing.of(member, record, Round.objects.filter(member=member).count())])
 
 
+def foresee(members: Sequence[Member], system: System | None = None) -> None:
+    """Replay, with no lock held, for a `rebuild` of these same objects that is about to follow.
+
+    The members' details and the system are taken as given, so they can be ones that are not saved yet.
+    """
+    system = system or club_system()
+    for batch in batches(members):
+        seen = _fingerprints(batch, system)
+        for each in records_of(batch, system):
+            vars(each.member)[FORESEEN] = seen[each.member.pk], Standing.of(each.member, each.record, len(each.rounds))
+
+
 def rebuild(members: Sequence[Member]) -> None:
-    """Replay from nothing."""
+    """Replay from nothing, except what was foreseen and has not changed since."""
     for batch in batches(sorted(members, key=lambda member: member.pk)):
+        foreseen = {member.pk: vars(member).pop(FORESEEN) for member in batch if FORESEEN in vars(member)}
         with transaction.atomic():
-            store(_replayed(lock(member.pk for member in batch)))
+            locked = lock(member.pk for member in batch)
+            now = _fingerprints(locked, club_system()) if foreseen else {}
+            good = {pk: standing for pk, (seen, standing) in foreseen.items() if now.get(pk) == seen}
+            store([*good.values(), *_replayed([member for member in locked if member.pk not in good])])
 
 
 def recalculate(*, stale_only: bool) -> int:
@@ -60,6 +79,11 @@ def fingerprints(member_ids: Collection[int]) -> dict[int, object]:
 
     Rounds are never removed, and every change to one is logged, so counts and highest ids are enough.
     """
+    return _fingerprints(list(Member.objects.filter(pk__in=member_ids)), club_system())
+
+
+def _fingerprints(members: Sequence[Member], system: System) -> dict[int, object]:
+    member_ids = [member.pk for member in members]
     rounds = Round.with_deleted.filter(member__in=member_ids).order_by().values_list("member")
     changes = RoundChange.objects.filter(round__member__in=member_ids).order_by().values_list("round__member")
     decisions = Adjustment.objects.in_force().filter(Q(member__in=member_ids) | Q(member=None))
@@ -71,9 +95,10 @@ def fingerprints(member_ids: Collection[int]) -> dict[int, object]:
     ):
         for member_id, *figures in rows:
             parts[member_id].append(figures)
-    shared = club_system().policy, parts[None]
-    details = Member.objects.filter(pk__in=member_ids).values_list("pk", "gender", "starting_handicap")
-    return {ANYONE: shared} | {pk: (shared, own, parts[pk]) for pk, *own in details}
+    shared = system.policy, parts[None]
+    return {ANYONE: shared} | {
+        each.pk: (shared, each.gender, each.starting_handicap, parts[each.pk]) for each in members
+    }
 
 
 def store(standings: list[Standing]) -> None:
