@@ -11,6 +11,7 @@ from clubhouse.rules.golf import MOST_HOLES, HoleFigures, tee_problems
 from clubhouse.rules.names import fold, in_words
 from clubhouse.services.courses import save_tee
 from clubhouse.tables import cells
+from clubhouse.tables.headings import heading_key
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table, agreed
 
@@ -18,6 +19,11 @@ COURSE_HEADINGS = "course name|golf course"
 TEE_HEADINGS = "tees|tee name|tee colour|tee color"
 RATING_HEADINGS = "course rating|cr|sss|rated par"
 SLOPE_HEADINGS = "slope rating|sr"
+LENGTH_HEADINGS = {
+    "yards": "yardage|yards|yds|length (yards)|length (yds)",
+    "metres": "metres|meters|length (m)|length (metres)|length (meters)",
+}
+SUMS = {"out", "in", "total", "tot"}
 
 COLUMNS = (
     Column("course", COURSE_HEADINGS, required=True),
@@ -27,7 +33,7 @@ COLUMNS = (
     Column("hole", "hole number|hole no", required=True),
     Column("par", required=True),
     Column("stroke_index", "si|index|handicap|hcp"),
-    Column("length", "distance|yardage|yards|yds"),
+    Column("length", "|".join(["distance", *LENGTH_HEADINGS.values()])),
     Column("unit", "units"),
     Column("gender", "sex"),
     Column("front_rating"),
@@ -66,6 +72,7 @@ def export(options: ExportOptions) -> Rows:
 
 
 def plan(table: Table, options: ImportOptions) -> Plan:
+    table.leave_out(lambda row: "This sum of holes is left out." if fold(row.text("hole")) in SUMS else None)
     groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     for row in table.rows():
         course_name, tee_name = row.need("course", cells.words(100)), row.need("tee", cells.words(40))
@@ -131,6 +138,8 @@ def _read_figures(tee: Tee, rows: list[Row]) -> None:
     stated = {
         column: value for column, read in TEE_CELLS.items() if (value := agreed(rows, column, read, tee)) is not None
     }
+    if any(row.text("length") for row in rows) and (unit := _unit_in_heading(rows[0].table)):
+        stated.setdefault("unit", unit)
     if tee.pk:
         stated.pop("retired", None)
         re_rated = any(stated.get(name, getattr(tee, name)) != getattr(tee, name) for name in ("rating", "slope"))
@@ -141,6 +150,13 @@ def _read_figures(tee: Tee, rows: list[Row]) -> None:
         setattr(tee, column, value)
     if not any(row.text("rating") for row in rows):
         rows[0].refuse("rating", f"{tee} has no rating.")
+
+
+def _unit_in_heading(table: Table) -> str | None:
+    heading = heading_key("".join(table.header[table.positions["length"] :][:1]))
+    return next(
+        (unit for unit, known in LENGTH_HEADINGS.items() if heading in map(heading_key, known.split("|"))), None
+    )
 
 
 def _number_rows(tee: Tee, rows: list[Row]) -> dict[int, Row]:

@@ -12,7 +12,10 @@ from clubhouse.tables.options import ImportOptions, Stranger
 from clubhouse.tables.table import Column, Row
 
 MEMBER_COLUMN = Column("member", "name|member name|full name|player|player name|golfer|member number", required=True)
-NAME_PARTS = (Column("first_name", "forename|given name|first"), Column("surname", "last name|family name|last"))
+NAME_PARTS = (
+    Column("first_name", "forename|given name|christian name|first names|forenames|first"),
+    Column("surname", "last name|family name|second name|last"),
+)
 NEW_MEMBER, GUEST = "a new member", "a guest"
 
 
@@ -26,10 +29,14 @@ def number_key(text: str) -> str:
 
 def whole_name(row: Row, column: str) -> str:
     """The name in this column, or in the two that a sheet may split it into."""
-    name, surname = row.text(column) or row.text("first_name"), row.text("surname")
-    if not surname or fold(surname) in fold(name).replace(",", " ").split() or fold(name).endswith(f" {fold(surname)}"):
-        return name
-    return f"{name} {surname}".strip()
+    name, first, surname = row.text(column), row.text("first_name"), row.text("surname")
+    # Beside a column of first names, "Name" may hold only the surname.
+    if first and not surname and " " not in name and fold(name) != fold(first):
+        return f"{first} {name}".strip()
+    if first and fold(name) in ("", fold(surname)):
+        name = first
+    has_surname = f" {fold(surname)} " in f" {fold(name).replace(',', ' ')} " and fold(name) != fold(surname)
+    return name if has_surname else f"{name} {surname}".strip()
 
 
 class Directory:
@@ -62,7 +69,8 @@ class Directory:
         return member.number or f"{member.name} ({member.username})"
 
     def member_of(self, row: Row) -> Member | None:
-        if "surname" in row.table and not row.text("member")[:1].isdigit():
+        split = "surname" in row.table or ("first_name" in row.table and row.text("member"))
+        if split and not row.text("member")[:1].isdigit():
             row.put("member", whole_name(row, "member"))
         if self.default and not row.text("member"):
             return self.default

@@ -9,19 +9,21 @@ from django.core.exceptions import ValidationError
 
 from clubhouse.files.directory import NAME_PARTS, NEW_MEMBER, Directory, number_key, whole_name
 from clubhouse.models import Club, Member, Role
+from clubhouse.persons.parts import parts
 from clubhouse.rules.names import fold
-from clubhouse.services.members import birth_problems, save_members
+from clubhouse.services.members import birth_problems, catch_up, save_members
 from clubhouse.tables import cells
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.margins import margin
 from clubhouse.tables.table import Column, Row, Table
 
 COLUMNS = (
     Column("name", "full name|member name|member|player name|player|golfer", required=True, unless="first_name"),
     Column("number", "member number|member no|membership number|membership no|no|member id|id"),
     Column("email", "email address|mail"),
-    Column("gender", "sex"),
+    Column("gender", "sex|m/f"),
     Column("born", "date of birth|birth date|dob|birthday"),
-    Column("starting_handicap", "handicap index|handicap|hcp|index|hi"),
+    Column("starting_handicap", "handicap index|exact handicap|exact|whs index|handicap|hcp|hcap|hdcp|index|hi"),
     Column("username", "sign-in name"),
     Column("active"),
 )
@@ -41,8 +43,9 @@ def export(options: ExportOptions) -> Rows:
 
 def plan(table: Table, options: ImportOptions) -> Plan:
     today = Club.current().today()
+    table.leave_out(lambda row: margin(row, "name", "first_name", "surname", "number"))
     read_date = table.dates("born", options.date_order, today.year)
-    rows = [(row, _details(row, read_date, today)) for row in table.rows() if not _is_footer(row)]
+    rows = [(row, _details(row, read_date, today)) for row in table.rows()]
     rows = [(row, details) for row, details in rows if row.sound]
     directory = Directory(replace(options, create=False))
     for row, details in rows:
@@ -50,13 +53,19 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     matches = _match(rows, directory)
     _check_unique(rows, matches, directory)
 
-    new, changed, updated = [], [], set()
+    new, changed, updated = [], {}, set()
+    first_rows: dict[str, int] = {}
     for row, details in rows:
         member = matches.get(row.number)
         if member is None:
             new.append(Member(**details))
-            if directory.by_name.get(fold(details["name"])):
-                row.note(f"{details['name']} differs from the member of that name, so is a second person.")
+            if directory.by_name.get(key := fold(details["name"])):
+                row.note(
+                    f"{details['name']} differs from the member of that name, so is a second person. "
+                    "To update that member instead, give both the same member number."
+                )
+            elif first_rows.setdefault(key, row.number) != row.number:
+                row.note(f"{details['name']} is also on row {first_rows[key]}. They are taken for two people.")
         elif differences := _differences(member, details):
             if "email" in differences and member.role != Role.MEMBER and options.by and not options.by.is_admin:
                 # Whoever sets the address can have the password link sent to it.
@@ -64,13 +73,19 @@ def plan(table: Table, options: ImportOptions) -> Plan:
             row.note(f"{member.name} has a new {', '.join(differences).replace('_', ' ')}.")
             for name in differences:
                 setattr(member, name, details[name])
-            changed.append(member)
+            changed[member] = differences
             updated.add(row.number)
+
+    def prepare() -> None:
+        for part in parts():
+            part.foresee(list(changed))
+
     return Plan(
-        lambda: save_members([*changed, *new]),
+        lambda: save_members([*catch_up(changed), *new]),
         len(new),
         len(matches) - len(changed),
         len(changed),
+        prepare=prepare,
         rows_there=matches.keys() - updated,
         rows_updated=updated,
     )
@@ -103,13 +118,6 @@ def _details(row: Row, read_date: Callable[[str], date], today: date) -> Details
     }
     row.refuse_all(birth_problems(born, today))
     return {name: value for name, value in details.items() if value not in (None, "")}
-
-
-def _is_footer(row: Row) -> bool:
-    label = row.text("name") or row.text("first_name")
-    if is_footer := fold(label).rstrip(":") in FOOTERS:
-        row.note(f"'{label}' is taken for a sum at the foot of the sheet, not a member.")
-    return is_footer
 
 
 def _username(text: str) -> str:

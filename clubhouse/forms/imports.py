@@ -45,7 +45,7 @@ class OptionsForm(forms.Form):
         if option.suggest and (likely := list(option.suggest())):
             self.suggestions[f"likely-{option.name}"] = likely
             field.widget.attrs["list"] = f"likely-{option.name}"
-            field.initial = likely[0] if len(likely) == 1 else None
+            field.initial = likely[0] if option.presumed and len(likely) == 1 else None
         return field
 
     @property
@@ -174,7 +174,7 @@ class AnswersForm(OptionsForm):
             same=self._chosen_names(),
         )
         if given.get("sheet", "") not in ("", self.preview.sheet):
-            return Answers(member=answers.member, flags=answers.flags, sheet=given["sheet"], same=answers.same)
+            return answers.for_sheet(given["sheet"])
         return answers
 
     def _chosen_columns(self) -> dict[str, str]:

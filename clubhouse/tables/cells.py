@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?0?[0-6])?", re.ASCII)
 NO_HANDICAP = {"nh", "999", "none"}
+SCRATCH = {"scr", "scratch"}
 
 
 def shown(text: str) -> str:
@@ -50,7 +51,9 @@ def handicap(text: str) -> Decimal | None:
     """+2.1 is better than scratch, so it is -2.1. A status such as the M of 19.1M is dropped."""
     if text.lower() in NO_HANDICAP:
         return None
-    value = tenths(re.sub(r"(?<=\d) ?(WD|[MRLN])$", "", text, flags=re.IGNORECASE))
+    if text.lower() in SCRATCH:
+        return Decimal("0.0")
+    value = tenths(re.sub(r"(?<=\d) ?(WD|[MRLNC*])$", "", text, flags=re.IGNORECASE))
     value = -value + 0 if text.startswith("+") else value
     if not LOWEST_HANDICAP <= value <= HIGHEST_HANDICAP:
         raise ValueError(f"A handicap must be from {show_handicap(LOWEST_HANDICAP)} to {HIGHEST_HANDICAP}, not {text}.")
@@ -83,10 +86,15 @@ def plain_number(text: str) -> str:
 
 
 def member_number(text: str) -> str:
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
+        raise ValueError(f"A spreadsheet has shortened this number to {shown(text)}. Format its column as text.")
     return words(20)(plain_number(text))
 
 
 def email(text: str) -> str:
+    """Also as it is copied from a mail program or a link."""
+    if copied := re.fullmatch(r"[^<>@]*<([^<>]+)>|mailto:(.+)", text):
+        text = copied[1] or copied[2]
     try:
         validate_email(text)
     except ValidationError:

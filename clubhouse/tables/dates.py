@@ -19,6 +19,8 @@ SERIAL = re.compile(r"(\d{5})([.,]\d+)?", re.ASCII)
 EXCEL_EPOCH = date(1899, 12, 30)
 # For a column of recent dates. A slip such as 1/1/28 is then refused as the future, rather than taken for 1928.
 YEARS_AHEAD = 10
+# With fewer dates of each sort than this, the pattern of a swapped column may well be chance.
+SIGNS_OF_A_SWAP = 3
 
 
 class UnknownOrder(ValueError):
@@ -31,7 +33,10 @@ class UnknownOrder(ValueError):
 
 def date_reader(column: Iterable[str], order: str | None, latest_year: int) -> Callable[[str], date]:
     """A two-digit year is the latest that is not after `latest_year`."""
-    day_first = order == "dmy" if order else _day_comes_first(column)
+    texts = list(dict.fromkeys(column))
+    if not order:
+        _check_not_swapped(texts)
+    day_first = order == "dmy" if order else _day_comes_first(texts)
 
     @cache
     def read(text: str) -> date:
@@ -74,9 +79,30 @@ def _month(text: str) -> int:
     return next((n for n, name in enumerate(MONTHS.split(), 1) if len(text) > 2 and name.startswith(text)), 0)
 
 
+def _check_not_swapped(texts: list[str]) -> None:
+    """A spreadsheet set to the other order makes 1 May into 5 January, and leaves 13/05/2025 as text."""
+    converted, left = [], []
+    for text in texts:
+        if (match := YEAR_FIRST.fullmatch(plain := _plain(text))) and match[3]:
+            if int(match[3]) > 12:
+                return
+            converted.append(text)
+        elif (match := YEAR_LAST.fullmatch(plain)) and (match[1] + match[2]).isdigit():
+            if max(int(match[1]), int(match[2])) <= 12:
+                return
+            left.append(text)
+    if min(len(converted), len(left)) >= SIGNS_OF_A_SWAP:
+        raise UnknownOrder(
+            converted[0],
+            f"A spreadsheet seems to have swapped the day and month of dates such as {shown(converted[0])}: it has "
+            f"left every date after the 12th, such as {shown(left[0])}, as text. Write them all like 2025-05-31.",
+            mixed=True,
+        )
+
+
 def _day_comes_first(column: Iterable[str]) -> bool:
     day_first = month_first = either = None
-    for text in dict.fromkeys(column):
+    for text in column:
         match = YEAR_LAST.fullmatch(_plain(text))
         if not match or not (match[1] + match[2]).isdigit():
             continue

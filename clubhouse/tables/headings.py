@@ -12,10 +12,12 @@ from clubhouse.tables.table import Column, Table
 from clubhouse.tables.text import Line
 
 PLACE = re.compile(r"#(\d{1,3})", re.ASCII)
+# How to fill a column in. Other brackets, as in "Score (net)", change what it means.
+HINT = re.compile(r"(?<=.)\(([dmy]{1,4}([-/. ][dmy]{1,4}){2}|m/f|y/n|yes/no|optional|required)\)")
 
 
 def heading_key(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text[:100]).replace("#", "no"))
+    return re.sub(r"[\W_]", "", HINT.sub("", fold(text[:100])).replace("#", "no"))
 
 
 @dataclass(frozen=True, order=True)
@@ -37,11 +39,11 @@ class Headings:
         names = [column.name for column in columns]
         if unknown := [name for name in chosen.values() if name and name not in names]:
             raise Refusal(f"--column: {shown(unknown[0])} is not one of: {', '.join(names)}.")
-        # Each heading's column and rank: the person's choice first, then the column's own name, then its aliases.
+        # Each heading's column and rank: the person's choice first, then as the column lists them.
         self.known = {
             heading_key(spelling): (rank, column.name)
             for column in columns
-            for rank, spelling in enumerate([column.name, *column.aliases.split("|")])
+            for rank, spelling in enumerate([*column.surer.split("|"), column.name, *column.aliases.split("|")])
             if spelling
         }
         self.known |= {heading_key(text): (-1, name) for text, name in chosen.items() if not PLACE.fullmatch(text)}

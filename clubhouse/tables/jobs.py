@@ -16,7 +16,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -47,6 +47,11 @@ class Answers:
     no_headings: bool = False
     columns: dict[str, str] = field(default_factory=dict)
     same: dict[str, str] = field(default_factory=dict)
+    sheets_left: list[str] = field(default_factory=list)
+
+    def for_sheet(self, sheet: str) -> "Answers":
+        """Names hold for the whole workbook, but another sheet may be laid out differently."""
+        return Answers(self.member, flags=self.flags, sheet=sheet, same=self.same, sheets_left=self.sheets_left)
 
 
 def jobs_folder() -> Path:
@@ -68,18 +73,26 @@ class Job:
         folder.mkdir(parents=True)
         with (folder / "upload").open("wb") as file:
             file.writelines(chunks)
+        (folder / "answers.json").write_text("{}")
         (folder / "job.json").write_text(json.dumps({"kind": kind.name, "source": source, "owner": by.pk}))
         return cls(folder)
 
     @classmethod
     def find(cls, token: str, by: Member) -> "Job | None":
-        if re.fullmatch(rf"{by.pk}-[0-9a-f]{{32}}", token) and (jobs_folder() / token / "job.json").exists():
-            return cls(jobs_folder() / token)
-        return None
+        return cls.whole(jobs_folder() / token) if re.fullmatch(rf"{by.pk}-[0-9a-f]{{32}}", token) else None
+
+    @classmethod
+    def whole(cls, folder: Path) -> "Job | None":
+        """None if a file that it needs has been deleted, or was never finished."""
+        try:
+            job = cls(folder)
+            return job if job.answers and (job.upload.exists() or "report" in job.outcome) else None
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return None
 
     @property
     def answers(self) -> Answers:
-        return Answers(**self._read("answers"))
+        return Answers(**json.loads((self.folder / "answers.json").read_text()))
 
     @property
     def progress(self) -> dict[str, Any]:
@@ -91,9 +104,14 @@ class Job:
         return self._read("outcome")
 
     @property
+    def sheets_left(self) -> list[str]:
+        return self.answers.sheets_left if self.upload.exists() else []
+
+    @property
     def running(self) -> bool:
-        with (self.folder / "lock").open("a") as lock:
+        with suppress(FileNotFoundError), (self.folder / "lock").open("a") as lock:
             return not _take(lock, fcntl.LOCK_SH)
+        return False
 
     def start(self, answers: Answers, *, store: bool = False) -> None:
         """Check the file, or import it. Does nothing if it is busy or done, as after a double click."""
@@ -123,30 +141,33 @@ class Job:
         def report(step: str, done: int, total: int) -> None:
             self._write("progress", {"storing": not dry_run, "step": step, "done": done, "total": total})
 
-        data = self.upload.read_bytes()
+        data, answers = self.upload.read_bytes(), self.answers
         with progress.watched(report):
             progress.announce("Reading the file")
             if dry_run:
-                self._write("outcome", {"preview": asdict(preview_of(self.kind, data, self.source, self._options()))})
+                self._write(
+                    "outcome", {"preview": asdict(preview_of(self.kind, data, self.source, self._options(answers)))}
+                )
                 return
             try:
-                lines = import_table(self.kind, data, self.source, self._options())
+                lines = import_table(self.kind, data, self.source, self._options(answers))
             except Refusal as refusal:
                 # The club has changed since the preview.
-                now = preview_of(self.kind, data, self.source, self._options())
+                now = preview_of(self.kind, data, self.source, self._options(answers))
                 self._write("outcome", {"preview": asdict(Preview(refusal=[str(refusal)]) if now.ready else now)})
                 return
         self._write("outcome", {"report": lines})
-        self.upload.unlink()
+        if not answers.sheets_left:
+            self.upload.unlink(missing_ok=True)
 
     def discard(self) -> None:
-        with self._alone() as lock:
+        with suppress(FileNotFoundError), self._alone() as lock:
             if lock:
                 shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _options(self) -> ImportOptions:
+    def _options(self, answers: Answers) -> ImportOptions:
         """The preview lists the new members before anything is stored, which stands for --create."""
-        answers, by = self.answers, Member.objects.get(pk=self.owner_id)
+        by = Member.objects.get(pk=self.owner_id)
         return ImportOptions(
             create=by.is_committee,
             member=answers.member or None,
@@ -171,13 +192,15 @@ class Job:
     def _read(self, name: str) -> dict[str, Any]:
         try:
             return dict(json.loads((self.folder / f"{name}.json").read_text()))
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):
             return {}
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
         draft = self.folder / f"{name}.new"
-        draft.write_text(json.dumps(content))
-        draft.replace(self.folder / f"{name}.json")
+        # With its folder deleted, the work can still finish. There is only nobody to tell.
+        with suppress(FileNotFoundError):
+            draft.write_text(json.dumps(content))
+            draft.replace(self.folder / f"{name}.json")
 
 
 def _take(lock: IO[str], how: int) -> bool:
@@ -190,12 +213,16 @@ def _take(lock: IO[str], how: int) -> bool:
 
 def _make_room(by: Member) -> None:
     """Uploads hold people's details and can be large, so old ones go, and each person works on one at a time."""
-    found = sorted(
-        ((facts.stat().st_mtime, Job(facts.parent)) for facts in jobs_folder().glob("*/job.json")),
-        key=lambda each: each[0],
-    )
+    found, too_old = [], time.time() - KEPT_SECONDS
+    for folder in jobs_folder().glob("*"):
+        with suppress(FileNotFoundError):
+            if job := Job.whole(folder):
+                found.append(((folder / "job.json").stat().st_mtime, job))
+            elif folder.stat().st_mtime < too_old:
+                shutil.rmtree(folder, ignore_errors=True)
+    found.sort(key=lambda each: each[0])
     own = [job for _, job in found if job.owner_id == by.pk]
     if busy := [job for job in own if job.running]:
         raise Refusal(f"{busy[0].source} is still being worked on. Wait for it to finish.")
-    for job in {*own[: 1 - MOST_KEPT_EACH], *(job for made, job in found if made < time.time() - KEPT_SECONDS)}:
+    for job in {*own[: 1 - MOST_KEPT_EACH], *(job for made, job in found if made < too_old)}:
         job.discard()

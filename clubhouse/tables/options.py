@@ -17,7 +17,7 @@ class Option:
     """One of a kind's own options: `--name` on the command line, a field in the form, `?name=` in a link.
 
     `choices` maps each allowed value to its label. `suggest` gives likely values, though others are allowed.
-    A date arrives as ISO text.
+    Where it gives only one, the form starts with that, unless `presumed` is off. A date arrives as ISO text.
     """
 
     name: str
@@ -26,6 +26,7 @@ class Option:
     choices: Mapping[str, str] = field(default_factory=dict)
     suggest: Callable[[], Iterable[str]] | None = None
     is_date: bool = False
+    presumed: bool = True
 
     def clean(self, typed: str) -> str:
         text = tidy(typed)

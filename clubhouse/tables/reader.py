@@ -1,5 +1,6 @@
 """From the bytes of a file, however it was saved, to a table with known columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from clubhouse.tables.text import BOMS, DELIMITERS, Line, check_length, decode, 
 from clubhouse.tables.workbook import Workbook, is_workbook
 
 __all__ = ["BOMS", "DELIMITERS", "HEADER_SEARCH", "MOST_BYTES", "MOST_COLUMNS", "MOST_ROWS", "decode"]
+
+RULED = re.compile(r"[-=_:+]{3,}")
 
 
 class WhichSheet(Refusal):
@@ -119,14 +122,22 @@ def _table(source: str, lines: Iterable[Line], header: Header, headings: Heading
         header = Header()
     table = Table(source, {}, [], header=list(header.cells), header_row=header.number, headed=bool(header.named))
     headings.place(table, header)
+    used = [(at, header.cells[at].casefold()) for at in table.positions.values() if at < len(header.cells)]
     for line in lines:
-        if line[0] > header.number and line[1] != header.cells:
+        if line[0] > header.number and not _is_decoration(line[1], header, used):
             if len(table.lines) == MOST_ROWS:
                 raise limits.too_long(source)
             table.lines.append(line)
     if not table.lines and not header.filled:
         raise Refusal(f"{source} is empty.")
     return table
+
+
+def _is_decoration(cells: list[str], header: Header, used: list[tuple[int, str]]) -> bool:
+    """A ruled line, or the headings again at the top of another page or section."""
+    if cells == header.cells or RULED.fullmatch("".join(cells)):
+        return True
+    return bool(header.named and used) and all(at < len(cells) and cells[at].casefold() == text for at, text in used)
 
 
 def _check_past_the_headings(table: Table, delimiter: str | None) -> None:

@@ -22,12 +22,16 @@ BROKEN_FORMULAS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "
 
 @dataclass(frozen=True)
 class Column:
-    """`aliases` are the column's other usual headings, split by `|`. It is not required if `unless` is there."""
+    """`aliases` are the column's other usual headings, split by `|`. It is not required if `unless` is there.
+
+    A heading in `surer` wins even over the column's own name, which beside it means something else.
+    """
 
     name: str
     aliases: str = ""
     required: bool = False
     unless: str = ""
+    surer: str = ""
 
 
 class Fault(NamedTuple):
@@ -88,6 +92,13 @@ class Table:
         for number, cells in progress.track(self.lines, "Checking the rows", len(self.lines)):
             yield Row(self, number, cells)
 
+    def leave_out(self, why: Callable[["Row"], str | None]) -> None:
+        """Drop each row that `why` gives a reason for, and say so."""
+        reasons = {number: reason for number, cells in self.lines if (reason := why(Row(self, number, cells)))}
+        for number, reason in reasons.items():
+            self.note(number, reason)
+        self.lines = [line for line in self.lines if line[0] not in reasons]
+
     def where(self, number: int, column: str | None) -> str:
         return f"{self.source}, {self.unit} {number}" + (f", column {column}" if column else "")
 
@@ -140,6 +151,12 @@ class Row:
         position = self.table.positions.get(column)
         text = self.cells[position] if position is not None and position < len(self.cells) else ""
         return "" if text in BLANKS else text
+
+    @property
+    def alone(self) -> str:
+        """The row's text, if only one cell has any."""
+        filled = list(filter(None, self.cells))
+        return filled[0] if len(filled) == 1 else ""
 
     def put(self, column: str, text: str) -> None:
         """Give the row a cell that the file holds in some other shape."""

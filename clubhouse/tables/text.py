@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -21,16 +22,18 @@ BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# A Mac's é, á, ä or ü inside a word, which Windows-1252 would read as Ž, ‡, Š or Ÿ.
+MAC_LETTER = re.compile(rb"[A-Za-z][\x87-\x90\x9f][a-z]|[a-z]\x8e")
 
 Line = tuple[int, list[str]]
 
 
 def decode(data: bytes, source: str) -> str:
-    """By the BOM, else UTF-8, else Windows-1252. Detectors garble a short list of names."""
+    """By the BOM, else UTF-8, else Windows-1252 or Mac Roman. Detectors garble a short list of names."""
     encodings = [encoding for bom, encoding in BOMS if data.startswith(bom)][:1]
     if not encodings and b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
+    for encoding in encodings or ["utf-8", "mac_roman" if MAC_LETTER.search(data) else "cp1252"]:
         try:
             text = data.decode(encoding).rstrip("\0\x1a")
         except UnicodeDecodeError:

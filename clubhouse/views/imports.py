@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
@@ -53,17 +54,28 @@ def start(request: Request, kind: str) -> HttpResponse:
     )
 
 
-def _job(request: Request, token: str) -> Job:
-    job = Job.find(token, request.user)
-    if job is None:
-        raise Http404
-    importable_or_404(request, job.kind.name)
+def _job(request: Request, token: str) -> Job | None:
+    if job := Job.find(token, request.user):
+        importable_or_404(request, job.kind.name)
     return job
 
 
 @never_cache
 def review(request: Request, token: str) -> HttpResponse:
-    job = _job(request, token)
+    # A job's files can go at any moment: they are cleared after a day, and a tidy admin may be sooner.
+    with suppress(FileNotFoundError):
+        if job := _job(request, token):
+            return _review(request, job)
+    return _gone(request)
+
+
+def _gone(request: Request) -> HttpResponse:
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    return render(request, "clubhouse/files/gone.html", status=404)
+
+
+def _review(request: Request, job: Job) -> HttpResponse:
     context: dict[str, Any] = {"job": job, "kind": job.kind}
     if job.running:
         if request.method == "POST":
@@ -73,6 +85,8 @@ def review(request: Request, token: str) -> HttpResponse:
         return HttpResponseClientRefresh()
     outcome = job.outcome
     if "report" in outcome:
+        if request.POST.get("next_sheet") in job.sheets_left:
+            return _next_sheet(request, job, request.POST["next_sheet"])
         return render(request, "clubhouse/files/done.html", context | {"report": outcome["report"]})
     if "discard" in request.POST:
         job.discard()
@@ -86,6 +100,18 @@ def review(request: Request, token: str) -> HttpResponse:
     return render(request, "clubhouse/files/stopped.html", context)
 
 
+def _next_sheet(request: Request, done: Job, sheet: str) -> HttpResponse:
+    answers = done.answers.for_sheet(sheet)
+    try:
+        job = Job.create(kind=done.kind, source=done.source, chunks=[done.upload.read_bytes()], by=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(request.path)
+    done.upload.unlink(missing_ok=True)
+    job.start(answers)
+    return redirect("import-job", job.token)
+
+
 def _preview(request: Request, job: Job, preview: Preview) -> HttpResponse:
     form = AnswersForm(posted(request), kind=job.kind, by=request.user, preview=preview, answers=job.answers)
     if form.is_valid():
@@ -94,6 +120,8 @@ def _preview(request: Request, job: Job, preview: Preview) -> HttpResponse:
         store = "store" in request.POST and preview.ready and answers == job.answers
         if "store" in request.POST and not store:
             messages.info(request, "You changed an answer, so the file is checked again. Nothing is stored yet.")
+        if store and answers.sheet:
+            answers.sheets_left = [name for name in answers.sheets_left or preview.sheets if name != preview.sheet]
         job.start(answers, store=store)
         return redirect(request.path)
     faults = _grouped(preview, job.kind)
@@ -136,6 +164,8 @@ def _without_flags(message: str, kind: Kind) -> str:
 
 def problems(request: Request, token: str) -> HttpResponseBase:
     job = _job(request, token)
+    if job is None:
+        return _gone(request)
     preview = Preview(**job.outcome.get("preview", {}))
     rows: list[dict[str, object]] = [
         {"row": row, "column": column, "problem": message} for row, column, message in preview.faults

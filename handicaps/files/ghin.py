@@ -36,17 +36,11 @@ def dates_of(table: Table, order: str | None, today: date, *, page: bool) -> Cal
     return table.dates("date", "mdy", today.year + YEARS_AHEAD)
 
 
-def drop_captions(table: Table) -> None:
+def caption(row: Row) -> str | None:
     """The page's own words, between and below its rows."""
-    for number, cells in table.lines:
-        if _is_caption(cells):
-            table.note(number, "This is taken for words on the page, not a round.")
-    table.lines = [line for line in table.lines if not _is_caption(line[1])]
-
-
-def _is_caption(cells: list[str]) -> bool:
-    words = list(filter(None, cells))
-    return len(words) == 1 and not LETTERED.fullmatch(words[0])
+    if row.alone and not LETTERED.fullmatch(row.alone):
+        return "This is taken for words on the page, not a round."
+    return None
 
 
 def unfold(row: Row, tees: TeeFinder) -> None:

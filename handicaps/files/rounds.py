@@ -11,7 +11,7 @@ from clubhouse.models import Club
 from clubhouse.rules.names import fold
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Option, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
-from handicaps.files import ghin
+from handicaps.files import ghin, sheets
 from handicaps.files.handicaps import POLICY_FLAG, system_for
 from handicaps.files.round_rows import HOLE_COLUMNS, read_round, write_numbers
 from handicaps.files.tees import TeeFinder
@@ -34,7 +34,7 @@ STORED = (
     Column("rating", RATING_HEADINGS),
     Column("slope", SLOPE_HEADINGS),
     Column("pcc"),
-    Column("score", "total score|gross score|gross|total|total strokes|strokes"),
+    Column("score", "total score|total|total strokes|strokes", surer="gross score|gross"),
     *(Column(name, f"hole {n}|{n}|hole {n} strokes|hole {n} score") for n, name in enumerate(HOLE_COLUMNS, 1)),
     Column("putts", "total putts"),
     Column("official_differential"),
@@ -127,13 +127,13 @@ def _as_replayed(played: Round, record: Record) -> dict[str, object]:
 
 def plan(table: Table, options: ImportOptions) -> Plan:
     today, page = Club.current().today(), ghin.is_page(table)
-    if page:
-        ghin.drop_captions(table)
+    table.leave_out(ghin.caption if page else sheets.not_a_round)
     read_date = ghin.dates_of(table, options.date_order, today, page=page)
     directory, tees = Directory(options), TeeFinder(options)
     drafts = []
     for row in table.rows():
         ghin.unfold(row, tees)
+        sheets.fill_in(row, options.flags)
         member, day = directory.member_of(row), row.need("date", read_date)
         if member and day and (draft := read_round(row, member, day, tees)):
             for problem in problems_with(draft, today):
@@ -155,9 +155,13 @@ def _column(field: str | None) -> str | None:
     return "hole_putts" if field and field.removeprefix("p").isdigit() else field
 
 
+def _occasion(played: Round) -> Hashable:
+    return played.member_id, played.played_on, fold(played.names[0])
+
+
 def _identity(played: Round) -> Hashable:
     scores = tuple(score for score in played.scores if score is not None)
-    return played.member_id, played.played_on, fold(played.names[0]), played.holes_played, scores, played.total
+    return _occasion(played), played.holes_played, scores, played.total
 
 
 def _same_place(stored: Round, draft: Round, row: Row) -> bool:
@@ -192,6 +196,13 @@ def _already_there(drafts: list[tuple[Row, Round]]) -> set[int]:
                         "This round is already there with other putts, "
                         "PCC or official differential, and is left as it is."
                     )
+        unmatched = {_occasion(each): each for candidates in stored.values() for each in candidates}
+        for row, draft in (pair for member in members for pair in by_member[member.pk]):
+            if row.number not in found and _occasion(draft) in unmatched:
+                row.note(
+                    f"{draft.member.name} has a different round there on {draft.played_on}, so this is a second. "
+                    "If it is a correction, delete the first."
+                )
     return found
 
 
@@ -211,6 +222,7 @@ KIND = Kind(
     POLICY_FLAG,
     (*COLUMNS, *NAME_PARTS, ghin.RATING_AND_SLOPE, ghin.COURSE_AND_TEE),
     plan,
+    import_options=sheets.OPTIONS,
     export_options=[Option("member", "Member", "For rounds: only this member's.")],
     about="A row for each round, with a total or hole scores. GHIN's score history can be pasted as it is.",
     examples=[

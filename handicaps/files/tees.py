@@ -41,6 +41,8 @@ class TeeFinder:
             return tees[0]
         column, why = self._why_not(course, name, on_course, named)
         if rating is None:
+            if away and not row.text(column) and column != "gender":
+                why += f" For every such row at once, use --{column}."
             row.refuse(column, why + " Or give the round its own rating." * (away and not on_course))
         elif on_course:
             row.note(f"{why} So this is taken as an away round, on its own rating and with no hole limits.")

@@ -4,6 +4,7 @@ import csv
 import fcntl
 import io
 import os
+import shutil
 from datetime import date
 
 import pytest
@@ -289,3 +290,31 @@ def test_previewing_takes_no_more_queries_for_a_longer_file(carol):
         return len(made)
 
     assert queries(2) == queries(60)
+
+
+def test_a_sheet_for_each_season_is_uploaded_once_and_its_names_are_asked_once(cast, carol):
+    head = ["Name", "Date", "Course", "Gross"]
+    book = workbook(**{year: [head, ["Anne Lee", f"{year}-05-01", "Heath", 90]] for year in ("2023", "2024")})
+    page = answer(answer(answer(send(carol, "rounds", book), sheet="2024"), near_0="Ann Lee"), store="")
+    assert texts(page, "[name=next_sheet]") == ["Preview 2023"]
+    page = answer(answer(page, next_sheet="2023"), store="")
+    assert (texts(page, "[name=next_sheet]"), Round.objects.filter(member=cast.ann).count()) == ([], 2)
+    assert book not in [upload.read_bytes() for upload in jobs_folder().glob("*/upload")]
+
+
+@pytest.mark.parametrize("name", ["upload", "job.json", "answers.json", "outcome.json", "progress.json", "lock", ""])
+@pytest.mark.parametrize("cut_short", [False, True])
+def test_losing_a_file_of_an_import_breaks_no_page(carol, name, cut_short):
+    page = send(carol, "rounds", ROUNDS)
+    address = page.request["PATH_INFO"]
+    lost = jobs_folder() / address.split("/")[2] / name
+    if not name:
+        shutil.rmtree(lost)
+    elif cut_short and name.endswith(".json"):
+        lost.write_text("")
+    else:
+        lost.unlink()
+    after = carol.post(address, fields(page) | {"store": ""}, follow=True)
+    assert text(after, "h1") in ("Imported", "Preview of rounds", "That upload is no longer here")
+    assert Round.objects.count() == (2 if text(after, "h1") == "Imported" else 0)
+    assert "Imported" in text(answer(send(carol, "rounds", ROUNDS), store=""), "h1")
