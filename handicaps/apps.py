@@ -15,12 +15,12 @@ class HandicapsConfig(AppConfig):
 
     def ready(self) -> None:
         from handicaps import sample
-        from handicaps.files import adjustments, handicaps, rounds
+        from handicaps.files import adjustments, handicaps, rounds, tables
         from handicaps.forms.policy import PolicyForm
         from handicaps.services import standings
         from handicaps.views import home
 
-        registry.add_kinds(rounds.KIND, adjustments.KIND, handicaps.KIND)
+        registry.add_kinds(rounds.KIND, adjustments.KIND, handicaps.KIND, tables.KIND)
         registry.setup_questions.append(PolicyForm)
         registry.more_links += [
             Link("Handicap list", "handicap-list", about="Everyone's handicap, ready to print."),

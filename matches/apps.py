@@ -13,13 +13,13 @@ class MatchesConfig(AppConfig):
 
     def ready(self) -> None:
         from matches import sample
-        from matches.files import cards, results, standings
+        from matches.files import cards, competitions, results
         from matches.forms.rules import MatchRulesForm
         from matches.services.competition.entries import names_changed
         from matches.views import reading
-        from matches.views.competition import reading as competitions
+        from matches.views.competition import reading as competition_pages
 
-        registry.add_kinds(cards.KIND, results.KIND, standings.KIND)
+        registry.add_kinds(cards.KIND, results.KIND, competitions.STANDINGS, competitions.ENTRIES)
         registry.navigation += [Link("Matches", "cards", "card"), Link("Competitions", "competitions", "cup")]
         registry.more_links.append(
             Link("Match play", "match-rules", role="admin", about="Whether it counts for handicaps.")
@@ -27,6 +27,6 @@ class MatchesConfig(AppConfig):
         registry.setup_questions.append(MatchRulesForm)
         # A game in play matters more than anything else on the home page.
         registry.home_panels.insert(0, Panel("matches/partials/home.html", reading.home_panel))
-        registry.home_panels.append(Panel("matches/competition/partials/home.html", competitions.home_panel))
+        registry.home_panels.append(Panel("matches/competition/partials/home.html", competition_pages.home_panel))
         registry.member_watchers.append(names_changed)
         registry.samples += [sample.add_games, sample.add_competitions]

@@ -31,7 +31,7 @@ class OptionsForm(forms.Form):
         self.suggestions: dict[str, list[str]] = {}
         self.fields |= {f"option_{option.name}": self._field(option) for option in kind.import_options}
         if self.personal and by.is_committee:
-            members = Member.objects.with_namesakes().order_by("surname_key", "id")
+            members = Member.objects.listed()
             choices = [("", "The file names the members"), *((each.tag, each.label) for each in members)]
             self.fields["member"] = forms.ChoiceField(label=f"Whose {kind.name}", choices=choices, required=False)
 
@@ -132,7 +132,7 @@ class AnswersForm(OptionsForm):
         self.new_names = [each["name"] for each in others if not self.answers.same.get(each["name"])]
         self.new_are = others[0]["otherwise"] if others else ""
         if preview.strangers:
-            members = Member.objects.with_namesakes().order_by("surname_key", "id")
+            members = Member.objects.listed()
             self.suggestions["members"] = [member.label for member in members]
 
     def _choice(self, name: str, label: str, choices: list[tuple[str, str]], initial: str | None = None) -> BoundField:

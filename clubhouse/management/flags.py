@@ -18,4 +18,4 @@ def add_flags(parser: ArgumentParser, options: Iterable[Option]) -> None:
 
 
 def given_flags(parsed: Mapping[str, Any], options: Iterable[Option]) -> dict[str, str]:
-    return {option.name: parsed[option.name] for option in options if parsed[option.name] is not None}
+    return {option.name: parsed[option.name] for option in options if parsed.get(option.name) is not None}

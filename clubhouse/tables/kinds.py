@@ -126,14 +126,10 @@ class Kind:
         return list(dict.fromkeys(shown))
 
     def imported_by(self, member: Member) -> bool:
-        return self.plan is not None and _holds(member, self.import_role)
+        return self.plan is not None and member.holds(self.import_role)
 
     def exported_by(self, member: Member) -> bool:
-        return _holds(member, self.export_role)
-
-
-def _holds(member: Member, role: str) -> bool:
-    return {"member": True, "committee": member.is_committee, "admin": member.is_admin}[role]
+        return member.holds(self.export_role)
 
 
 def find_kind(name: str, *, importing: bool = False) -> Kind:

@@ -14,9 +14,10 @@ from clubhouse.tables.limits import HEADER_SEARCH, MOST_BYTES, MOST_COLUMNS, MOS
 from clubhouse.tables.options import Arrangement
 from clubhouse.tables.table import Column, Table
 from clubhouse.tables.text import BOMS, DELIMITERS, Line, check_length, decode, split
-from clubhouse.tables.workbook import Workbook, is_workbook
+from clubhouse.tables.workbook import WORKBOOKS, Workbook, is_workbook
 
-__all__ = ["BOMS", "DELIMITERS", "HEADER_SEARCH", "MOST_BYTES", "MOST_COLUMNS", "MOST_ROWS", "decode"]
+# Importable from here since the first release, as is `read_table`.
+__all__ = ["BOMS", "DELIMITERS", "HEADER_SEARCH", "MOST_BYTES", "MOST_COLUMNS", "MOST_ROWS", "WORKBOOKS", "decode"]
 
 RULED = re.compile(r"[-=_:+]{3,}")
 

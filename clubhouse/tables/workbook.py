@@ -13,7 +13,7 @@ from clubhouse.errors import Refusal
 from clubhouse.tables.limits import HEADER_SEARCH, MEGABYTE, MOST_COLUMNS, MOST_ROWS, too_long, too_wide
 from clubhouse.tables.text import Line, clean_cell
 
-ZIP, OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+WORKBOOKS = ZIP, OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MOST_UNPACKED = 100 * MEGABYTE
 # Sheets are read a row at a time. The shared text is held whole, and the other parts as far larger trees.
 MOST_TEXT, MOST_IN_A_PART, MOST_IN_A_ROW = 20 * MEGABYTE, 5 * MEGABYTE, 2 * MEGABYTE
@@ -35,7 +35,7 @@ class Survey(NamedTuple):
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLD_OR_LOCKED))
+    return data.startswith(WORKBOOKS)
 
 
 class Workbook:

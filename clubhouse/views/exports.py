@@ -1,15 +1,11 @@
 """Taking data out, and the page that lists every way in and out."""
 
-import io
-from collections.abc import Callable
-from tempfile import SpooledTemporaryFile, TemporaryFile
-from typing import IO
+from tempfile import TemporaryFile
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.utils.cache import add_never_cache_headers
 from django.utils.text import slugify
 
 from clubhouse import registry
@@ -18,41 +14,7 @@ from clubhouse.errors import Refusal
 from clubhouse.http import Request
 from clubhouse.services.members import require_admin
 from clubhouse.tables.kinds import ExportOptions, Kind, export_file, find_format
-from clubhouse.tables.limits import MEGABYTE
-from clubhouse.tables.writer import write_table
-
-
-def kind_or_404(request: Request, name: str) -> Kind:
-    kind = registry.kinds.get(name)
-    if kind is None or not request.club.plays(kind.sport):
-        raise Http404
-    return kind
-
-
-def importable_or_404(request: Request, name: str) -> Kind:
-    kind = kind_or_404(request, name)
-    if kind.plan is None:
-        raise Http404
-    if not kind.imported_by(request.user):
-        raise PermissionDenied("Only the committee can import these.")
-    return kind
-
-
-def download(file: IO[bytes], name: str, content_type: str) -> FileResponse:
-    file.seek(0)
-    response = FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
-    add_never_cache_headers(response)
-    return response
-
-
-def text_download(name: str, write: Callable[[IO[str]], object], content_type: str = "text/csv") -> FileResponse:
-    """Written whole before any is sent, so that a refusal is a page and not half a file."""
-    file = SpooledTemporaryFile(MEGABYTE)  # noqa: SIM115 The response closes it.
-    # Without the byte-order mark, Excel garbles the accents in a CSV file.
-    text = io.TextIOWrapper(file, "utf-8-sig" if content_type == "text/csv" else "utf-8", newline="")
-    write(text)
-    text.detach()
-    return download(file, name, f"{content_type}; charset=utf-8")
+from clubhouse.views.downloads import download, kind_or_404, text_download
 
 
 def overview(request: Request) -> HttpResponse:
@@ -97,12 +59,3 @@ def backup(request: Request) -> HttpResponseBase:
     return download(
         file, f"{slugify(request.club.name) or 'club'}-backup-{request.club.today()}.zip", "application/zip"
     )
-
-
-def template(request: Request, kind: str) -> HttpResponseBase:
-    chosen = importable_or_404(request, kind)
-    columns, rows = chosen.template_columns, chosen.examples
-    if not request.user.is_committee:
-        columns = [name for name in columns if name != "member"]
-        rows = [{name: value for name, value in row.items() if name != "member"} for row in rows]
-    return text_download(f"{chosen.name}-template.csv", lambda out: write_table(out, columns, rows))

@@ -13,13 +13,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from clubhouse.errors import Refusal
 from clubhouse.forms.imports import PASTED, AnswersForm, UploadForm
-from clubhouse.http import Request, chosen, posted, show_refusal
+from clubhouse.http import Request, chosen, posted, refusals_on
 from clubhouse.models import Member
 from clubhouse.tables.jobs import Answers, Job
 from clubhouse.tables.kinds import Kind
 from clubhouse.tables.preview import Preview
 from clubhouse.tables.writer import write_table
-from clubhouse.views.exports import importable_or_404, text_download
+from clubhouse.views.downloads import importable_or_404, text_download
 
 MOST_LISTED, ROWS_LISTED = 100, 10
 
@@ -40,11 +40,8 @@ def start(request: Request, kind: str) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, kind=importing, by=request.user, initial=initial)
     if form.is_valid():
         source, chunks = form.content()
-        try:
+        with refusals_on(form):
             job = Job.create(kind=importing, source=source, chunks=chunks, by=request.user)
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-        else:
             job.start(form.with_options(Answers()))
             return redirect("import-job", job.token)
     own = not request.user.is_committee
@@ -172,3 +169,12 @@ def problems(request: Request, token: str) -> HttpResponseBase:
     ]
     rows += [{"note": note} for note in preview.notes]
     return text_download("problems.csv", lambda out: write_table(out, ["row", "column", "problem", "note"], rows))
+
+
+def template(request: Request, kind: str) -> HttpResponseBase:
+    chosen = importable_or_404(request, kind)
+    columns, rows = chosen.template_columns, chosen.examples
+    if not request.user.is_committee:
+        columns = [name for name in columns if name != "member"]
+        rows = [{name: value for name, value in row.items() if name != "member"} for row in rows]
+    return text_download(f"{chosen.name}-template.csv", lambda out: write_table(out, columns, rows))

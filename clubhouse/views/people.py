@@ -11,12 +11,12 @@ from django.utils.text import slugify
 
 from clubhouse.errors import Refusal
 from clubhouse.forms.members import AnonymiseForm
-from clubhouse.http import Request, chosen, member_or_404, posted, show_refusal
+from clubhouse.http import Request, chosen, member_or_404, posted, refusals_on
 from clubhouse.models import Member
 from clubhouse.persons import changes
 from clubhouse.persons.download import write_download
 from clubhouse.services.members import require_admin
-from clubhouse.views.exports import download
+from clubhouse.views.downloads import download
 
 
 def own_data(request: Request, member_id: int) -> HttpResponseBase:
@@ -54,11 +54,8 @@ def anonymise(request: Request, member_id: int) -> HttpResponse:
     member = member_or_404(member_id)
     form = AnonymiseForm(posted(request), member=member)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             notes = changes.anonymise_member(member=member, by=request.user)
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-        else:
             messages.success(request, " ".join(["The member is anonymised.", *notes]))
             return redirect(member)
     return render(request, "clubhouse/people/anonymise.html", {"member": member, "form": form})

@@ -7,9 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from clubhouse import registry
-from clubhouse.errors import Refusal
 from clubhouse.forms.club import SetupForm
-from clubhouse.http import Request, posted, show_refusal
+from clubhouse.http import Request, posted, refusals_on
 from clubhouse.services.club import opens_setup, set_up_club
 from clubhouse.signin import BACKEND
 
@@ -25,14 +24,11 @@ def setup(request: Request, key: str) -> HttpResponse:
     questions = [ask(posted(request) if golf else None) for ask in registry.setup_questions]
     asked = questions if golf else []
     if form.is_valid() and all(each.is_valid() for each in asked):
-        try:
+        with refusals_on(form):
             with transaction.atomic():
                 admin = set_up_club(key=key, **form.answers())
                 for each in asked:
                     each.save()
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-        else:
             login(request, admin, BACKEND)
             messages.success(request, f"Your club is ready. Your sign-in name is {admin.username}.")
             return redirect("home")

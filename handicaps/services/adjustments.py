@@ -19,7 +19,7 @@ from handicaps.rules.whs_rounds import PCC_RANGE
 from handicaps.services.intake import Intake
 from handicaps.services.records import club_system, record_of
 from handicaps.services.rounds import amend
-from handicaps.services.standings import lock, refresh
+from handicaps.services.standings import lock, lock_everyone, refresh
 
 Action = Adjustment.Action
 
@@ -93,7 +93,7 @@ def _give_back_own_pcc(reversed_pcc: Adjustment, by: Member) -> None:
 def _lock_for(adjustments: Sequence[Adjustment]) -> list[Member]:
     # Anyone may be posting a round at that course just now, so a course's PCC waits for everyone.
     if any(each.member is None for each in adjustments):
-        return lock(Member.objects.values_list("pk", flat=True))
+        return lock_everyone()
     return lock(each.member.pk for each in adjustments if each.member)
 
 

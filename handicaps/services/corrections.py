@@ -17,7 +17,7 @@ from handicaps.models.tees import layout_of
 from handicaps.rules.layout import Layout, part_of, parts_for
 from handicaps.services.records import club_system, records_of, standings_of
 from handicaps.services.rounds import amend
-from handicaps.services.standings import lock, rebuild
+from handicaps.services.standings import lock_everyone, rebuild
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def plan_correction(tee: Tee, since: date) -> Correction:
 
 def effects_of(plan: Correction) -> list[Effect]:
     rounds = Counter(stored.member_id for stored, _ in plan.changes)
-    members, system = list(Member.objects.filter(pk__in=rounds).with_namesakes().order_by("surname_key")), club_system()
+    members, system = list(Member.objects.filter(pk__in=rounds).listed()), club_system()
     now = standings_of(members, system)
     return [
         Effect(each.member, rounds[each.member.pk], now[each.member.pk].handicap, each.record.handicap)
@@ -69,7 +69,7 @@ def effects_of(plan: Correction) -> list[Effect]:
 def apply_correction(*, tee: Tee, since: date, fingerprint: str, by: Member) -> int:
     """`fingerprint` is that of the plan that was shown, so that nothing unseen is changed."""
     require_committee(by)
-    members = lock(Member.objects.values_list("pk", flat=True))
+    members = lock_everyone()
     plan = plan_correction(tee, since)
     if plan.changes and plan.fingerprint != fingerprint:
         raise Refusal("The tee or its rounds have changed since that list was shown. Check the new list.")

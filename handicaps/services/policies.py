@@ -3,7 +3,7 @@ from django.db import transaction
 from clubhouse.models import Member
 from handicaps.models import Comparison, Rulebook
 from handicaps.rules.system import System
-from handicaps.services.standings import foresee, lock, rebuild
+from handicaps.services.standings import foresee, lock_everyone, rebuild
 
 
 def choose_system(*, system: System) -> None:
@@ -11,7 +11,7 @@ def choose_system(*, system: System) -> None:
     foreseen = Member.objects.in_bulk()
     foresee(list(foreseen.values()), system)
     with transaction.atomic():
-        members = lock(Member.objects.values_list("pk", flat=True))
+        members = lock_everyone()
         Rulebook.objects.update_or_create(defaults={"policy": system.policy})
         rebuild([foreseen.get(member.pk, member) for member in members])
 

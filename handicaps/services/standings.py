@@ -29,6 +29,10 @@ def lock(member_ids: Iterable[int]) -> list[Member]:
     return list(Member.objects.select_for_update(no_key=True).filter(pk__in=set(member_ids)).order_by("pk"))
 
 
+def lock_everyone() -> list[Member]:
+    return lock(Member.objects.values_list("pk", flat=True))
+
+
 def refresh(member: Member, *, since: date) -> None:
     """Replay from the date that a change touched. The caller holds the member's lock."""
     record = record_of(member, since=since).record

@@ -192,3 +192,10 @@ def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
     assert everything() == files
     assert files["rounds"].count("\n") > 500
     assert all(files["games", name].count("\n") > 5 for name in lists)
+
+
+def test_a_tees_course_handicap_table_exports(cast):
+    rows = export("course-handicaps", "--tee", str(cast.white.pk))
+    [ten] = [row for row in rows if (row["holes"], row["course_handicap"]) == ("whole", "10")]
+    assert (ten["tee"], ten["lowest"], ten["highest"]) == ("White", "9.5", "10.4")
+    assert {row["holes"] for row in rows} == {"whole", "front", "back"}

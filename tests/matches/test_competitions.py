@@ -475,3 +475,9 @@ def test_a_scorer_who_is_moved_can_still_send_the_groups_scores(day, cast, signe
     assert b"moved you out of this group" in ann.get(card.get_absolute_url()).content
     with pytest.raises(PermissionDenied):
         record_scores(card_id=card.pk, edits=[], scorer=Scorer(build.member("Erin Fox")))
+
+
+def test_the_entries_export(day, cast):
+    days.add(day, cast.carol, ("Late", "-1.5"))
+    rows = [[row[name] for name in ("group", "time", "player", "handicap")] for row in build.export("entries")]
+    assert rows[2:] == [["2", "08:10", "Gil", "0.0"], ["2", "08:10", "Hal", "0.0"], ["", "", "Late", "-1.5"]]

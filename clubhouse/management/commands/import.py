@@ -45,17 +45,17 @@ class Command(BaseCommand):
         add("--job", type=Path, help=SUPPRESS)
         add_flags(parser, _options())
 
-    def handle(self, *args: Any, kind: str, file: Path, dry_run: bool, job: Path | None, **flags: Any) -> None:
+    def handle(self, *args: Any, kind: str, file: Path, dry_run: bool, job: Path | None = None, **flags: Any) -> None:
         chosen = find_kind(kind, importing=True)
         data = read_bytes(file)
-        columns = _pairs("column", flags["column"], "Who=member")
+        columns = _pairs("column", flags.get("column"), "Who=member")
         options = ImportOptions(
             create=flags["create"],
             member=flags["member"],
             date_order=flags["date_order"],
             flags=given_flags(flags, _options()),
-            arrangement=Arrangement(flags["sheet"], columns, flags["no_headings"]),
-            same=_pairs("same", flags["same"], "Jon Lee=John Lee"),
+            arrangement=Arrangement(flags.get("sheet"), columns, flags.get("no_headings", False)),
+            same=_pairs("same", flags.get("same"), "Jon Lee=John Lee"),
         )
         prepare_database()
         # Two imports of one file at once would each find its rows missing.

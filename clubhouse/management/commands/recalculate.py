@@ -6,7 +6,7 @@ from clubhouse.services import upkeep
 
 
 class Command(BaseCommand):
-    help = "Rebuild every stored handicap from the rounds."
+    help = "Rebuild every stored handicap and chess rating from the rounds and games."
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""The `standings` kind, which is only exported: a row for each side of a competition, or each match of a team day."""
+"""The `standings` and `entries` kinds, which are only exported."""
 
 from collections.abc import Iterator, Mapping
 
@@ -10,13 +10,15 @@ from matches.models import Competition
 from matches.rules.game import Format
 from matches.rules.teams import worth_of
 from matches.services.competition.boards import Field, read_field
-from matches.services.competition.roster import names_of
-from matches.working.board import rows_of
+from matches.services.competition.roster import Roster, names_of
+from matches.services.competition.watching import handicaps_now
+from matches.working.board import clock, rows_of
 
+ENTRY_COLUMNS = ("competition", "date", "round", "group", "time", "hole", "player", "handicap", "tee", "pair", "team")
 COLUMNS = ("competition", "date", "position", "players", "division", "team", "holes", "score", "status", "note")
 
 
-def export(options: ExportOptions) -> Rows:
+def _chosen(options: ExportOptions) -> list[Competition]:
     asked = options.flags.get("competition")
     chosen = [
         each
@@ -25,9 +27,14 @@ def export(options: ExportOptions) -> Rows:
     ]
     if asked and not chosen:
         raise Refusal(f"--competition: there is none with the name or number '{asked}'.")
+    return chosen
+
+
+def export(options: ExportOptions) -> Rows:
+    """A row for each side, or on a team day for each side of each match."""
     return (
         {"competition": each.name, "date": each.rounds[0].played_on, **row}
-        for each in chosen
+        for each in _chosen(options)
         for row in (_matches if each.is_team_day else _sides)(read_field(each))
     )
 
@@ -61,12 +68,39 @@ def _matches(field: Field) -> Iterator[Mapping[str, object]]:
             }
 
 
-KIND = Kind(
-    "standings",
-    COLUMNS,
-    export,
-    export_options=[Option("competition", "Competition", "Its name, or the number in its address. All by default.")],
-    label="Competition standings",
-    about="Each side's place and score.",
-    sport="golf",
+def export_entries(options: ExportOptions) -> Rows:
+    """A row for each player in each round, in the order of the groups."""
+    return (row for each in _chosen(options) for row in _entries(Roster.read(each)))
+
+
+def _entries(roster: Roster) -> Iterator[Mapping[str, object]]:
+    competition, handicaps = roster.competition, handicaps_now(roster)
+    for stage in competition.rounds:
+        drawn = [(card, player) for card in roster.groups(stage) for player in card.group]
+        places: dict[int, Mapping[str, object]] = {
+            player.position: {
+                "group": card.number,
+                "time": clock(card.tee_time),
+                "hole": card.starting_hole,
+                "tee": player.tee.name,
+            }
+            for card, player in drawn
+        }
+        for entry in [*(roster.entries[number] for number in places), *roster.undrawn(stage)]:
+            yield {
+                "competition": competition.name,
+                "date": stage.played_on,
+                "round": stage.number,
+                "player": entry.name,
+                "handicap": handicaps[entry],
+                "pair": entry.pair,
+                "team": None if entry.team is None else competition.team_names[entry.team],
+                **places.get(entry.number, {}),
+            }
+
+
+WHICH = [Option("competition", "Competition", "Its name, or the number in its address. All by default.")]
+STANDINGS = Kind("standings", COLUMNS, export, export_options=WHICH, label="Competition standings", sport="golf")
+ENTRIES = Kind(
+    "entries", ENTRY_COLUMNS, export_entries, export_options=WHICH, label="Competition entries", sport="golf"
 )

@@ -1,0 +1,40 @@
+"""The `course-handicaps` kind, which is only exported: each tee's table, for each way that it can be played."""
+
+from clubhouse.errors import Refusal
+from clubhouse.http import number_in
+from clubhouse.models import Tee
+from clubhouse.tables.kinds import ExportOptions, Kind, Option, Rows
+from handicaps.models.tees import layout_of
+from handicaps.rules.layout import part_of, parts_for
+from handicaps.rules.tables import course_handicap_table
+from handicaps.services.records import club_system
+
+COLUMNS = ("course", "tee", "gender", "holes", "lowest", "highest", "course_handicap")
+
+
+def export(options: ExportOptions) -> Rows:
+    asked, system = options.flags.get("tee"), club_system()
+    tees = Tee.objects.filter(pk=number_in(asked) or 0) if asked else Tee.objects.in_use()
+    if asked and not tees:
+        raise Refusal(f"--tee: no tee has the number '{asked}'.")
+    return (
+        dict(
+            zip(
+                COLUMNS,
+                (tee.course.name, tee.name, tee.gender, part.value, band.lowest, band.highest, band.strokes),
+                strict=True,
+            )
+        )
+        for tee in tees.with_card()
+        for part in parts_for(len(tee.card))
+        for band in course_handicap_table(system, part_of(layout_of(tee), part).rating)
+    )
+
+
+KIND = Kind(
+    "course-handicaps",
+    COLUMNS,
+    export,
+    export_options=[Option("tee", "Tee", "For course-handicaps: the number in the address of a tee's table.")],
+    sport="golf",
+)
