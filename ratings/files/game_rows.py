@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from clubhouse.files.directory import Directory
 from clubhouse.models import Club
+from clubhouse.rules.words import count
 from clubhouse.tables import cells as general
 from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import ImportOptions
@@ -18,7 +19,6 @@ from ratings.rules.results import BYES, Result
 from ratings.rules.system import Start
 from ratings.services.games import day_problems, pairing_problems
 from ratings.services.imports import Arrival, NewGame
-from ratings.working.steps import count
 
 COLUMNS = (
     Column("date", "date played|played on|played|day|game date"),

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from clubhouse.files.directory import MEMBER_COLUMN, Directory
 from clubhouse.files.members import FOOTERS
+from clubhouse.rules.words import count
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Row, Table
 from ratings.files import cells
@@ -15,7 +16,6 @@ from ratings.rules.fide import Fide
 from ratings.rules.system import Start
 from ratings.services.imports import Arrival
 from ratings.services.lists import start_problems
-from ratings.working.steps import count
 
 COLUMNS = (
     MEMBER_COLUMN,

@@ -35,6 +35,11 @@ def _round(seats: int, number: int) -> list[tuple[int, int]]:
     return [first, *(((top + board) % ring + 1, (top - board) % ring + 1) for board in range(1, seats // 2))]
 
 
+def is_double(fixtures: Sequence[Fixture]) -> bool:
+    """One pair who meet twice may only have had a play-off."""
+    return len(fixtures) > 1.5 * len({frozenset(fixture[1:]) for fixture in fixtures})
+
+
 def late_fixtures(fixtures: Sequence[Fixture], field: Iterable[int], late: Iterable[int]) -> Iterator[Fixture]:
     """Each late player against the field and each other, in the first round that both have free."""
     busy: dict[int, set[int]] = defaultdict(set)
@@ -47,9 +52,7 @@ def late_fixtures(fixtures: Sequence[Fixture], field: Iterable[int], late: Itera
 
     for fixture in fixtures:
         book(*fixture)
-    # One pair who meet twice may only have had a play-off.
-    double = len(fixtures) > 1.5 * len({frozenset(fixture[1:]) for fixture in fixtures})
-    opponents = list(field)
+    opponents, double = list(field), is_double(fixtures)
     for player in late:
         for opponent in opponents:
             pair = sorted((player, opponent), key=whites_ahead.__getitem__)

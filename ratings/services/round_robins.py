@@ -17,6 +17,11 @@ def may_pair(event: Event) -> bool:
     return not (event.games.decided() if event.round_robin else event.games.standing()).exists()
 
 
+def fixtures_of(event: Event) -> list[Fixture]:
+    stored = event.games.standing().values_list("round", "white", "black")
+    return [(number, white, black) for number, white, black in stored if number and black]
+
+
 def late_ids(event: Event) -> list[int]:
     """Those in a round robin who have no pairing."""
     if not event.round_robin:
@@ -58,9 +63,7 @@ def pair_late_entries(*, event_id: int, by: Member) -> None:
     """The pairings that are there stay as they are."""
     event = open_event(event_id, by)
     late = late_ids(event)
-    stored = event.games.standing().values_list("round", "white", "black")
-    fixtures = [(number, white, black) for number, white, black in stored if number and black]
-    _add(event, late_fixtures(fixtures, [each for each in _field(event) if each not in late], late))
+    _add(event, late_fixtures(fixtures_of(event), [each for each in _field(event) if each not in late], late))
 
 
 def _field(event: Event) -> list[int]:

@@ -16,12 +16,12 @@ from django_htmx.http import replace_url
 from clubhouse.errors import Refusal
 from clubhouse.http import Request, refusals_said
 from clubhouse.rules.names import tidy
+from clubhouse.rules.words import count, points
 from ratings.forms.calculator import CalculatorForm, is_new, starting_from
 from ratings.rules.calculator import MOST_GAMES, Answer, answer
 from ratings.rules.replay import SYSTEMS
 from ratings.services.calculations import keep_calculation
 from ratings.working import Working, working
-from ratings.working.steps import count, points
 
 
 class Shown(NamedTuple):

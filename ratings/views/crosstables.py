@@ -8,6 +8,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from clubhouse.live.feeds import Feed, Stamp
+from clubhouse.rules.words import points
 from ratings.models import Event
 from ratings.rules.crosstable import Outing
 from ratings.rules.results import BYES, RATED
@@ -15,7 +16,7 @@ from ratings.services.crosstables import Crosstable, Showing, crosstable
 from ratings.services.names import names_of
 from ratings.views.common import address_pattern
 from ratings.working import OUTCOMES
-from ratings.working.steps import points, signed
+from ratings.working.steps import signed
 
 # Past this, the games would not fit on a sheet, and the table gives only the totals.
 MOST_COLUMNS = 30

@@ -13,11 +13,12 @@ from clubhouse.http import Request, chosen, posted, refusals_on
 from clubhouse.live.answers import answer
 from clubhouse.live.feeds import Topic, current_frame
 from clubhouse.models import Member
+from clubhouse.rules.words import count
 from clubhouse.services.members import require_committee
 from ratings.forms.events import EventForm, WithdrawalForm
 from ratings.models import Event, RatingList
 from ratings.rules.results import Result
-from ratings.rules.round_robin import MOST_PLAYERS
+from ratings.rules.round_robin import MOST_PLAYERS, is_double
 from ratings.services import events, round_robins
 from ratings.services.games import MOST_ROUNDS
 from ratings.services.names import names_of
@@ -56,6 +57,7 @@ def _next_steps(event: Event, to_play: dict[int, int]) -> dict[str, Any]:
         "new_round": new_round,
         "open_round": next((number for number, left in to_play.items() if left), None),
         "may_pair": round_robins.may_pair(event) and 2 <= players <= MOST_PLAYERS,
+        "double": event.round_robin and is_double(round_robins.fixtures_of(event)),
         "late": names_of(round_robins.late_ids(event)).values(),
     }
 
@@ -99,9 +101,9 @@ def withdraw(request: Request, event_id: int) -> HttpResponse:
     if form.is_valid():
         member = get_object_or_404(Member, pk=form.cleaned_data["player"])
         forfeit = form.cleaned_data.get("pairings") != "remove"
-        count = events.withdraw(event_id=event_id, member=member, forfeit=forfeit, by=request.user)
-        pairings = f" Pairings {'forfeited' if forfeit else 'taken off'}: {count}." if count else ""
-        messages.success(request, f"{member} has withdrawn.{pairings}")
+        settled = events.withdraw(event_id=event_id, member=member, forfeit=forfeit, by=request.user)
+        pairings = f", with {count(settled, 'pairing')} {'forfeited' if forfeit else 'taken off'}" if settled else ""
+        messages.success(request, f"{member} has withdrawn{pairings}.")
         return redirect(event)
     context = {"form": form, "event": event, "withdrawn": names_of(withdrawn).items()}
     return render(request, "ratings/withdraw.html", context)
@@ -113,7 +115,7 @@ def finish(request: Request, event_id: int) -> HttpResponse:
     if not events.finish_event(event_id=event_id, finished="reopen" not in request.POST, by=request.user).finished:
         messages.success(request, f"{event} is open again.")
     elif left := event.games.to_play().count() + event.games.unsettled().count():
-        messages.warning(request, f"{event} is finished. Games with no confirmed result, which score nothing: {left}.")
+        messages.warning(request, f"{event} is finished, with no confirmed result for {count(left, 'game')}.")
     else:
         messages.success(request, f"{event} is finished. Results can still be corrected.")
     return redirect(event)

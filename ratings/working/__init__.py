@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from clubhouse.rules.words import Step
 from ratings.rules.system import Line, Skipped, System, Update
 from ratings.working import fide, glicko2, uscf1996, uschess
-from ratings.working.steps import Step, figure
+from ratings.working.steps import figure
 
 WORDINGS = {"uscf1996": uscf1996.steps, "uschess": uschess.steps, "fide": fide.steps, "glicko2": glicko2.steps}
 OUTCOMES = {1: "Win", 0.5: "Draw", 0: "Loss"}

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from clubhouse.rules.words import Step, count, points
 from ratings.rules import fide
 from ratings.rules.fide import Changed, Pooling, Why
 from ratings.rules.system import Update
-from ratings.working.steps import Step, count, expectation, figure, floor_step, k_times_surprise, plus, points, signed
+from ratings.working.steps import expectation, figure, floor_step, k_times_surprise, plus, signed
 
 REASONS = {
     Why.MASTER: "for anyone who has ever been rated 2400",

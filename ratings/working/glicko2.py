@@ -1,8 +1,10 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
+from clubhouse.rules.words import Step, count
 from ratings.rules.glicko2 import MOST_CHANGE, PROVISIONAL_DEVIATION, WHITES_EDGE, Moved
 from ratings.rules.system import Update
-from ratings.working.steps import Step, count, expectation, figure, floor_step, plus
+from ratings.working.steps import expectation, figure, floor_step, plus
 
 
 def steps(update: Update) -> Iterator[Step]:
@@ -18,7 +20,7 @@ def steps(update: Update) -> Iterator[Step]:
 
     step = expectation(update)
     edge = any(each.colour for each in update.counted)
-    yield step._replace(words=step.words + f" White counts as {WHITES_EDGE:.0f} points stronger." * edge)
+    yield replace(step, words=step.words + f" White counts as {WHITES_EDGE:.0f} points stronger." * edge)
 
     how = f"The games are one rating period, with tau {figure(update.tau)}." if update.tau else ""
     how = how or "Each game is rated on its own." * (len(update.lines) > 1)

@@ -1,15 +1,9 @@
-"""A step of working, and the wording that all systems share."""
+"""The wording that all systems share."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from clubhouse.rules.words import Step, count, points
 from ratings.rules.system import Update
-
-
-class Step(NamedTuple):
-    title: str
-    words: str
-    sum: str = ""
 
 
 def figure(value: float, places: int = 2) -> str:
@@ -27,16 +21,6 @@ def signed(value: float, places: int = 2) -> str:
 def plus(value: float) -> str:
     """The next term of a sum: "+ 3" or "− 3"."""
     return f"{'−' if value < 0 else '+'} {figure(abs(value))}"
-
-
-def points(score: float) -> str:
-    """2½, as a crosstable has it."""
-    whole, part = divmod(score, 1)
-    return f"{int(whole) if whole or not part else ''}{ {0: '', 0.25: '¼', 0.5: '½', 0.75: '¾'}[part] }"
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def expectation(update: Update) -> Step:

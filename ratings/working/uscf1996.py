@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from clubhouse.rules.words import Step, count
 from ratings.rules.arithmetic import half_up
 from ratings.rules.system import Update
 from ratings.rules.uscf1996 import ESTABLISHED_GAMES, Averaged, Established
-from ratings.working.steps import Step, count, expectation, figure, floor_step, k_times_surprise, plus
+from ratings.working.steps import expectation, figure, floor_step, k_times_surprise, plus
 
 
 def steps(update: Update) -> Iterator[Step]:

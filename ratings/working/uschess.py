@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from clubhouse.rules.words import Step, count, points
 from ratings.rules.arithmetic import half_up
 from ratings.rules.system import Update
 from ratings.rules.uschess import SPECIAL_CAP, SPECIAL_GAMES, Rated, Special, Standard
-from ratings.working.steps import Step, count, expectation, figure, k_times_surprise, plus, points
+from ratings.working.steps import expectation, figure, k_times_surprise, plus
 
 STREAKS = {
     1: "Every earlier game was a win",

@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from clubhouse.tables.kinds import ExportOptions
+from ratings.files import trf
 from ratings.models import Event, Game, Revision
 from ratings.rules.round_robin import late_fixtures, round_robin
 from tests.pages import fields, soup, submit, text, texts
@@ -58,7 +60,7 @@ def test_a_round_robin_with_two_organisers_and_a_players_own_report(cast, signed
 
     ann = signed_in(cast.ann)
     submit(ann, soup(ann.get(NEW)).select_one("#pairings a")["href"], result="1-0")
-    assert table(bob.get(url), ".crosstable tbody tr")[0][1:3] == ["Ann Lee 1600 · Shares place 1", "1"]
+    assert table(bob.get(url), ".crosstable tbody tr")[0][1:3] == ["Ann Lee 1600 · T1", "1"]
     act(bob, third, "confirm")
     assert table(bob.get(url), ".crosstable tbody tr")[0][2:7] == ["2", "", "·", "1", "1"]
 
@@ -102,6 +104,7 @@ def test_a_round_robin_can_be_changed_until_its_first_result(cast, signed_in, st
     assert "Dave Abbot" in text(carol.get(url), "#late")
     carol.post(f"{url}pair/", {"double": "on"})
     assert event.games.count() == 6
+    assert soup(carol.get(url)).select("[name=double][checked]")
     carol.post(f"{url}pair/", {"clear": ""})
     assert (event.games.count(), texts(carol.get(url), "#next .btn")) == (0, ["Enter round 1"])
     club.enter(event, 1, (cast.bob, cast.carol, ""))
@@ -119,7 +122,7 @@ def test_a_late_entry_takes_the_rounds_that_were_sat_out(cast, signed_in, standa
         carol.post(f"{url}pair/", {asked: ""})
     assert Counter(event.games.values_list("round", flat=True)) == {1: 2, 2: 2, 3: 2}
     assert texts(carol.get(url), "#next .btn") == ["Enter round 1's results"]
-    assert "which score nothing: 5" in text(carol.post(f"{url}finish/", follow=True))
+    assert "no confirmed result for 5 games" in text(carol.post(f"{url}finish/", follow=True))
 
 
 @pytest.mark.parametrize("double", [False, True])
@@ -148,3 +151,13 @@ def test_an_old_event_is_offered_its_own_dates(cast, signed_in, standard):
     assert (offered(1), offered(2)) == (str(club.day(28)),) * 2
     Revision.objects.update(at=F("at") - timedelta(days=7))
     assert offered(2) == str(club.day(0))
+
+
+def test_a_forfeit_entered_later_does_not_date_its_round_in_a_trf(cast, signed_in, standard):
+    event = club.event(standard, [cast.ann, cast.bob, cast.carol, cast.admin])
+    club.enter(event, 1, (cast.ann, cast.bob, "1-0"), when=20)
+    club.enter(event, 1, (cast.carol, cast.admin, "+/-"), when=0)
+    assert f"052 {club.day(20):%Y/%m/%d}" in trf.write(event, ExportOptions())
+    assert (
+        table(signed_in(cast.ann).get(f"/chess/players/{cast.carol.pk}/"), "#games tbody tr")[0][1] == "Win by forfeit"
+    )

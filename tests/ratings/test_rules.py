@@ -251,7 +251,9 @@ def test_every_update_has_its_working(system, rating, past, games):
     shown = working(system(), rated(system(), Start(rating, past), *games))
     assert len(shown.lines) == len(games)
     assert shown.steps
-    assert not any(word in " ".join(step) for step in shown.steps for word in ("None", "nan", "inf"))
+    assert not any(
+        word in f"{step.title} {step.words} {step.sum}" for step in shown.steps for word in ("None", "nan", "inf")
+    )
 
 
 @pytest.mark.parametrize("double", [False, True])
