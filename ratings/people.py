@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from clubhouse.models import Member
 from clubhouse.persons.download import sheet_of
 from clubhouse.persons.parts import Cache, Did, Erasure, Merge, Own, Part, Sheet, Text
+from clubhouse.rules.words import day_name
 from ratings.models import Change, Event, Game, Player, RatingList
 from ratings.services.games import set_aside
 from ratings.services.replays import EVER, lock, rerate, work_out
@@ -26,7 +27,7 @@ def _between(one: Member, other: Member) -> QuerySet[Game]:
 
 def objections(kept: Member, gone: Member) -> Iterator[str]:
     for game in _between(kept, gone).exclude(status=Game.Status.DELETED)[:3]:
-        yield f"They played each other at chess on {game.played_on}. If that is a mistake, delete the game first."
+        yield f"They played each other at chess on {day_name(game.played_on)}. If that is a mistake, delete the game first."
 
 
 def _lock_lists(*members: Member) -> list[RatingList]:

@@ -27,6 +27,7 @@ COLUMNS = (
     Column("username", "sign-in name"),
     Column("active"),
 )
+# Importable since the first release. `tables.margins` is what recognises a footer.
 FOOTERS = {"total", "totals", "grand total", "count", "average"}
 # Where two people of one name differ in one of these, they are two people.
 IDENTIFYING = ("number", "username", "email", "born", "gender")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ class GameReader:
         self.paces: Counter[str | None] = Counter()
 
     def games(self) -> Iterator[Read]:
+        self.table.leave_out(_unfinished)
         for row in self.table.rows():
             if read := self._game(row):
                 yield read
@@ -67,9 +69,6 @@ class GameReader:
 
     def _game(self, row: Row) -> Read | None:
         result = row.need("result", cells.result)
-        if result == Result.NOT_YET:
-            row.note(f"{row.text('white')} v {row.text('black')} is not rated: it is unfinished.")
-            return None
         day = self.given_day if self.given_day and not row.text("date") else row.need("date", self.read_date)
         white = row.need("white", self.directory.find)
         black = None if result in BYES and row.text("black").lower() == "bye" else row.get("black", self.directory.find)
@@ -93,6 +92,13 @@ class GameReader:
                     self.starts[player] = game.day, Start(rating, games)
         if (minutes := minutes_for_sixty_moves(row.text("time_control"))) is not None:
             self.paces[pace_of(minutes, strongest)] += 1
+
+
+def _unfinished(row: Row) -> str | None:
+    with suppress(ValueError):
+        if row.text("result") and cells.result(row.text("result")) == Result.NOT_YET:
+            return f"{row.text('white')} v {row.text('black')} is not rated: it is unfinished."
+    return None
 
 
 def minutes_for_sixty_moves(control: str) -> float | None:

@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from clubhouse.files.directory import MEMBER_COLUMN, Directory
-from clubhouse.files.members import FOOTERS
 from clubhouse.rules.words import count
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, Kind, Plan, Rows
+from clubhouse.tables.margins import margin
 from clubhouse.tables.table import Column, Row, Table
 from ratings.files import cells
 from ratings.files.lists import LIST, SYSTEM, list_to_export, list_to_import
@@ -37,10 +37,8 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     stored = {each.member_id: each.start for each in Player.objects.filter(rating_list=rating_list.pk)}
     seen: dict[int, tuple[int, Start]] = {}
     there, updated = [], []
+    table.leave_out(lambda row: margin(row, "member"))
     for row in table.rows():
-        if row.text("member").lower().rstrip(":") in FOOTERS:
-            row.note("This row is a sum of the others, and is left out.")
-            continue
         member = directory.member_of(row)
         key = arrival.id_of(member) if member else 0
         old = stored.get(key, Start())

@@ -143,7 +143,7 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("waiting", "Waiting"),
+                            ("waiting", "To confirm"),
                             ("disputed", "Disputed"),
                             ("confirmed", "Confirmed"),
                             ("deleted", "Deleted"),
@@ -296,7 +296,7 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("waiting", "Waiting"),
+                            ("waiting", "To confirm"),
                             ("disputed", "Disputed"),
                             ("confirmed", "Confirmed"),
                             ("deleted", "Deleted"),

@@ -29,7 +29,7 @@ RESULTS = {
 
 
 class Status(models.TextChoices):
-    WAITING = "waiting"
+    WAITING = "waiting", "To confirm"
     DISPUTED = "disputed"
     CONFIRMED = "confirmed"
     DELETED = "deleted"

@@ -9,6 +9,7 @@ from django.db.models import Max, Q
 
 from clubhouse.errors import AlreadyUsed, Problem, Refusal
 from clubhouse.models import Club, Member
+from clubhouse.rules.words import day_name
 from ratings.models import Game, RatingList, Revision
 from ratings.rules.results import BYES, MAY_BE_ALONE, RATED, Result
 from ratings.services.replays import lock, rerating
@@ -24,9 +25,9 @@ class Repeat(Refusal):
 
 def day_problems(day: date, today: date) -> Iterator[Problem]:
     if day > today:
-        yield Problem(f"{day} is in the future, so no game has been played on it yet.", "date")
+        yield Problem(f"{day_name(day)} is in the future, so no game has been played on it yet.", "date")
     elif day < EARLIEST_GAME:
-        yield Problem(f"A game's date must be in {EARLIEST_GAME.year} or later, not {day}.", "date")
+        yield Problem(f"A game's date must be in {EARLIEST_GAME.year} or later, not {day_name(day)}.", "date")
 
 
 def pairing_problems(white: int, black: int | None, result: str) -> Iterator[Problem]:

@@ -99,7 +99,7 @@ class Cells:
         against = f" with {colour.title()} against {self.names[outing.opponent]}" if outing.opponent else ""
         number = "" if self.grid or not outing.opponent else self.numbers[outing.opponent]
         if not outing.decided:
-            text, words = f"v{number}" if number else "·", "To be confirmed" if game.is_unsettled else "To play"
+            text, words = f"v{number}" if number else "·", "To confirm" if game.is_unsettled else "To play"
         elif result in BYES:
             text, words = f"{points(outing.points)} bye", game.get_result_display()
         elif outing.unplayed:

@@ -2,7 +2,7 @@ from typing import Any
 
 from clubhouse.http import Request
 from clubhouse.models import Member
-from ratings.models import Game
+from ratings.models import Game, RatingList
 from ratings.models.games import GameQuerySet
 from ratings.services.standings import standings
 from ratings.views.common import game_rows
@@ -18,7 +18,11 @@ def waiting_for(member: Member) -> GameQuerySet:
 
 def ratings_panel(request: Request) -> dict[str, Any]:
     players = request.user.chess_players.select_related("rating_list").order_by("rating_list")
-    return {"standings": standings(list(players), request.club.today())}
+    first_step = request.user.is_committee and not request.club.plays_golf
+    return {
+        "standings": standings(list(players), request.club.today()),
+        "needs_list": first_step and not RatingList.objects.exists(),
+    }
 
 
 def waiting_panel(request: Request) -> dict[str, Any]:

@@ -215,3 +215,8 @@ def test_starting_ratings_are_given_one_after_another(cast, signed_in, standard)
     carol = signed_in(cast.carol)
     assert carol.post(url, {"member": cast.ann.pk, "rating": 1700, "another": ""}).url == url
     assert club.rating(cast.ann) == 1700
+
+
+def test_a_new_chess_club_is_shown_its_first_step(cast, signed_in):
+    Club.objects.update(plays_golf=False)
+    assert pages.texts(signed_in(cast.carol).get("/"), "#chess .actions a") == ["Start a rating list"]
