@@ -27,7 +27,8 @@ def _between(one: Member, other: Member) -> QuerySet[Game]:
 
 def objections(kept: Member, gone: Member) -> Iterator[str]:
     for game in _between(kept, gone).exclude(status=Game.Status.DELETED)[:3]:
-        yield f"They played each other at chess on {day_name(game.played_on)}. If that is a mistake, delete the game first."
+        day = day_name(game.played_on)
+        yield f"They played each other at chess on {day}. If that is a mistake, delete the game first."
 
 
 def _lock_lists(*members: Member) -> list[RatingList]:

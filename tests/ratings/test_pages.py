@@ -123,7 +123,7 @@ def test_starting_a_list_and_reading_it(cast, signed_in):
     cast.admin.save()
     assert table(carol.get("/chess/"), ".ranking tbody tr") == [
         ["1", "Ann Lee", "1614 live", "51", "▲ +14"],
-        ["1", "Carol Diaz", "1614 ?", "4", "–"],
+        ["1", "Carol Diaz You", "1614 ?", "4", "–"],
         ["3", "Bob Young", "1586 live", "51", "▼ −14"],
     ]
     carol.post(f"{Event.objects.get().get_absolute_url()}finish/")
@@ -219,4 +219,4 @@ def test_starting_ratings_are_given_one_after_another(cast, signed_in, standard)
 
 def test_a_new_chess_club_is_shown_its_first_step(cast, signed_in):
     Club.objects.update(plays_golf=False)
-    assert pages.texts(signed_in(cast.carol).get("/"), "#chess .actions a") == ["Start a rating list"]
+    assert texts(signed_in(cast.carol).get("/"), "#chess .actions a") == ["Start a rating list"]
