@@ -21,7 +21,7 @@ class Phone:
     def send(self, port, edits, timeout=30):
         """The status, and the answer if it is JSON."""
         headers = {"Cookie": f"card_key={self.group['key']}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
-        headers |= {"Content-Type": "application/json", "Origin": f"http://127.0.0.1:{port}"}
+        headers |= {"Content-Type": "application/json"}
         connection = HTTPConnection("127.0.0.1", port, timeout=timeout)
         try:
             body = json.dumps({"scorer": "guest", "edits": edits})

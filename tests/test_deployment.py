@@ -110,6 +110,8 @@ def test_a_proxy_that_says_nothing_is_not_redirected_and_one_that_says_http_is(p
     form = {"username": "Olive Organiser", "password": PASSWORD}
     assert ask(direct, "/sign-in/", form, Host=here, Origin=f"http://{here}").getheader("Location") == "/"
     direct.close()
+    assert ask(direct, "/sign-in/", form, Host=here, Origin="http://elsewhere.example").status == 403
+    direct.close()
     assert ask(direct, "/", **{"X-Forwarded-Proto": "http"}).getheader("Location") == f"https://{NAME}/"
 
 

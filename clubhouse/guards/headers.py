@@ -31,6 +31,7 @@ class BehindTls(MiddlewareMixin):
         meta = request.META
         if settings.SECURE_PROXY_SSL_HEADER and "HTTP_X_FORWARDED_PROTO" not in meta:
             meta["HTTP_X_FORWARDED_PROTO"] = "https"
-            # A browser on the server itself, which has no proxy in its way.
-            if meta.get("HTTP_ORIGIN") == f"http://{meta.get('HTTP_HOST')}":
-                meta["HTTP_ORIGIN"] = f"https://{meta['HTTP_HOST']}"
+            # A browser or a script on the server itself has no proxy in its way, and a script names no origin.
+            plain = f"http://{meta.get('HTTP_HOST')}"
+            if meta.get("HTTP_ORIGIN", None if "HTTP_REFERER" in meta else plain) == plain:
+                meta["HTTP_ORIGIN"] = plain.replace("http", "https", 1)
