@@ -5,14 +5,18 @@ from decimal import Decimal
 from random import Random
 
 from clubhouse.models import Member
+from clubhouse.services.members import save_members
 from matches.models import Card, Competition, Entry, Stage
+from matches.services.access import Scorer
 from matches.services.competition import closing, entries, groups, planning
 from matches.services.competition.boards import read_field
 from matches.services.competition.roster import Roster
+from matches.services.scoring import Sent, record_scores
 from matches.working.board import rows_of
 from tests import build
 from tests.matches import games
 
+IN_TWOS = groups.Draw(time(8), groups.Order.ENTRY, group_size=2)
 IN_ORDER = groups.Draw(time(8), groups.Order.ENTRY)
 
 
@@ -88,3 +92,12 @@ def field(competition):
 def board(competition, *columns, **variant):
     columns = columns or ("place", "name", "score")
     return [tuple(getattr(row, name) for name in columns) for row in rows_of(field(competition), **variant)]
+
+
+def send(card, *edits):
+    return record_scores(card_id=card.pk, edits=[Sent(**each) for each in edits], scorer=Scorer(None, card.key))
+
+
+def give_handicap(member, value):
+    member.starting_handicap = Decimal(value)
+    save_members([member])

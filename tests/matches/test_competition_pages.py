@@ -11,7 +11,7 @@ from matches.models import Card, Competition, Edit, Entry, Player, Stage
 from tests import build, pages
 from tests.build import PARS
 from tests.matches import days, games
-from tests.matches.test_competitions import IN_TWOS, give_handicap
+from tests.matches.days import IN_TWOS, give_handicap
 
 
 @pytest.fixture
