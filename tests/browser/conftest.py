@@ -2,13 +2,15 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.build import PASSWORD
 
 # Not localhost, so the browser treats it as a club's plain HTTP: no service worker and no crypto.randomUUID.
 LAN_HOST = "club.test"
 DESK, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 740}
+# Longer than a page's own polls and retries, on a busy machine.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")

@@ -8,8 +8,6 @@ from tests.build import PARS, PASSWORD
 from tests.matches import days
 from tests.process import Installation
 
-expect.set_options(timeout=20_000)
-
 
 def small_club():
     build.member("Carol Diaz", role="committee")

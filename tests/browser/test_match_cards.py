@@ -13,8 +13,6 @@ from tests.process import Installation
 
 # The test server has no streams, so the page polls and does not claim to be live.
 SAVED = re.compile(r"^All scores saved\. Updated \d s ago\.$")
-# Longer than the page's own poll and retry.
-expect.set_options(timeout=12_000)
 
 
 def tap(page, ball, value):
