@@ -24,7 +24,7 @@ PAGES = {
     "/competitions/{competition}/rounds/1/cards/": 8,
     "/cards/": 7,
     "/cards/{card}/": 7,
-    "/cards/{card}/live/?version=1": 8,
+    "/cards/{card}/live/?version=1": 7,
     "/cards/{card}/history/": 8,
     "/members/?sort=handicap": 5,
     "/members/{member}/handicap/": 9,

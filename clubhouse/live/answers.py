@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 
@@ -22,24 +23,30 @@ class Ticket:
     key: str = ""
 
 
-def answer(
-    request: HttpRequest, topic: Topic, *, key: str = "", own: Callable[[], HttpResponse] | None = None
-) -> HttpResponse:
-    """204 while the `version` parameter is the latest. `own` answers a poll where each viewer's fragment differs."""
+class Own(NamedTuple):
+    """For a fragment that differs for each viewer: the version that the view has read, and how to draw it."""
+
+    version: int
+    draw: Callable[[], HttpResponse]
+
+
+def answer(request: HttpRequest, topic: Topic, *, key: str = "", own: Own | None = None) -> HttpResponse:
+    """204 while the `version` parameter is the latest. A poll gets `own` if there is one, or else the shared frame."""
     wants_stream = request.headers.get("Accept") == STREAM
     if wants_stream or not own:
         request.META.get("asgi.scope", {})[TICKET] = Ticket(topic, key)
     if wants_stream:
         # If nothing takes the request over, 204 tells the browser that there is no stream.
         return HttpResponse(status=204, headers=HEADERS)
-    frame = None if own else current_frame(topic)
-    latest = topic.feed.stamps([topic.subject]).get(topic.subject) if own else frame
-    if latest is None:
-        raise Http404
-    if request.GET.get("version") == str(latest.version):
-        response = HttpResponse(status=204)
-    else:
-        response = own() if own else HttpResponse(frame and frame.html)
-    for name, value in (HEADERS | {VERSION_HEADER: str(latest.version)}).items():
+    version, draw = own or _shared(topic)
+    response = HttpResponse(status=204) if request.GET.get("version") == str(version) else draw()
+    for name, value in (HEADERS | {VERSION_HEADER: str(version)}).items():
         response[name] = value
     return response
+
+
+def _shared(topic: Topic) -> tuple[int, Callable[[], HttpResponse]]:
+    frame = current_frame(topic)
+    if frame is None:
+        raise Http404
+    return frame.version, lambda: HttpResponse(frame.html)

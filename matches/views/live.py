@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from clubhouse.http import Request
-from clubhouse.live.answers import answer
+from clubhouse.live.answers import Own, answer
 from clubhouse.live.feeds import Feed, Stamp, Topic
 from matches.models import Card
 from matches.services.access import Scorer
@@ -30,7 +30,7 @@ def live(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         request,
         Topic(CARDS, card.pk, SCORING if may_write else WATCHING),
         key=scorer.key if by_link else "",
-        own=lambda: render(request, TEMPLATE, live_context(card, scorer)),
+        own=Own(card.version, lambda: render(request, TEMPLATE, live_context(card, scorer))),
     )
 
 
