@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -24,6 +25,7 @@ COOKIE_LIFE = timedelta(days=30)
 GUEST = "guest"
 BROKEN_UP = "The organiser has moved everyone in this group to other groups."
 
+M = TypeVar("M", bound=Model)
 CardView = Callable[..., HttpResponseBase]
 
 
@@ -34,10 +36,24 @@ def scorer_of(request: Request) -> Scorer:
 @login_not_required
 @never_cache
 def follow_link(request: Request, key: str) -> HttpResponse:
-    card = Card.objects.filter(key=key).first() if key.isascii() and key.isprintable() else None
+    card = opened_by(key, Card.objects.all())
     if card is None:
         return render(request, "matches/link_off.html", status=404)
     return redirect_with_key(card.get_absolute_url(), COOKIE, key)
+
+
+def opened_by(key: str, rows: QuerySet[M]) -> M | None:
+    return rows.filter(key=key).first() if key.isascii() and key.isprintable() else None
+
+
+def turned_away(request: Request, why: str, *, had_link: bool, board: bool = False) -> HttpResponse:
+    """For someone with neither a sign-in nor a link that works."""
+    if request.htmx:
+        # Not a redirect: that would take the card from under someone in the middle of a hole.
+        return plain_reason(why)
+    if had_link:
+        return render(request, "matches/link_off.html", {"board": board}, status=403)
+    return redirect_to_login(request.get_full_path())
 
 
 def redirect_with_key(path: str, cookie: str, key: str, page: str = "") -> HttpResponse:
@@ -57,14 +73,7 @@ def card_view(*, writes: bool = False) -> Callable[[CardView], CardView]:
         def checked(request: Request, card_id: int, **kwargs: Any) -> HttpResponseBase:
             scorer, card = scorer_of(request), Card.objects.with_players().filter(pk=card_id).first()
             if not scorer.member and not (card and scorer.holds_link(card)):
-                if request.htmx:
-                    # Not a redirect: that would take the card from under someone in the middle of a hole.
-                    return plain_reason(scorer.why_not())
-                return (
-                    render(request, "matches/link_off.html", status=403)
-                    if scorer.key
-                    else redirect_to_login(request.get_full_path())
-                )
+                return turned_away(request, scorer.why_not(), had_link=bool(scorer.key))
             if card is None:
                 raise Http404
             if not card.group and not request.htmx:

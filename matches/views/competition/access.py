@@ -5,17 +5,15 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
-from clubhouse.guards.limits import plain_reason
 from clubhouse.http import Request
 from clubhouse.services.members import require_committee
 from matches.models import Competition, Stage
-from matches.views.access import redirect_with_key
+from matches.views.access import opened_by, redirect_with_key, turned_away
 
 COOKIE = "board_key"
 LINK_OFF = "The link to this board has been switched off."
@@ -26,7 +24,7 @@ View = Callable[..., HttpResponseBase]
 @login_not_required
 @never_cache
 def follow_link(request: Request, key: str) -> HttpResponse:
-    competition = Competition.objects.filter(key=key).first() if key.isascii() and key.isprintable() else None
+    competition = opened_by(key, Competition.objects.all())
     if competition is None:
         return render(request, "matches/link_off.html", {"board": True}, status=404)
     return redirect_with_key(competition.get_absolute_url(), COOKIE, key, "tv/" * ("tv" in request.GET))
@@ -41,12 +39,8 @@ def public_view(view: View) -> View:
         competition, key = Competition.objects.filter(pk=competition_id).first(), request.COOKIES.get(COOKIE, "")
         shared = bool(competition and competition.key and constant_time_compare(competition.key, key))
         if not request.user.is_authenticated and not shared:
-            if request.htmx:
-                words = LINK_OFF if key else "You are signed out. Reload to sign in."
-                return plain_reason(words)
-            if key:
-                return render(request, "matches/link_off.html", {"board": True}, status=403)
-            return redirect_to_login(request.get_full_path())
+            why = LINK_OFF if key else "You are signed out. Reload to sign in."
+            return turned_away(request, why, had_link=bool(key), board=True)
         if competition is None:
             raise Http404
         return view(request, competition, **kwargs)

@@ -46,7 +46,7 @@ def home_panel(request: Request) -> dict[str, Any]:
 def player_card(request: Request, competition: Competition, number: int) -> HttpResponse:
     """A side's scores hole by hole. In a match, both sides'."""
     cards = Card.objects.with_players().filter(stage__competition=competition, players__position=number)
-    entry = competition.entries.filter(number=number).select_related("member").first() if number < 2**15 else None
+    entry = competition.entries.filter(number=number).select_related("member").first()
     if entry is None:
         raise Http404
     rounds = []
