@@ -123,7 +123,7 @@ def test_it_needs_no_migration(db, plain_elo):
 
 
 def test_the_stylesheet_has_a_place_for_each_system_and_names_none():
-    styles = Path(finders.find("theme.css")).read_text()
+    styles = Path(finders.find("styles/chess.css")).read_text()
     places = re.findall(r'\[data-place="(\d+)"\]:checked\)\s+\.asks:not\(\.for-\1\)', styles)
     assert places == [str(place) for place in range(1, MOST_SYSTEMS + 1)]
     assert [key for key in SYSTEMS if re.search(rf"\b{key}\b", styles)] == []
