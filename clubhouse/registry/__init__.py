@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from clubhouse.registry.home import HomeSource
+
 if TYPE_CHECKING:
     from django.db.models import F
     from django.utils.functional import Promise
@@ -53,7 +55,7 @@ class MemberColumn:
     sport: str = ""
 
 
-ForOneSport = TypeVar("ForOneSport", Link, Panel, MemberColumn)
+ForOneSport = TypeVar("ForOneSport", Link, Panel, MemberColumn, HomeSource)
 
 
 def in_use(parts: Sequence[ForOneSport], club: Club) -> list[ForOneSport]:
@@ -81,6 +83,9 @@ more_links: list[Link] = []
 tee_links: list[Link] = []
 # The part of the manual that explains each screen, by the name of its route or of its namespace.
 help_topics: dict[str, str] = {}
+# What each app has to say about a member's day: see `home.py`.
+home_sources: list[HomeSource] = []
+# Drawn whole, below the member's day.
 home_panels: list[Panel] = []
 member_columns: list[MemberColumn] = []
 # Tabs of a member's page. Each route takes the member's id.

@@ -2,14 +2,17 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from clubhouse import registry
-from clubhouse.models import Member, Tee
+from clubhouse.pages.my_day import arrange
 from clubhouse.pages.requests import Request
+from clubhouse.views.get_started import first_steps
 
 
 def home(request: Request) -> HttpResponse:
-    panels = [(panel.template, panel.context(request)) for panel in registry.in_use(registry.home_panels, request.club)]
-    context: dict[str, object] = {"panels": panels}
-    if request.user.is_admin:
-        context["needs_course"] = request.club.plays_golf and not Tee.objects.exists()
-        context["needs_members"] = not Member.objects.exclude(pk=request.user.pk).exists()
+    sources = registry.in_use(registry.home_sources, request.club)
+    panels = registry.in_use(registry.home_panels, request.club)
+    context = {
+        "day": arrange(item for source in sources for item in source.items(request)),
+        "get_started": first_steps(request),
+        "panels": [(panel.template, panel.context(request)) for panel in panels],
+    }
     return render(request, "clubhouse/home.html", context)
