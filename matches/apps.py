@@ -13,6 +13,7 @@ class MatchesConfig(AppConfig):
     name = "matches"
 
     def ready(self) -> None:
+        from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
         from matches import sample
         from matches.competition_kinds.ranked_field import RankedField
@@ -24,6 +25,7 @@ class MatchesConfig(AppConfig):
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
+        from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
         from matches.views import reading
@@ -39,6 +41,7 @@ class MatchesConfig(AppConfig):
         # A game in play matters more than anything else on the home page.
         registry.home_panels.insert(0, Panel("matches/partials/home.html", reading.home_panel))
         registry.home_panels.append(Panel("matches/competition/partials/home.html", competition_pages.home_panel))
+        partner_finders["golf"] = recent_partners
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

@@ -9,11 +9,12 @@ class RatingsConfig(AppConfig):
     name = "ratings"
 
     def ready(self) -> None:
+        from clubhouse.registry.partners import partner_finders
         from ratings import sample
         from ratings.files import games, players
         from ratings.help_topics import TOPICS
         from ratings.member_data import MEMBER_DATA
-        from ratings.services import replays
+        from ratings.services import opponents, replays
         from ratings.undo.part import RatingsUndo
         from ratings.views import duplicates, home
 
@@ -23,6 +24,7 @@ class RatingsConfig(AppConfig):
         registry.home_panels.append(Panel("ratings/partials/home.html", home.ratings_panel, sport="chess"))
         registry.home_panels.insert(0, Panel("ratings/partials/to_confirm.html", home.waiting_panel, sport="chess"))
         registry.member_sections.append(Link(_("Chess"), "chess-player", sport="chess"))
+        partner_finders["chess"] = opponents.recent_opponents
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(replays.members_changed)
