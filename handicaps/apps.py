@@ -44,7 +44,7 @@ class HandicapsConfig(AppConfig):
             Link(_("Course handicap table"), "tee-table"),
             Link(_("Correct past rounds"), "correct-tee", role="committee"),
         ]
-        registry.navigation.append(Link(_("Log a round"), "log-round", "pencil"))
+        registry.home_actions.append(Link(_("Log a round"), "log-round"))
         registry.home_panels.append(Panel("handicaps/partials/home.html", home.panel))
         registry.member_columns.append(
             MemberColumn(

@@ -2,6 +2,7 @@ from functools import partial
 
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from clubhouse import registry
 
@@ -33,7 +34,12 @@ class MatchesConfig(AppConfig):
 
         competition_kinds += [RankedField(), TeamDay()]
         registry.add_kinds(cards.KIND, results.KIND, competitions.STANDINGS, competitions.ENTRIES)
-        registry.navigation += [Link(_("Matches"), "cards", "card"), Link(_("Competitions"), "competitions", "cup")]
+        registry.navigation += [
+            Link(pgettext_lazy("the place for games and rounds of golf", "Play"), "cards", "flag"),
+            Link(_("Competitions"), "competitions", "cup"),
+        ]
+        registry.paths_within["/rounds/"] = "cards"
+        registry.home_actions.append(Link(_("Start a game"), "new-card"))
         registry.more_links.append(
             Link(_("Match play"), "match-rules", role="admin", about=_("Whether it counts for handicaps."))
         )

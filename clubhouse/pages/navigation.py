@@ -1,4 +1,8 @@
-"""The bar of links that every page has."""
+"""The bar of links that every page has.
+
+Each link is a *place*, such as Play or Competitions, which may hold several lists. A new feature joins a place through
+`registry.paths_within`, and the links that the bar has no room for are under More.
+"""
 
 from typing import Any, NamedTuple
 
@@ -21,8 +25,8 @@ NAVIGATION_LAST = [
     ),
     registry.Link(gettext_lazy("More"), "account", "more"),
 ]
-# As many as fit across a small phone.
-PLACES_IN_THE_BAR = 6
+# As many as fit across a small phone with large text.
+PLACES_IN_THE_BAR = 5
 
 
 class BarItem(NamedTuple):
@@ -41,13 +45,30 @@ def site(request: HttpRequest) -> dict[str, Any]:
     """The context processor that gives every template the club and its bar."""
     club = getattr(request, "club", None)
     links, _overflow = navigation(club or Club())
-    addresses = [reverse(link.route) for link in links]
-    # Home's address begins every path, so it is current only when it is the whole path.
-    here = [address for address in addresses[1:] if request.path.startswith(address)]
-    current = max(here, key=len, default=request.path)
+    addresses = {link.route: reverse(link.route) for link in links}
+    current = _current_place(request, addresses)
     return {
         "club": club,
-        "navigation": [
-            BarItem(link, address, address == current) for link, address in zip(links, addresses, strict=True)
-        ],
+        "navigation": [BarItem(link, addresses[link.route], link.route == current) for link in links],
     }
+
+
+def _current_place(request: HttpRequest, addresses: dict[str, str]) -> str:
+    """The route of the place that this page is in. A page that is in no other is under More."""
+    home, *others, more = addresses
+    if request.path == addresses[home]:
+        return home
+    places = {addresses[route]: route for route in others}
+    places |= {path: route for path, route in registry.paths_within.items() if route in addresses}
+    longest_start = max((path for path in places if request.path.startswith(path)), key=len, default="")
+    if longest_start in ("", reverse("members")) and _is_own_page(request):
+        # Members reach their own record from the home page, and not through the list of members.
+        return home
+    return places.get(longest_start, more)
+
+
+def _is_own_page(request: HttpRequest) -> bool:
+    route, user = request.resolver_match, getattr(request, "user", None)
+    if route is None or user is None or route.kwargs.get("member_id") != user.pk:
+        return False
+    return any(section.route == route.url_name for section in registry.member_sections)

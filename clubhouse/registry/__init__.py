@@ -78,6 +78,8 @@ class SetupQuestions(Protocol):
 kinds: dict[str, Kind] = {}
 setup_questions: list[Callable[[Any], SetupQuestions]] = []
 navigation: list[Link] = []
+# Pages that are in a place of the bar without being under its address: how their paths begin, and the place's route.
+paths_within: dict[str, str] = {}
 more_links: list[Link] = []
 # Shown with each tee. Each route takes the tee's id.
 tee_links: list[Link] = []
@@ -85,6 +87,8 @@ tee_links: list[Link] = []
 help_topics: dict[str, str] = {}
 # What each app has to say about a member's day: see `home.py`.
 home_sources: list[HomeSource] = []
+# Buttons on the home page, for what a member does most often.
+home_actions: list[Link] = []
 # Drawn whole, below the member's day.
 home_panels: list[Panel] = []
 member_columns: list[MemberColumn] = []

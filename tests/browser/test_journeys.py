@@ -70,7 +70,8 @@ def test_logging_a_round(engine, server, mine):
     engine.sign_in(server.address, mine["golfer"])
     assert engine.run("return innerWidth") == WIDTH
     engine.sees("#index", r"^18\.0$")
-    engine.follow(".site-nav a", "Log a round")
+    engine.follow(".site-nav a", "Play")
+    engine.follow("main a", "Log a round")
     engine.tap("#keypad button", "Picked up")
     engine.sees("#total", "1 pick-up")
     total = 0

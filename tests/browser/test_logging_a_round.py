@@ -37,7 +37,9 @@ def test_by_keyboard_and_then_by_phone_and_the_index_moves(visit, cast):
     expect(desk.locator("#index")).to_have_text("15.0")
 
     phone = visit(cast.ann, phone=True)
-    phone.get_by_role("navigation").get_by_role("link", name="Log a round").tap()
+    phone.get_by_role("navigation").get_by_role("link", name="Play").tap()
+    phone.wait_for_url("**/cards/")
+    phone.get_by_role("link", name="Log a round").tap()
     keypad = phone.locator("#keypad")
     expect(keypad).to_be_visible()
     assert phone.locator("#id_h6").bounding_box()["y"] + 60 < phone.locator(".dock").bounding_box()["y"]

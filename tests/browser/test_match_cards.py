@@ -27,7 +27,7 @@ def play_holes(page, slots, overs):
 
 def test_a_four_ball_on_two_phones_through_no_signal_a_reload_and_a_conflict(visit, cast):
     ann = visit(cast.ann, phone=True)
-    ann.get_by_role("link", name="Matches").tap()
+    ann.get_by_role("link", name="Play", exact=True).tap()
     ann.get_by_role("link", name="Start a game").tap()
     for row, name in enumerate(("Bob Young", "Carol Diaz", "A guest"), 2):
         ann.locator(f"#id_player_{row}").select_option(label=name)

@@ -103,7 +103,7 @@ def test_an_answer_leads_back_to_its_sort_and_page(cast, signed_in):
     stored_twice(cast, days=23)
     build.member("Bob Young", password=None)
     done = opened(signed_in(cast.carol), f"{PAGE}?of=round&page=2")("two")
-    assert pages.texts(done, ".sorts a") == ["Members (1)", "Rounds (22)"]
+    assert pages.texts(done, ".tabs a") == ["Members (1)", "Rounds (22)"]
     assert len(pages.texts(done, "form.duplicate")) == 2
 
 
