@@ -20,7 +20,7 @@ PAGES = {
     "/competitions/{competition}/start-sheet/": 9,
     "/competitions/{competition}/prizes/": 9,
     "/competitions/{competition}/organise/": 14,
-    "/competitions/{competition}/entries/": 8,
+    "/competitions/{competition}/entries/": 9,
     "/competitions/{competition}/rounds/1/groups/": 9,
     "/competitions/{competition}/rounds/1/cards/": 8,
     "/cards/": 7,

@@ -59,23 +59,23 @@ class RankedField(CompetitionKind):
         }
 
     def in_words(self, competition: Competition) -> str:
-        terms, limit = terms_in_words(competition.terms), competition.handicap_limit
+        terms, limit = terms_in_words(competition.terms, competition.side_size), competition.handicap_limit
         if limit is None:
             return terms
-        # Translators: the limit is the highest handicap that anyone may play off.
-        return _("%(terms)s · Limit %(limit)s") % {"terms": terms, "limit": show_handicap(limit)}
+        # Translators: the limit is the highest handicap that counts. A higher one is brought down to it.
+        return _("%(terms)s · Handicap limit %(limit)s") % {"terms": terms, "limit": show_handicap(limit)}
 
     def new_terms_in_words(self, was: Competition, now: Competition) -> str:
         # Terms can differ in ways that make no difference to play, such as a cap that the format does not use.
-        terms = terms_in_words(now.terms)
-        if terms == terms_in_words(was.terms):
+        terms = terms_in_words(now.terms, now.side_size)
+        if terms == terms_in_words(was.terms, was.side_size):
             return ""
         return _("The terms are now %(terms)s.") % {"terms": terms}
 
     # Entries and sides
 
-    sides_heading = gettext_lazy("Partners")
-    sides_help = gettext_lazy("Give partners the same number. The draw finds partners for anyone left blank.")
+    sides_heading = gettext_lazy("Team")
+    sides_help = gettext_lazy("Give partners the same team number. The draw finds partners for anyone left blank.")
     save_sides_label = gettext_lazy("Save the partners")
 
     def has_partners(self, competition: Competition) -> bool:
@@ -90,7 +90,7 @@ class RankedField(CompetitionKind):
     def side_field(self, competition: Competition, entry: Entry) -> forms.Field | None:
         if not competition.has_partners:
             return None
-        label = _("%(name)s's number") % {"name": entry}
+        label = _("%(name)s's team number") % {"name": entry}
         field = whole_number(label, min_value=1, max_value=ALONE - 1, initial=entry.pair)
         field.widget.attrs["class"] = "form-control"
         return field

@@ -14,7 +14,7 @@ from matches.rules.allowances import recommended
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Pairing, Terms, arrange, game_faults
 from matches.working.formats import FORMATS
-from matches.working.terms import ALLOWANCES, CAPS, PAIRINGS
+from matches.working.terms import ALLOWANCES, CAPS, PAIRINGS, TEAM_ALLOWANCES
 
 # Four players can scramble as two pairs or as one team.
 ONE_TEAM = "scramble-team"
@@ -89,7 +89,8 @@ def _add_allowance(form: AdaptiveForm, format: Format, pairing: Pairing) -> None
         usual = _("Recommended")
     else:
         usual = _("Recommended (%(percent)s%%)") % {"percent": recommended(format, pairing)}
-    fixed = [(str(percent), str(label)) for percent, label in ALLOWANCES.items()]
+    labels = TEAM_ALLOWANCES if pairing.one_ball else ALLOWANCES
+    fixed = [(str(percent), str(label)) for percent, label in labels.items()]
     # Translators: golf. The percentage of their handicaps that the players get.
     form.choose("allowance", _("Allowance"), [("", usual), *fixed, ("other", _("Another percentage"))])
     form.fields["percent"] = percent_field(_("Percentage"))

@@ -1,11 +1,12 @@
-"""A competition's players, in a message."""
+"""A competition's players and rounds, in a message."""
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.wording.lists import all_of
-from matches.models import Entry
+from matches.models import Entry, Stage
 
 # With more than this, a message counts them instead of naming them.
 MOST_NAMED = 4
@@ -15,3 +16,10 @@ def players_in_words(entries: Sequence[Entry]) -> str:
     if len(entries) <= MOST_NAMED:
         return all_of(entries)
     return ngettext("%(count)s player", "%(count)s players", len(entries)) % {"count": len(entries)}
+
+
+def in_round(sentence: str, stage: Stage) -> str:
+    """The sentence, with the round that it is about where there are several."""
+    if not stage.competition.has_several_rounds:
+        return sentence
+    return _("Round %(number)s: %(sentence)s") % {"number": stage.number, "sentence": sentence}

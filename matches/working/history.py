@@ -47,6 +47,12 @@ _SENTENCES = {
     CardEventKind.COMPETITION_CLOSED: gettext_lazy("Closed the competition."),
     CardEventKind.COMPETITION_REOPENED: gettext_lazy("Reopened the competition."),
 }
+# On a team day, each of a competition's cards is a match.
+_SENTENCES_FOR_A_MATCH = _SENTENCES | {
+    CardEventKind.PLAYER_TAKEN_OUT: gettext_lazy("Took %(names)s out of the match."),
+    CardEventKind.PLAYER_MOVED_AWAY: gettext_lazy("Moved %(names)s to match %(group)s."),
+    CardEventKind.PLAYER_MOVED_HERE: gettext_lazy("Moved %(names)s here from match %(group)s."),
+}
 OUTCOMES = {
     EditOutcome.AGREED: gettext_lazy("The card already had that."),
     EditOutcome.OVERTAKEN: gettext_lazy("A later score from the same phone had already arrived."),
@@ -99,7 +105,9 @@ def _edit_in_words(edit: Edit, hole: str, names: str) -> str:
 def event_in_words(event: Event) -> str:
     if not event.kind:
         return f"{event.old_words}."
-    return str(_SENTENCES[CardEventKind(event.kind)]) % _values(event)
+    is_match = event.card_id and event.card.format == Format.MATCH
+    sentences = _SENTENCES_FOR_A_MATCH if is_match else _SENTENCES
+    return str(sentences[CardEventKind(event.kind)]) % _values(event)
 
 
 def _values(event: Event) -> dict[str, Any]:

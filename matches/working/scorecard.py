@@ -24,8 +24,8 @@ from matches.working.play import SHORT_STATUSES, STATUSES, STATUSES_IN_A_SENTENC
 from matches.working.score_cells import CellTotals, ScoreCell, cells_of, points_of, totals_of
 from matches.working.terms import (
     allowance_steps,
-    strokes_in_a_sentence,
     strokes_in_words,
+    strokes_received_in_words,
     terms_in_words,
     where_strokes_fall,
 )
@@ -75,6 +75,7 @@ class BallCard(TypedDict):
     strokes: str
     strokes_in_a_sentence: str
     handicaps: str
+    handicaps_are_indexes: bool
     nines: list[BallTable]
     points: int | Decimal | None
     so_far: str
@@ -82,7 +83,9 @@ class BallCard(TypedDict):
 
 def tee_and_strokes(ball: BallCard) -> str:
     """What follows a ball's name at the top of a printed card."""
-    if ball["handicaps"]:
+    if ball["handicaps"] and ball["handicaps_are_indexes"]:
+        words = _("%(tee)s tee, par %(par)s, index %(handicaps)s, %(strokes)s")
+    elif ball["handicaps"]:
         words = _("%(tee)s tee, par %(par)s, handicap %(handicaps)s, %(strokes)s")
     else:
         words = _("%(tee)s tee, par %(par)s, %(strokes)s")
@@ -114,7 +117,7 @@ class StrokesWorking(NamedTuple):
 
     @property
     def strokes_in_a_sentence(self) -> str:
-        return strokes_in_a_sentence(self.line.allowance.strokes)
+        return strokes_received_in_words(self.line.allowance.strokes)
 
 
 class Scorecard:
@@ -125,7 +128,8 @@ class Scorecard:
         self.game = card.game()
         self.result = play(self.game)
         self.words = Commentary(self.result)
-        self.terms = terms_in_words(self.game.terms)
+        sizes = {len(ball.handicaps) for ball in self.game.balls}
+        self.terms = terms_in_words(self.game.terms, sizes.pop() if len(sizes) == 1 else None)
         format = self.game.terms.format
         self.in_points = not format.counts_strokes and format is not Format.MATCH
         self.points_label = _("Stableford") if format.counts_strokes else _("Points")
@@ -209,8 +213,9 @@ class Scorecard:
             short=self.words.balls[key],
             tee=ground_of(players).tee,
             strokes=strokes_in_words(line.allowance.strokes),
-            strokes_in_a_sentence=strokes_in_a_sentence(line.allowance.strokes),
+            strokes_in_a_sentence=strokes_received_in_words(line.allowance.strokes),
             handicaps=all_of(handicaps) if handicaps else "",
+            handicaps_are_indexes=self.card.system.is_index,
             nines=tables,
             points=points_of(self.cells[key].values()),
             so_far=strokes_so_far(line.played),

@@ -1,6 +1,7 @@
 """A game's terms, and each ball's strokes, in words."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from django.utils.translation import gettext as _
@@ -14,7 +15,7 @@ from handicaps.rules.scoring import CourseHandicap
 from handicaps.rules.system import System
 from handicaps.working.rounds import course_handicap_step
 from handicaps.working.steps import figure, term
-from matches.rules.allowances import Allowance, percent_of
+from matches.rules.allowances import WEIGHTS, Allowance, percent_of
 from matches.rules.formats import NET_DOUBLE_BOGEY, TWICE_PAR, Format
 from matches.rules.game import GameFault, Pairing, Terms, game_faults
 from matches.working.formats import FORMATS
@@ -43,6 +44,8 @@ ALLOWANCES = {
     # Translators: golf. With no handicap strokes.
     0: gettext_lazy("Scratch"),
 }
+# For partners who share a ball. Their team handicap is already only a share of each one's.
+TEAM_ALLOWANCES = ALLOWANCES | {100: gettext_lazy("Team handicap"), 75: gettext_lazy("3/4 of team handicap")}
 _PAIRING_NEEDS = {
     Pairing.SINGLES: gettext_lazy("Singles have one player a side."),
     Pairing.BETTERBALL: gettext_lazy("Better-ball is for pairs, though one player may take on a pair alone."),
@@ -53,8 +56,9 @@ _PAIRING_NEEDS = {
 }
 
 
-def terms_in_words(terms: Terms) -> str:
-    parts = [_format_in_words(terms), str(PAIRINGS[terms.pairing]), _allowance_in_words(percent_of(terms))]
+def terms_in_words(terms: Terms, side_size: int | None = None) -> str:
+    """A scramble's allowance depends on `side_size`, so it is spelled out only where that is given."""
+    parts = [_format_in_words(terms), str(PAIRINGS[terms.pairing]), _allowance_in_words(terms, side_size)]
     if terms.skins:
         parts.append(_skins_in_words(terms))
     if terms.nassau:
@@ -75,10 +79,26 @@ def _format_in_words(terms: Terms) -> str:
     return str(FORMATS[terms.format].name)
 
 
-def _allowance_in_words(percent: int) -> str:
+def _allowance_in_words(terms: Terms, side_size: int | None) -> str:
+    percent = percent_of(terms)
+    if terms.pairing.one_ball and percent:
+        return _team_allowance_in_words(terms.pairing, percent, side_size)
     if percent in ALLOWANCES:
         return str(ALLOWANCES[percent])
     return _("%(percent)s%% handicap") % {"percent": percent}
+
+
+def _team_allowance_in_words(pairing: Pairing, percent: int, side_size: int | None) -> str:
+    """Partners who share a ball get only a share of each one's handicap, so theirs is never a full handicap."""
+    if percent != 100:
+        return _("%(percent)s%% of team handicap") % {"percent": percent}
+    if pairing is Pairing.FOURSOMES:
+        return _("Half of combined handicaps")
+    shares = WEIGHTS.get((pairing, 2 if pairing is Pairing.GREENSOMES else side_size or 0))
+    if shares is None:
+        return _("Team handicap")
+    # Translators: golf. The shares are such as 35/15, and are each partner's percentage from the lowest handicap up.
+    return _("%(shares)s%% of handicaps") % {"shares": "/".join(map(str, shares))}
 
 
 def _skins_in_words(terms: Terms) -> str:
@@ -86,6 +106,15 @@ def _skins_in_words(terms: Terms) -> str:
         # Translators: golf. A skin is a prize for the sole lowest score on a hole. A tied one may carry over.
         return _("Net skins") if terms.skins_carry else _("Net skins, no carry-over")
     return _("Gross skins") if terms.skins_carry else _("Gross skins, no carry-over")
+
+
+def gross_prize_in_words(format: Format) -> str:
+    """A golfer takes "best gross" to be a number of strokes, so a format that counts anything else is named."""
+    if format.counts_strokes:
+        # Translators: the prize for the best golf score before handicaps are taken off.
+        return _("Best gross")
+    # Translators: the same prize, in a format such as Stableford.
+    return _("Best gross %(format)s") % {"format": FORMATS[format].name}
 
 
 def game_problems(terms: Terms, places: Sequence[tuple[int, int]], holes: int) -> Iterator[Problem]:
@@ -121,6 +150,22 @@ def strokes_in_a_sentence(strokes: int) -> str:
         return _("no strokes")
     # Translators: golf. The handicap strokes that a player takes off their score.
     return ngettext("%(count)s stroke", "%(count)s strokes", strokes) % {"count": strokes}
+
+
+def strokes_received_in_words(strokes: int) -> str:
+    """What follows a player's name. "18 strokes" alone could be taken for a score."""
+    if strokes <= 0:
+        return strokes_in_a_sentence(strokes)
+    # Translators: golf. The player takes this many handicap strokes off their score for the round.
+    return _("receives %(count)s") % {"count": strokes}
+
+
+def handicap_in_words(handicap: Decimal | None, system: System) -> str:
+    """A player's own handicap, named so that it is not taken for the strokes that they receive."""
+    if handicap is None:
+        return _("No handicap")
+    words = _("Index %(handicap)s") if system.is_index else _("Handicap %(handicap)s")
+    return words % {"handicap": show_handicap(handicap)}
 
 
 def where_strokes_fall(by_hole: Sequence[int], first_hole: int) -> str:
@@ -160,7 +205,7 @@ def allowance_steps(
     if len(allowance.weighted) > 1:
         shares = " + ".join(f"{weight}% × {figure(handicap)}" for weight, handicap in allowance.weighted)
         sum_ = f"{shares} = {figure(allowance.full)}"
-        yield Step(_("The side's handicap"), _("A share of each, from the lowest."), sum_)
+        yield Step(_("Team handicap"), _("A share of each course handicap, from the lowest."), sum_)
     if allowance.lowest is None:
         yield _playing_handicap_step(allowance)
     else:

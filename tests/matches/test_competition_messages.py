@@ -44,10 +44,19 @@ def test_saving_a_form_as_it_is_says_that_nothing_changed(organiser, day, page):
         ("change/", {"counts_for_handicaps": None}, "The rounds will not count for handicaps."),
         ("change/", {"entries_open": None}, "Members cannot enter themselves."),
         ("rounds/1/", {"abandoned": "on"}, "The round is left out of the result."),
-        ("rounds/1/", {"part": "back"}, "Changed which holes are played. Cards 1 and 2 have new starts."),
+        (
+            "rounds/1/",
+            {"part": "back"},
+            "Changed which holes are played. Group 1 starts at 08:00 from hole 10. "
+            "Group 2 starts at 08:10 from hole 10.",
+        ),
         ("rounds/1/groups/", {"seat_1": "2"}, "Ann Lee is now in group 2."),
-        ("rounds/1/groups/", {"seat_1": "", "time_2": "09:00"}, "Now in no group: Ann Lee. Card 2 has a new start."),
-        ("entries/3/", {"handicap": "9"}, "Gil plays off 9.0, not 0.0."),
+        (
+            "rounds/1/groups/",
+            {"seat_1": "", "time_2": "09:00"},
+            "Now in no group: Ann Lee. Group 2 starts at 09:00 from hole 1.",
+        ),
+        ("entries/3/", {"handicap": "9"}, "Gil's handicap index here is 9.0, not 0.0."),
         ("entries/3/", {"guest_name": "Gill"}, "Gil is now called Gill."),
         ("entries/3/", {"remove": ""}, "Gil's entry is taken out."),
         ("entries/add/", {}, "Nobody was added, because no member was ticked and no guest was typed."),

@@ -86,10 +86,12 @@ def test_printed_cards_have_dots_a_code_and_a_warning_once_out_of_date(organiser
     assert len(pages.texts(printed, ".printed-card .qr svg")) == 2
     assert len(pages.texts(printed, ".dots")) == 16
     give_handicap(cast.ann, "12.0")
-    assert "Ann Lee: 17.3 on the card, now 12.0" in pages.text(organiser.get(f"{day.url}organise/"), "#changed")
+    assert "Ann Lee's own handicap: 17.3 on the card, now 12.0" in pages.text(
+        organiser.get(f"{day.url}organise/"), "#changed"
+    )
     days.score(day, cast.carol, {1: [4]})
     card_page = signed_in(cast.bob).get(days.cards(day)[0].get_absolute_url())
-    assert pages.text(card_page, ".reprinted") == "Ann Lee plays off 12.0, not the 17.3 on the printed card."
+    assert pages.text(card_page, ".reprinted") == "Ann Lee's own handicap is 12.0, not the 17.3 on the printed card."
     assert len(pages.texts(organiser.post(f"{day.url}rounds/1/cards/?group=1", follow=True), ".printed-card")) == 1
     assert not pages.texts(organiser.get(f"{day.url}organise/"), "#changed")
 

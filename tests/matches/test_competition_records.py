@@ -107,7 +107,7 @@ def test_a_round_that_the_golfer_has_logged_is_not_posted_again_unasked(day, cas
 
 def test_a_dispute_stops_the_closing(day, cast):
     send(days.cards(day)[1], games.edit("3", 0, 4), games.edit("3", 0, 5, phone="b"))
-    with pytest.raises(Refusal, match="on the card of group 2"):
+    with pytest.raises(Refusal, match="on card 2"):
         days.close(day, cast.carol)
 
 

@@ -37,7 +37,7 @@ def test_members_bring_their_handicap_and_a_guest_is_scratch(ann, cast):
     players = {"player_2": cast.bob.pk, "handicap_2": "+2", "player_4": "guest", "guest_4": "Gil <b>"}
     page = choose(ann, format="stroke", starting_hole="10", **players)
     assert [line.split(":")[1].split()[:3] for line in texts(page, "#strokes summary")] == [
-        ["17", "strokes", "1"],
+        ["receives", "17", "1"],
         ["gives", "back", "2"],
         ["no", "strokes"],
     ]
@@ -183,7 +183,7 @@ def test_the_working_and_the_printed_cards(ann, cast):
     card = start(cast.white, [cast.ann, cast.bob, "Gil", "Hal"], "match", "greensomes", ["10", "18", "12", "20.5"])
     score(card, dict.fromkeys(["1-2", "3-4"], [5] * 18))
     working = ann.get(f"/cards/{card.pk}/strokes/")
-    assert texts(working, "summary")[1] == "Gil & Hal: 2 strokes 1 on holes 1 and 2"
+    assert texts(working, "summary")[1] == "Gil & Hal: receives 2 1 on holes 1 and 2"
     assert texts(working, ".sum")[-2:] == ["60% × 12.0 + 40% × 20.5 = 15.4", "(15.4 − 13.2) × 100% = 2.2"]
     blank, filled = (ann.get(f"/cards/{card.pk}/print/{query}") for query in ("?blank=1", ""))
     assert (set(texts(blank, ".mark")), texts(blank, ".dots")) == ({""}, ["•", "•"])

@@ -59,7 +59,12 @@ def test_each_player_has_the_par_and_stroke_index_of_their_own_tee(organiser, ca
         ("change/", {"allowance": "50"}, ["card 1: the strokes and the format or allowance", "card 2: the format"], 2),
         ("change/", {"format": "stableford"}, ["cards 1 and 2: the format or allowance"], 2),
         ("change/", {"name": "Vase"}, ["cards 1 and 2: the heading"], 2),
-        ("change/", {"handicap_limit": "18"}, ["Fay: 30.0 on the card, now 18.0", "card 1: a handicap"], 1),
+        (
+            "change/",
+            {"handicap_limit": "18"},
+            ["Fay's own handicap: 30.0 on the card, now 18.0", "card 1: a handicap"],
+            1,
+        ),
         ("rounds/1/", {"part": "front"}, ["cards 1 and 2: the strokes and the tees"], 2),
         ("rounds/1/groups/", {"time_2": "09:00"}, ["card 2: the day, time or starting hole"], 1),
         ("rounds/1/groups/", {"hole_1": "10"}, ["card 1: the day, time or starting hole"], 1),
@@ -113,5 +118,8 @@ def test_each_round_is_printed_again_by_itself(organiser, printed, cast):
 def test_a_card_printed_without_digests_still_warns_of_a_new_handicap(organiser, printed, cast):
     Card.objects.update(as_printed={})
     days.give_handicap(cast.ann, "12.0")
-    assert warnings(organiser, printed) == ["Ann Lee: 17.3 on the card, now 12.0", "Changed on card 1: a handicap."]
+    assert warnings(organiser, printed) == [
+        "Ann Lee's own handicap: 17.3 on the card, now 12.0",
+        "Changed on card 1: a handicap.",
+    ]
     assert (print_again(organiser, printed), warnings(organiser, printed)) == (1, [])

@@ -16,6 +16,7 @@ from clubhouse.rules.golf import show_handicap
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells
 from handicaps.services.records import club_system
+from handicaps.working.names import handicap_label
 from matches.models import Competition, Entry, Player, Stage
 from matches.models.competitions import MOST_ENTRIES
 from matches.rules.game import Status
@@ -188,7 +189,7 @@ def _handicap_field(entry: Entry) -> HandicapField:
     # Translators: a course handicap is a player's own handicap once it is adjusted for the course.
     help_text = _("Their own, not their course handicap. Blank takes a member's from their record.")
     field = HandicapField(
-        label=_("Handicap"),
+        label=handicap_label(club_system()),
         required=False,
         initial=entry.handicap if entry.handicap_typed else None,
         help_text=_with_handicap_scale(help_text),
@@ -206,7 +207,7 @@ def _tee_field(competition: Competition, entry: Entry) -> forms.ModelChoiceField
     return forms.ModelChoiceField(
         offered.select_related("course"),
         label=_("Tee"),
-        empty_label=pgettext("which tee a player uses", "The round's"),
+        empty_label=pgettext("which tee a player uses", "The round's usual tee"),
         required=False,
         initial=entry.tee_id,
     )

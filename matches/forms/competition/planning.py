@@ -152,17 +152,23 @@ class TermsForm(SeenForm):
     allowance = percent_field(
         # Translators: golf. The share of their handicaps that the players get. Scratch is none at all.
         gettext_lazy("Allowance, per cent"),
-        help_text=gettext_lazy("Blank for the recommended one. 0 is scratch."),
+        help_text=gettext_lazy(
+            "Of the course handicap, or of the team handicap where partners share a ball. "
+            "Blank for the recommended one. 0 is scratch."
+        ),
     )
     handicap_limit = HandicapField(
-        label=gettext_lazy("Handicap limit"), required=False, help_text=gettext_lazy("Anyone above it plays off it.")
+        label=gettext_lazy("Handicap limit"),
+        required=False,
+        help_text=gettext_lazy("A player's own handicap counts as this at most, before their strokes are worked out."),
     )
     divisions = forms.CharField(
         label=gettext_lazy("Divisions"),
         max_length=60,
         required=False,
         help_text=gettext_lazy(
-            "The highest handicap in each but the last. “12.4 and 20.4” makes three. Blank for none."
+            "The highest handicap in each but the last: players' own, not course handicaps. "
+            "“12.4 and 20.4” makes three. Blank for none."
         ),
     )
     prizes = whole_number(gettext_lazy("Places that win a prize"), min_value=1, max_value=MOST_PRIZES, initial=3)

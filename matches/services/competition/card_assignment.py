@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import partial
 
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from handicaps.rules.layout import CoursePart
 from handicaps.services.records import club_system
 from matches.models import Card, CardEventKind, Edit, Entry, Event, Player, Stage
 from matches.models.card_names import stored_card_name
+from matches.models.competitions import MOST_GROUPS
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import MOST_PLAYERS
 from matches.services.competition.entry_handicaps import own_handicaps
@@ -37,6 +39,17 @@ def assign_without_saving(roster: Roster) -> None:
     _update_entries(roster)
     for stage in roster.competition.rounds:
         _RoundAssignment(roster, stage).assign()
+
+
+def imaginary_cards(roster: Roster, stage: Stage, sides: Sequence[Sequence[Entry]]) -> list[Card]:
+    """The card that each of these sides would have in a group of its own. The roster gains no seat or card."""
+    imagined = copy(roster)
+    imagined.cards = {stage.number: {}}
+    imagined.players = {stage.number: dict(roster.players[stage.number])}
+    seats = {entry.number: seat for seat, side in enumerate(sides, MOST_GROUPS + 1) for entry in side}
+    imagined.seats = {stage.number: roster.seats[stage.number] | seats}
+    _RoundAssignment(imagined, stage).assign()
+    return [card for card in imagined.groups(stage) if card.number > MOST_GROUPS]
 
 
 def _update_entries(roster: Roster) -> None:

@@ -107,8 +107,8 @@ def _check_ready_to_close(roster: Roster) -> None:
     disputed = sorted({edit.card.number for edit in Edit.objects.unsettled().filter(card__in=cards)})
     if disputed:
         words = ngettext(
-            "Settle the disputed scores first, on the card of group %(numbers)s.",
-            "Settle the disputed scores first, on the cards of groups %(numbers)s.",
+            "Settle the disputed scores first, on card %(numbers)s.",
+            "Settle the disputed scores first, on cards %(numbers)s.",
             len(disputed),
         )
         raise Refusal(words % {"numbers": all_of(disputed)})

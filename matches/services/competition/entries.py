@@ -193,8 +193,8 @@ def _check_side_size(pair: int, side: Sequence[Entry], size: int) -> None:
     if len(side) <= size:
         return
     words = ngettext(
-        "Number %(pair)s is given to %(count)s player, and a side has %(size)s: %(names)s.",
-        "Number %(pair)s is given to %(count)s players, and a side has %(size)s: %(names)s.",
+        "Team %(pair)s would have %(count)s player, and the most is %(size)s: %(names)s.",
+        "Team %(pair)s would have %(count)s players, and the most is %(size)s: %(names)s.",
         len(side),
     )
     values = {"pair": pair, "count": len(side), "size": size, "names": names_of(side)}

@@ -13,7 +13,7 @@ from matches.services.competition.roster import Roster
 
 @dataclass(frozen=True)
 class CompetitionSnapshot:
-    """`handicaps` has what each entry plays off."""
+    """`handicaps` has each entry's own handicap, within any limit."""
 
     competition: Competition
     roster: Roster
@@ -31,3 +31,9 @@ def take_snapshot(competition_id: int) -> CompetitionSnapshot | None:
     handicaps = handicaps_now(roster)
     reprints = cards_to_reprint(roster, {entry.number for entry, _handicap in changed_since_printing(handicaps)})
     return CompetitionSnapshot(competition, roster, handicaps, read_field(competition), reprints)
+
+
+def entries_in_both(before: CompetitionSnapshot, after: CompetitionSnapshot) -> list[tuple[Entry, Entry]]:
+    """Each entry as it was and as it is, leaving out those that came or went."""
+    earlier = before.roster.entries
+    return [(earlier[number], entry) for number, entry in after.roster.entries.items() if number in earlier]

@@ -2,28 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from clubhouse.rules.golf import show_handicap
-from clubhouse.wording.dates import day_name
+from clubhouse.wording.dates import clock_time, day_name
 from clubhouse.wording.lists import all_of, with_commas
 from matches.models import Competition, Entry, Stage
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import Pairing, Status
 from matches.rules.teams import AWAY, HOME
 from matches.services.competition.roster import Roster
-from matches.services.competition.snapshots import CompetitionSnapshot
-from matches.working.entries import MOST_NAMED, players_in_words
+from matches.services.competition.snapshots import CompetitionSnapshot, entries_in_both
+from matches.views.competition.handicap_changes import new_handicaps_in_words, new_strokes_in_words
+from matches.working.entries import MOST_NAMED, in_round, players_in_words
 from matches.working.play import STATUSES_IN_A_SENTENCE
 
 # Each is an item in a list of what has changed.
 _SETTINGS = {
     "name": gettext_lazy("the name"),
     "team_names": gettext_lazy("the teams' names"),
-    "side_size": gettext_lazy("the size of a side"),
+    "side_size": gettext_lazy("the size of a team"),
     "handicap_limit": gettext_lazy("the handicap limit"),
     "division_tops": gettext_lazy("the divisions"),
     "prizes": gettext_lazy("the number of prizes"),
@@ -44,10 +43,12 @@ def changes_in_words(before: CompetitionSnapshot, after: CompetitionSnapshot) ->
         *_settings(before, after),
         *_rounds(before, after),
         *_entries_taken_out(before, after),
+        *new_handicaps_in_words(before, after),
         *_details(before, after),
         *_sides(before, after),
         *_statuses(before, after),
         *_groups(before, after),
+        *new_strokes_in_words(before, after),
         *_consequences(before, after),
     ]
 
@@ -64,18 +65,6 @@ def draw_in_words(before: CompetitionSnapshot, after: CompetitionSnapshot, stage
     if left_out:
         sentences.append(_("Left out, as out of the competition: %(names)s.") % {"names": players_in_words(left_out)})
     return [*sentences, *_sides(before, after), *_consequences(before, after)]
-
-
-def _in_both(before: CompetitionSnapshot, after: CompetitionSnapshot) -> list[tuple[Entry, Entry]]:
-    """Each entry as it was and as it is, leaving out those that came or went."""
-    earlier = before.roster.entries
-    return [(earlier[number], entry) for number, entry in after.roster.entries.items() if number in earlier]
-
-
-def _in_round(sentence: str, stage: Stage, snapshot: CompetitionSnapshot) -> str:
-    if len(snapshot.competition.rounds) == 1:
-        return sentence
-    return _("Round %(number)s: %(sentence)s") % {"number": stage.number, "sentence": sentence}
 
 
 def _settings(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[str]:
@@ -112,7 +101,7 @@ def _rounds(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator
         yield _("Round %(number)s is added, on %(day)s.") % {"number": stage.number, "day": day_name(stage.played_on)}
     for was, now in zip(earlier, later, strict=False):
         for sentence in _round(was, now, after.competition):
-            yield _in_round(sentence, now, after)
+            yield in_round(sentence, now)
     if before.competition.started_at and not after.competition.started_at:
         yield _("Handicaps follow the members' records again until play starts.")
 
@@ -141,34 +130,11 @@ def _entries_taken_out(before: CompetitionSnapshot, after: CompetitionSnapshot) 
 
 
 def _details(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[str]:
-    new_handicaps = [now for was, now in _in_both(before, after) if before.handicaps[was] != after.handicaps[now]]
-    too_many_to_name = len(new_handicaps) > MOST_NAMED
-    if too_many_to_name:
-        yield ngettext(
-            "%(count)s player plays off a different handicap.",
-            "%(count)s players play off a different handicap.",
-            len(new_handicaps),
-        ) % {"count": len(new_handicaps)}
-    for was, now in _in_both(before, after):
-        values = {"name": now, "now": _handicap(after.handicaps[now]), "was": _handicap(before.handicaps[was])}
+    for was, now in entries_in_both(before, after):
         if was.guest_name != now.guest_name:
             yield _("%(was)s is now called %(name)s.") % {"was": was, "name": now}
-        if now in new_handicaps:
-            if not too_many_to_name:
-                yield _("%(name)s plays off %(now)s, not %(was)s.") % values
-        elif _typed_handicap(was) != _typed_handicap(now):
-            yield _("%(name)s's handicap is saved, and they still play off %(now)s.") % values
         if was.tee_id != now.tee_id:
             yield _tee(now, after.roster)
-
-
-def _typed_handicap(entry: Entry) -> Decimal | None:
-    return entry.handicap if entry.handicap_typed else None
-
-
-def _handicap(handicap: Decimal | None) -> str:
-    # Translators: golf. To play off scratch is to play with no handicap.
-    return _("scratch") if handicap is None else show_handicap(handicap)
 
 
 def _tee(entry: Entry, roster: Roster) -> str:
@@ -186,7 +152,7 @@ def _sides(before: CompetitionSnapshot, after: CompetitionSnapshot) -> list[str]
 
 
 def _teams(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[str]:
-    changed = [now for was, now in _in_both(before, after) if was.team != now.team]
+    changed = [now for was, now in entries_in_both(before, after) if was.team != now.team]
     for team in (HOME, AWAY):
         if joined := [entry for entry in changed if entry.team == team]:
             values = {"team": after.competition.team_names[team], "names": players_in_words(joined)}
@@ -196,7 +162,7 @@ def _teams(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[
 
 
 def _partners(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[str]:
-    both = _in_both(before, after)
+    both = entries_in_both(before, after)
     earlier, later = sides_of(before.roster.entries.values()), sides_of(after.roster.entries.values())
     changed = [now for was, now in both if earlier[was.side] != later[now.side]]
     changed_sides = [later[side] for side in dict.fromkeys(entry.side for entry in changed)]
@@ -211,14 +177,14 @@ def _partners(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterat
     if alone:
         yield _("Now with no partner: %(names)s.") % {"names": players_in_words(alone)}
     if not changed and any(was.pair != now.pair for was, now in both):
-        yield _("The numbers are saved, and nobody's partner changed.")
+        yield _("The team numbers are saved, and nobody's partner changed.")
 
 
 def _statuses(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator[str]:
     for stage in after.competition.rounds:
         for status, entries in _newly_marked(before.roster, after.roster, stage).items():
             values = {"names": players_in_words(entries), "status": STATUSES_IN_A_SENTENCE[status]}
-            yield _in_round(_("Marked %(names)s as %(status)s.") % values, stage, after)
+            yield in_round(_("Marked %(names)s as %(status)s.") % values, stage)
             if status is Status.WITHDRAWN:
                 yield from after.competition.kind.advice_after_withdrawal(after.roster, stage, entries)
 
@@ -240,7 +206,7 @@ def _groups(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterator
             *_starts(before, after, stage),
             *_reopened(before, after, stage),
         ):
-            yield _in_round(sentence, stage, after)
+            yield in_round(sentence, stage)
 
 
 def _moves(before: CompetitionSnapshot, after: CompetitionSnapshot, stage: Stage) -> Iterator[str]:
@@ -261,15 +227,26 @@ def _moves(before: CompetitionSnapshot, after: CompetitionSnapshot, stage: Stage
 
 
 def _starts(before: CompetitionSnapshot, after: CompetitionSnapshot, stage: Stage) -> Iterator[str]:
+    """A new group's start is news too, if it has a time."""
     earlier = {card.number: (card.tee_time, card.starting_hole) for card in before.roster.groups(stage)}
     changed = [
-        card.number
+        card
         for card in after.roster.groups(stage)
-        if card.number in earlier and earlier[card.number] != (card.tee_time, card.starting_hole)
+        if earlier.get(card.number, (None, card.starting_hole)) != (card.tee_time, card.starting_hole)
     ]
-    if changed:
-        words = ngettext("Card %(numbers)s has a new start.", "Cards %(numbers)s have new starts.", len(changed))
-        yield words % {"numbers": all_of(changed)}
+    if len(changed) > MOST_NAMED:
+        yield ngettext(
+            "%(count)s card has a new tee time or starting hole.",
+            "%(count)s cards have a new tee time or starting hole.",
+            len(changed),
+        ) % {"count": len(changed)}
+        return
+    for card in changed:
+        values = {"group": after.competition.kind.numbered_group % {"number": card.number}, "hole": card.starting_hole}
+        if card.tee_time:
+            yield _("%(group)s starts at %(time)s from hole %(hole)s.") % (values | {"time": clock_time(card.tee_time)})
+        else:
+            yield _("%(group)s starts from hole %(hole)s, and has no tee time.") % values
 
 
 def _reopened(before: CompetitionSnapshot, after: CompetitionSnapshot, stage: Stage) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Members entering, and the organiser's list of players."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from math import inf
 
 from django.contrib import messages
@@ -15,11 +14,13 @@ from django.views.decorators.http import require_POST
 from clubhouse.identity.guests import guests_who_may_be_members
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
+from handicaps.services.records import club_system
+from handicaps.working.names import handicap_label
 from matches.forms.competition.entries import AddPlayersForm, EnterForm, EntryForm, SidesForm
 from matches.models import Competition, Entry
 from matches.models.sides import names_of
 from matches.services.competition import entries
-from matches.services.competition.entry_handicaps import handicaps_now
+from matches.services.competition.entry_strokes import EntryStrokes, strokes_now
 from matches.services.competition.roster import Roster
 from matches.views.competition.access import members_view, organisers_view
 from matches.views.competition.effects import changes_said
@@ -28,7 +29,7 @@ from matches.views.competition.effects import changes_said
 @dataclass(frozen=True)
 class _EntryLine:
     entry: Entry
-    plays_off: Decimal | None
+    figures: EntryStrokes
     side_box: BoundField | None
 
 
@@ -82,14 +83,22 @@ def entry_list(request: Request, competition: Competition) -> HttpResponse:
     roster = Roster.read(competition)
     form = SidesForm(posted(request), roster=roster)
     if form.is_valid():
-        nothing = _("Nothing changed, because everyone is on the same side as before.")
+        nothing = _("Nothing changed, because everyone is in the same team as before.")
         with refusals_on(form), changes_said(request, competition, if_nothing=nothing):
             entries.arrange_sides(competition_id=competition.pk, choices=form.choices(), by=request.user)
             return redirect("entries", competition.pk)
-    handicaps = handicaps_now(roster)
-    lines = [_EntryLine(entry, handicaps[entry], form.box_for(entry)) for entry in sorted(handicaps, key=_by_side)]
-    has_sides = any(line.side_box is not None for line in lines)
-    context = {"competition": competition, "form": form, "lines": lines, "has_sides": has_sides}
+    first_round = competition.rounds[0]
+    figures = strokes_now(roster, first_round)
+    listed = sorted(roster.entries.values(), key=_by_side)
+    lines = [_EntryLine(entry, figures[entry.number], form.box_for(entry)) for entry in listed]
+    context = {
+        "competition": competition,
+        "form": form,
+        "lines": lines,
+        "has_sides": any(line.side_box is not None for line in lines),
+        "handicap_label": handicap_label(club_system()),
+        "shares_a_ball": first_round.terms.pairing.one_ball,
+    }
     return render(request, "matches/competition/entries.html", context)
 
 

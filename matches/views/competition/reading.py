@@ -11,7 +11,6 @@ from django.db.models import Count, Exists, Min, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from clubhouse.models import Member
@@ -26,6 +25,7 @@ from matches.views.competition.access import members_view, public_view
 from matches.views.competition.board import has_gross
 from matches.working.board import BoardRow, competition_in_words, division_headings, rows_of
 from matches.working.scorecard import Scorecard
+from matches.working.terms import gross_prize_in_words
 
 COMPETITIONS_A_PAGE = 25
 _COMPETITIONS_ON_HOME_PAGE = 3
@@ -157,8 +157,7 @@ def prizes(request: Request, competition: Competition) -> HttpResponse:
     for division, heading in enumerate(division_headings(competition.tops), 1):
         prize_lists.append(_PrizeList(heading, _winners(field, competition.prizes, division=division)))
     if has_gross(competition):
-        # Translators: the prize for the best golf score before handicaps are taken off.
-        prize_lists.append(_PrizeList(_("Best gross"), _winners(field, 1, gross=True)))
+        prize_lists.append(_PrizeList(gross_prize_in_words(competition.terms.format), _winners(field, 1, gross=True)))
     context = {
         "competition": competition,
         "competition_url": competition.get_absolute_url(),
