@@ -2,13 +2,14 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from matches.views import access, disputes, live, reading, scoring, setup, storing
 from matches.views.competition import access as board_access
-from matches.views.competition import board, desk, entries, groups, paper, planning
+from matches.views.competition import board, desk, entries, groups, paper, planning, regrouping
 from matches.views.competition import reading as competitions
 
 one_round = [
     path("", planning.round_page, name="competition-round"),
     path("draw/", groups.draw, name="draw"),
     path("groups/", groups.by_hand, name="groups"),
+    path("groups/move/", regrouping.regroup, name="regroup"),
     path("groups/<int:number>/", paper.paper, name="paper-card"),
     path("cards/", groups.print_cards, name="print-cards"),
 ]

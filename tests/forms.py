@@ -239,6 +239,7 @@ COMPETITIONS = [
     Form("competition-round", COMPETITION + "rounds/1/", {"part": "front"}, rival={"part": "back"}),
     Form("draw", "/competitions/{private}/rounds/1/draw/"),
     Form("groups", COMPETITION + "rounds/1/groups/", {"time_1": "09:00"}, rival={"hole_1": "10"}),
+    Form("regroup", COMPETITION + "rounds/1/groups/", {"names": "1-1-0", "to": "new"}),
     Form("print-cards", COMPETITION + "organise/"),
     Form("start-play", COMPETITION + "organise/"),
     Form("paper-card", COMPETITION + "rounds/1/groups/1/", {"1_0": "5"}),

@@ -21,7 +21,7 @@ PAGES = {
     "/competitions/{competition}/prizes/": 9,
     "/competitions/{competition}/organise/": 14,
     "/competitions/{competition}/entries/": 9,
-    "/competitions/{competition}/rounds/1/groups/": 9,
+    "/competitions/{competition}/rounds/1/groups/": 10,
     "/competitions/{competition}/rounds/1/cards/": 8,
     "/cards/": 7,
     "/cards/{card}/": 7,

@@ -10,7 +10,7 @@ from django import forms
 from clubhouse.errors import Problem
 from matches.models import Card, Competition, Entry, Stage
 from matches.models.field_scores import FieldScores
-from matches.rules.game import Status
+from matches.rules.game import MOST_PLAYERS, Status
 from matches.services.competition.groups import Draw, Order
 from matches.services.competition.roster import Roster
 
@@ -94,6 +94,10 @@ class CompetitionKind(ABC):
     def smallest_group(self, competition: Competition, stage: Stage) -> int:
         """The size of a group is a multiple of this."""
 
+    def largest_group(self, competition: Competition, stage: Stage) -> int:
+        """The most players that one card can have."""
+        return MOST_PLAYERS
+
     @abstractmethod
     def left_out_of_draw(self, roster: Roster, stage: Stage) -> dict[Entry, Status]:
         """Those who went out of the competition in an earlier round, and how."""
@@ -168,6 +172,10 @@ class CompetitionKind(ABC):
     card_title_with_round: "StrOrPromise"
     # With %(name)s and %(number)s.
     now_in_group: "StrOrPromise"
+    # On the groups page: the heading of those who are in none, and the buttons that move players to a new one or none.
+    undrawn_heading: "StrOrPromise"
+    new_group_label: "StrOrPromise"
+    no_group_label: "StrOrPromise"
 
     @abstractmethod
     def groups_counted(self, count: int) -> str:

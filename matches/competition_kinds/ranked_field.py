@@ -205,6 +205,9 @@ class RankedField(CompetitionKind):
     card_title = gettext_lazy("%(competition)s, group %(number)s")
     card_title_with_round = gettext_lazy("%(competition)s, round %(round)s, group %(number)s")
     now_in_group = gettext_lazy("%(name)s is now in group %(number)s.")
+    undrawn_heading = gettext_lazy("Not in a group")
+    new_group_label = gettext_lazy("New group")
+    no_group_label = gettext_lazy("No group")
 
     def groups_counted(self, count: int) -> str:
         return ngettext("%(count)s group.", "%(count)s groups.", count) % {"count": count}

@@ -94,6 +94,9 @@ class TeamDay(CompetitionKind):
     def smallest_group(self, competition: Competition, stage: Stage) -> int:
         return 2 * self.side_size(competition, stage)
 
+    def largest_group(self, competition: Competition, stage: Stage) -> int:
+        return self.smallest_group(competition, stage)
+
     def left_out_of_draw(self, roster: Roster, stage: Stage) -> dict[Entry, Status]:
         """Only a withdrawal outlasts its match."""
         return {
@@ -212,6 +215,9 @@ class TeamDay(CompetitionKind):
     card_title = gettext_lazy("%(competition)s, match %(number)s")
     card_title_with_round = gettext_lazy("%(competition)s, round %(round)s, match %(number)s")
     now_in_group = gettext_lazy("%(name)s is now in match %(number)s.")
+    undrawn_heading = gettext_lazy("In reserve")
+    new_group_label = gettext_lazy("New match")
+    no_group_label = gettext_lazy("To reserve")
 
     def groups_counted(self, count: int) -> str:
         return ngettext("%(count)s match.", "%(count)s matches.", count) % {"count": count}

@@ -7,14 +7,16 @@ different hole. A hole's *par* is the score expected of an expert, so a higher p
 No rule book says how to make a draw, so everything here is ours (choice). The caller decides the order of play.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import time
-from itertools import islice
+from itertools import islice, pairwise
 from math import ceil
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 MINUTES_A_DAY = 24 * 60
+_USUAL_MINUTES_APART = 10
 
 
 class TeeStart(NamedTuple):
@@ -68,3 +70,21 @@ def shotgun(groups: int, at: time, pars: Sequence[int], first_hole: int) -> list
     for_the_rest = longest_first if groups_on_every_hole else every_slot
     slots = every_slot * groups_on_every_hole + for_the_rest[:left_over]
     return [TeeStart(at, first_hole + slot) for slot in sorted(slots)]
+
+
+def next_start(starts: Sequence[TeeStart], holes: Sequence[int]) -> TeeStart | None:
+    """For a group that is added to a draw: after the last, or in a shotgun on the first hole with fewest groups.
+
+    None where no group has a time, or where it would be after midnight.
+    """
+    if not starts:
+        return None
+    minutes = sorted({start.at.hour * 60 + start.at.minute for start in starts})
+    groups_on = Counter(start.hole for start in starts)
+    if len(minutes) == 1 and len(groups_on) > 1:
+        return TeeStart(starts[0].at, min(holes, key=lambda hole: groups_on[hole]))
+    gaps = Counter(later - earlier for earlier, later in pairwise(minutes))
+    usual_gap = max(gaps, key=lambda gap: (gaps[gap], -gap), default=_USUAL_MINUTES_APART)
+    if minutes[-1] + usual_gap >= MINUTES_A_DAY:
+        return None
+    return TeeStart(time(*divmod(minutes[-1] + usual_gap, 60)), min(starts).hole)

@@ -1,12 +1,13 @@
-"""A competition's players and rounds, in a message."""
+"""A competition's players, rounds and starts, in words."""
 
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.wording.dates import clock_time
 from clubhouse.wording.lists import all_of
-from matches.models import Entry, Stage
+from matches.models import Card, Entry, Stage
 
 # With more than this, a message counts them instead of naming them.
 MOST_NAMED = 4
@@ -23,3 +24,9 @@ def in_round(sentence: str, stage: Stage) -> str:
     if not stage.competition.has_several_rounds:
         return sentence
     return _("Round %(number)s: %(sentence)s") % {"number": stage.number, "sentence": sentence}
+
+
+def start_in_words(card: Card) -> str:
+    if card.tee_time is None:
+        return _("No tee time, from hole %(hole)s") % {"hole": card.starting_hole}
+    return _("%(time)s from hole %(hole)s") % {"time": clock_time(card.tee_time), "hole": card.starting_hole}

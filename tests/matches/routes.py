@@ -17,7 +17,7 @@ ROUTES = [
     *((ONE + page, "other") for page in ("start-sheet/", "prizes/")),
     (ONE + "enter/", "other", "post"),
     *((f"{ONE}{page}/", "committee") for page in ORGANISING),
-    *((f"{ONE}{page}/", "committee", "post") for page in ("start", "reopen")),
+    *((f"{ONE}{page}/", "committee", "post") for page in ("start", "reopen", "rounds/1/groups/move")),
     ("/competitions/{private}/", "other"),
     ("/competitions/{private}/live/", "other"),
     ("/cards/{group}/", "other"),

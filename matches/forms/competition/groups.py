@@ -8,7 +8,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from clubhouse.forms.base import replace_answer
 from clubhouse.forms.fields import whole_number
+from clubhouse.wording.lists import with_commas
 from handicaps.rules.layout import CoursePart
 from matches.models import Entry, Stage
 from matches.models.competitions import MOST_GROUPS
@@ -88,8 +90,20 @@ class _PlayerLine(NamedTuple):
     box: forms.BoundField
 
 
+class _StartRow(NamedTuple):
+    """`typed_seats` are the boxes of any of its players for whom another group's number was sent."""
+
+    heading: str
+    names: str
+    start: _StartBoxes | None
+    typed_seats: list[forms.BoundField]
+
+
 class GroupsForm(forms.Form):
-    """A group number for each player, and a start for each group and for one spare."""
+    """A start for each group and for one spare, and a group number for each player.
+
+    The page moves players with `RegroupForm`, so only a script or a page from an earlier release sends their numbers.
+    """
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -105,6 +119,14 @@ class GroupsForm(forms.Form):
             self._add_seat(entry)
         for number in [*self.cards, self.spare]:
             self._add_start(number)
+        if data is not None:
+            self._keep_starts_not_sent()
+
+    def _keep_starts_not_sent(self) -> None:
+        """A group may have been made since the page was drawn. Shown again, the form must not blank its time."""
+        for name in (f"{box}_{number}" for number in self.cards for box in ("time", "hole")):
+            if name not in self.data:
+                replace_answer(self, name, self.fields[name].widget.format_value(self.fields[name].initial) or "")
 
     def _add_seat(self, entry: Entry) -> None:
         values = {"name": entry, "most": MOST_GROUPS}
@@ -147,13 +169,24 @@ class GroupsForm(forms.Form):
             blocks.append(self._block(number, [self.roster.entries[player.position] for player in card.group]))
         return [*blocks, self._block(self.spare, [])]
 
+    def rows_to_show(self) -> list[_StartRow]:
+        """Each group's start, and whatever else was sent that would otherwise be lost when the form is shown again."""
+        rows = []
+        for block in self.blocks():
+            boxes = [line.box for line in block["players"]]
+            typed_seats = [box for box in boxes if box.name in self.data and box.name in self.changed_data]
+            if block["number"] in self.cards or typed_seats or f"hole_{block['number']}" in self.data:
+                names = with_commas(line.entry for line in block["players"])
+                rows.append(_StartRow(block["heading"], names, block["start"], typed_seats))
+        return rows
+
     def _block(self, number: int, entries: list[Entry]) -> dict[str, Any]:
         competition = self.roster.competition
         players = [
             _PlayerLine(entry, team=competition.team_of(entry), box=self[f"seat_{entry.number}"]) for entry in entries
         ]
         if not number:
-            return {"number": 0, "heading": _("Not in one yet"), "start": None, "players": players}
+            return {"number": 0, "heading": competition.kind.undrawn_heading, "start": None, "players": players}
         return {
             "number": number,
             "heading": competition.kind.numbered_group % {"number": number},

@@ -95,7 +95,7 @@ def remove_entry(*, competition_id: int, number: int, by: Member) -> None:
         if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
             raise Refusal(reason)
         del roster.entries[number]
-        _drop_lone_pairs(roster)
+        drop_lone_pairs(roster)
         save_roster(roster, by)
         entry.delete()
 
@@ -206,7 +206,7 @@ def free_pair(roster: Roster) -> int:
     return next(number for number in count(1) if number not in used)
 
 
-def _drop_lone_pairs(roster: Roster) -> None:
+def drop_lone_pairs(roster: Roster) -> None:
     for first, *partners in sides_of(roster.entries.values()).values():
         if not partners:
             first.pair = None

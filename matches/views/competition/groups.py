@@ -1,7 +1,9 @@
 """The draw, groups by hand, and their cards on paper."""
 
 from functools import partial
+from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -17,6 +19,7 @@ from matches.services.competition.running import prepare_cards
 from matches.views.competition.access import organisers_view
 from matches.views.competition.changes import draw_in_words
 from matches.views.competition.effects import changes_said
+from matches.views.competition.group_tiles import GroupSheet
 from matches.views.links import link_of
 from matches.working.scorecard import Scorecard
 
@@ -60,8 +63,32 @@ def by_hand(request: Request, competition: Competition, stage: Stage) -> HttpRes
     heading = competition.kind.groups_heading
     if competition.has_several_rounds:
         heading = competition.kind.groups_heading_for_round % {"number": stage.number}
-    context = {"competition": competition, "form": form, "heading": heading}
-    return render(request, "matches/competition/groups.html", context)
+    sheet = GroupSheet(roster, stage)
+    context = {
+        "competition": competition,
+        "stage": stage,
+        "form": form,
+        "heading": heading,
+        "undrawn": sheet.undrawn(),
+        "groups": sheet.groups(),
+        "chosen": numbers_in(request.GET, "chosen"),
+    }
+    return render(request, "matches/competition/groups.html", context | _last_change(request))
+
+
+def _last_change(request: Request) -> dict[str, Any]:
+    """The page is long, so its messages go in the bar that stays in view, in place of at the top.
+
+    The address says who moved and how to swap them back. That is news only for as long as there is a message.
+    """
+    said = list(messages.get_messages(request))
+    has_changed = any(message.level == messages.SUCCESS for message in said)
+    return {
+        "messages": [],
+        "said": said,
+        "moved": numbers_in(request.GET, "moved") if has_changed else [],
+        "swap_back": request.GET.getlist("back")[:2] if has_changed else [],
+    }
 
 
 @organisers_view
