@@ -17,10 +17,12 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.identity import duplicates
         from clubhouse.member_data.held_by_clubhouse import MEMBER_DATA
         from clubhouse.models import HolePicture
+        from clubhouse.registry.home import HomeSource
         from clubhouse.services import orphans, pictures
         from clubhouse.undo.courses import CoursesUndo
         from clubhouse.undo.members import MembersUndo
         from clubhouse.undo.memory import MemoryUndo
+        from clubhouse.views import join_requests
         from clubhouse.wording import formats
 
         formats.use_for_every_language()
@@ -45,6 +47,7 @@ class ClubhouseConfig(AppConfig):
                 about=gettext_lazy("People, rounds and games that may be here twice."),
             )
         )
+        registry.home_sources.append(HomeSource(join_requests.home_items))
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

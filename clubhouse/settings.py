@@ -33,6 +33,7 @@ REQUESTS_A_MINUTE = {
     "sign-in": 240,
     "chess-calculator": 240,
     "forgotten-password": 30,
+    "join": 120,
     "competition-live": 12_000,
 }
 # Of those, to any one page of these routes.

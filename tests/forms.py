@@ -23,6 +23,7 @@ from tests.ratings import club as chess
 
 NEW_PASSWORD = "a-long-walk-spoiled"
 NEW_PASSWORDS = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+FIRST_PASSWORDS = {"password": NEW_PASSWORD, "password_again": NEW_PASSWORD}
 COMPETITION, EVENT = "/competitions/{competition}/", "/chess/events/{chess_event}/"
 CHESS_LIST, CHESS_GAME = "/chess/lists/{chess_list}/", "/chess/games/{chess_game}/"
 ADMIN = "/admin/clubhouse/"
@@ -177,6 +178,10 @@ ACCOUNTS = [
     Form("forgotten-password", "/password/forgotten/", {"name": "Ann Lee"}, by=None),
     Form("choose-password", "/{link}/", NEW_PASSWORDS, by=None, first=a_password_link),
     Form("change-password", "/account/password/", {"old_password": build.PASSWORD, **NEW_PASSWORDS}),
+    Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
+    Form("join-link", "/members/join-link/"),
+    Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
+    Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),
     Form("merge-member", "/members/{member}/merge/?other={bob}"),
     Form("anonymise-member", "/members/{member}/anonymise/", {"name": "Ann Lee"}),
     Form("import", "/import/members/", {"pasted": "name\nEve Hart"}),

@@ -4,12 +4,12 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.password_validation import validate_password
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from clubhouse.forms.fields import NameField
+from clubhouse.forms.accounts import NewPasswordForm
+from clubhouse.forms.fields import HandicapField, NameField
 from clubhouse.models import Club
 
 # A script that was written before these settings existed does not send them, and they stay as they are.
@@ -67,7 +67,7 @@ class ClubForm(forms.ModelForm):
             raise forms.ValidationError(_("Keep at least one sport ticked."))
 
 
-class SetupForm(forms.Form):
+class SetupForm(NewPasswordForm):
     club_name = NameField(label=gettext_lazy("Club's name"), max_length=100)
     sports = forms.ChoiceField(
         label=gettext_lazy("What does the club play?"),
@@ -85,24 +85,19 @@ class SetupForm(forms.Form):
     email = forms.EmailField(
         label=gettext_lazy("Your email"), required=False, max_length=254, help_text=gettext_lazy("Optional.")
     )
-    password = forms.CharField(
-        label=gettext_lazy("Choose a password"),
-        strip=False,
-        help_text=gettext_lazy("At least 8 characters."),
-        validators=[validate_password],
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
-    )
-    password_again = forms.CharField(
-        label=gettext_lazy("The password again"),
-        strip=False,
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    starting_handicap = HandicapField(
+        label=gettext_lazy("Your handicap"),
+        required=False,
+        help_text=gettext_lazy("Optional, such as 18.4 or +1.2. It stands until you have enough scores here."),
     )
 
-    def clean_password_again(self) -> str:
-        again: str = self.cleaned_data["password_again"]
-        if self.cleaned_data.get("password", again) != again:
-            raise forms.ValidationError(_("The two passwords are different."))
-        return again
+    field_order = ["club_name", "sports", "time_zone", "name", "starting_handicap", "email"]
+
+    def clean(self) -> None:
+        # The box is hidden from a club that plays no golf, so whatever is left in it is neither checked nor saved.
+        if not self.plays("golf"):
+            self.errors.pop("starting_handicap", None)
+            self.cleaned_data["starting_handicap"] = None
 
     def answers(self) -> dict[str, Any]:
         given = {name: value for name, value in self.cleaned_data.items() if name not in ("password_again", "sports")}

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 
 from axes.models import AccessAttempt
 from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
+from clubhouse.identity.earlier_names import other_names_of
 from clubhouse.member_data.declarations import DownloadSheet, Erasure, MemberData, RowsAboutMember, RowsByMember
 from clubhouse.member_data.download import sheet_of
 from clubhouse.member_data.mentions import admin_log_of
-from clubhouse.models import Member
+from clubhouse.models import JoinRequest, Member
+from clubhouse.rules.written_names import untitled_key
 from clubhouse.signin import throttled_names_of
 
 
@@ -24,9 +26,24 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
     yield sheet_of("changes-to-details", admin_log_of(member), without=["content_type", "object_id", "action_flag"])
 
 
+def _delete_requests_to_join(erasure: Erasure) -> None:
+    """One that was not approved points at no member, and is known only by its name."""
+    names = {untitled_key(name) for name in (erasure.member.name, *other_names_of(erasure.member))}
+    theirs = [each for each in JoinRequest.objects.filter(member=None) if untitled_key(each.name) in names]
+    JoinRequest.objects.filter(pk__in=[each.pk for each in theirs]).delete()
+    if count := sum(each.is_waiting for each in theirs):
+        words = ngettext(
+            "%(count)s request to join in their name was deleted.",
+            "%(count)s requests to join in their name were deleted.",
+            count,
+        )
+        erasure.notes.append(words % {"count": count})
+
+
 @contextmanager
 def anonymising(erasure: Erasure) -> Iterator[None]:
     _failed_sign_ins(erasure.member).delete()
+    _delete_requests_to_join(erasure)
     yield
 
 
@@ -37,6 +54,10 @@ MEMBER_DATA = MemberData(
         "clubhouse.ImportChange.member": RowsAboutMember(
             "changes-by-imports", without=["model", "record_id"], private=True
         ),
+        "clubhouse.JoinRequest.member": RowsAboutMember(
+            "requests-to-join", without=["gave_email"], private=True, label=gettext_lazy("Requests to join")
+        ),
+        "clubhouse.JoinRequest.answered_by": RowsByMember("Answered a request to join"),
         "clubhouse.OtherMemberName.member": RowsAboutMember(
             "other-names", private=True, label=gettext_lazy("Other names")
         ),

@@ -1,6 +1,7 @@
 from clubhouse.models.club import Club
 from clubhouse.models.courses import Course, Hole, HolePicture, Tee
 from clubhouse.models.imports import DistinctPair, Import, ImportChange
+from clubhouse.models.joining import JoinLink, JoinRequest
 from clubhouse.models.left_out import LeftOutRow, SkippedRows
 from clubhouse.models.members import Gender, Member, Role
 from clubhouse.models.other_names import ForgottenName, OtherCourseName, OtherMemberName, OtherName, StatedDetails
@@ -15,6 +16,8 @@ __all__ = [
     "HolePicture",
     "Import",
     "ImportChange",
+    "JoinLink",
+    "JoinRequest",
     "LeftOutRow",
     "Member",
     "OtherCourseName",

@@ -1,6 +1,7 @@
 """Setting a club up."""
 
 import secrets
+from decimal import Decimal
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
@@ -39,6 +40,7 @@ def set_up_club(
     password: str,
     plays_golf: bool = True,
     plays_chess: bool = True,
+    starting_handicap: Decimal | None = None,
 ) -> Member:
     club = Club.objects.select_for_update().get()
     if not opens_setup(club, key):
@@ -51,6 +53,8 @@ def set_up_club(
     namesakes = MemberRegister().called(name)
     admin = namesakes[0] if len(namesakes) == 1 else Member(name=name)
     admin.role, admin.is_active, admin.email = Role.ADMIN, True, email or admin.email
+    if starting_handicap is not None:
+        admin.starting_handicap = starting_handicap
     admin.set_password(password)
     save_members([admin])
     return admin

@@ -4,8 +4,14 @@ from clubhouse import registry
 from clubhouse.models import Import
 from clubhouse.tables.jobs import Answers, Job
 from tests import build
+from tests.clubhouse import joining
 
 ROUTES = [
+    ("/join/{join_key}/", "stranger"),
+    ("/joining/{join_request_key}/", "stranger"),
+    ("/members/join-link/", "admin"),
+    ("/members/requests/", "admin"),
+    ("/members/requests/{join_request}/", "admin"),
     ("/members/{member}/data/", ("owner", "admin")),
     ("/members/{member}/merge/", "admin"),
     ("/members/{member}/anonymise/", "admin"),
@@ -30,4 +36,7 @@ def things(cast):
     job = Job.create(kind=registry.kinds["rounds"], source="mine.csv", chunks=[b"date,score\n"], by=cast.ann)
     job.start(Answers())
     build.load("rounds", "member,date,course,tee,score\nAnn Lee,2020-05-01,Heath,White,95", by=cast.ann)
-    return {"job": job.token, "past_import": Import.objects.latest("id").pk}
+    joining.asked("Fay Moss", email="fay@example.org")
+    asked = joining.asked("Bob Young")
+    named = {"join_key": joining.link_key(), "join_request": asked.pk, "join_request_key": asked.key}
+    return named | {"job": job.token, "past_import": Import.objects.latest("id").pk}

@@ -66,6 +66,13 @@ class TestSetup:
         admin = [client.get(f"/admin/{page}") for page in ("", "clubhouse/member/add/", "clubhouse/club/1/change/")]
         assert not re.search("course|handicap", " ".join(text(page, "main") for page in [home, *admin]), re.IGNORECASE)
 
+    @pytest.mark.parametrize(
+        ("sports", "typed", "stored"), [("golf", "+1,2", "-1.2"), ("both", "", "None"), ("chess", "none of it", "None")]
+    )
+    def test_it_asks_a_golfers_handicap(self, db, client, sports, typed, stored):
+        self.set_up(client, f"/setup/{setup_key()}/", sports=sports, starting_handicap=typed)
+        assert str(Member.objects.get().starting_handicap) == stored
+
     def test_a_weak_password_changes_nothing_and_keeps_the_answers(self, db, client):
         page = self.set_up(client, f"/setup/{setup_key()}/", password="golf", password_again="golf")
         assert "too short" in text(page)

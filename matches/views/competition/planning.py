@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from clubhouse.pages.qr_codes import link_with_code
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
 from clubhouse.services.members import require_committee
@@ -16,7 +17,6 @@ from matches.models import Competition, Stage
 from matches.services.competition import planning
 from matches.views.competition.access import organisers_view
 from matches.views.competition.effects import changes_said
-from matches.views.links import link_with_code
 
 
 def new_competition(request: Request) -> HttpResponse:

@@ -1,0 +1,61 @@
+"""Asking for a sign-in. Nothing here reads the members, so no answer can say who is one."""
+
+import secrets
+from decimal import Decimal
+
+from django.contrib.auth.hashers import check_password, make_password
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from clubhouse.errors import Problem, Refusal
+from clubhouse.models import JoinRequest
+from clubhouse.rules.names import fold
+from clubhouse.services.joining.link import locked_link, opens_joining
+from clubhouse.signin import MOST_CANDIDATES
+
+MOST_WAITING = 300
+MOST_WAITING_OF_ONE_NAME = 3
+
+
+def request_made_with(typed: str, password: str) -> JoinRequest | None:
+    """The latest request under this name or email that has this password."""
+    key = fold(typed)
+    theirs = JoinRequest.objects.kept().filter(Q(name_key=key) | Q(email__iexact=key)).select_related("member")
+    latest = theirs.order_by("-pk")[:MOST_CANDIDATES] if key else []
+    return next((each for each in latest if check_password(password, each.password)), None)
+
+
+def ask_to_join(
+    *, key: str, name: str, password: str, email: str = "", starting_handicap: Decimal | None = None, note: str = ""
+) -> tuple[JoinRequest, bool]:
+    """Returns the request, and whether it is new. The same name and password again is the same request."""
+    # Hashing is slow, so it is done before the lock is taken.
+    earlier = request_made_with(name, password)
+    if earlier and (earlier.is_waiting or earlier.password_works):
+        return earlier, False
+    request = JoinRequest(
+        name=name, email=email, starting_handicap=starting_handicap, note=note, password=make_password(password)
+    )
+    with transaction.atomic():
+        locked_link()
+        if not opens_joining(key):
+            raise Refusal(_("This link has just been switched off. Ask the club for the new one."))
+        JoinRequest.objects.lapsed().delete()
+        waiting = list(JoinRequest.objects.waiting().values_list("name_key", "code"))
+        _require_room(name, [name_key for name_key, _code in waiting])
+        request.code = _code_other_than({code for _name_key, code in waiting})
+        request.save()
+    return request, True
+
+
+def _require_room(name: str, waiting_names: list[str]) -> None:
+    if len(waiting_names) >= MOST_WAITING:
+        raise Refusal(_("Too many requests are waiting. Tell one of the club's admins, and try again later."))
+    if waiting_names.count(fold(name)) >= MOST_WAITING_OF_ONE_NAME:
+        problem = _("Several requests in this name are already waiting. Ask one of the club's admins to answer them.")
+        raise Refusal(Problem(problem, "name"))
+
+
+def _code_other_than(taken: set[str]) -> str:
+    return secrets.choice([code for code in map(str, range(1000, 10000)) if code not in taken])
