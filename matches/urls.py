@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from matches.views import access, disputes, live, reading, scoring, setup, storing
 from matches.views.competition import access as board_access
-from matches.views.competition import board, desk, entries, groups, paper, planning, regrouping
+from matches.views.competition import board, desk, entries, groups, own_entry, paper, planning, regrouping, start_sheet
 from matches.views.competition import reading as competitions
 
 one_round = [
@@ -19,9 +19,11 @@ one_competition: list[URLPattern | URLResolver] = [
     path("live/", board.live, name="competition-live"),
     path("tv/", board.television, name="television"),
     path("players/<int:number>/", competitions.player_card, name="competition-player"),
-    path("start-sheet/", competitions.start_sheet, name="start-sheet"),
+    path("start-sheet/", start_sheet.start_sheet, name="start-sheet"),
     path("prizes/", competitions.prizes, name="prizes"),
     path("enter/", entries.enter, name="enter"),
+    path("my-entry/", own_entry.take_out_page, name="take-entry-out"),
+    path("my-entry/back/", own_entry.put_back, name="put-entry-back"),
     path("organise/", desk.desk, name="desk"),
     path("progress/", desk.progress, name="progress"),
     path("start/", desk.start, name="start-play"),

@@ -34,7 +34,7 @@ class Form:
     """`route` names where it is posted to, and `page` is where it is. The club is that of `routes.things`.
 
     `first` readies the club, and may return more names for the page and the answers. A form that edits something has
-    `rival`: answers that someone else might save on the same page.
+    `rival`: answers that someone else might save on the same page. `before` is what the same browser does first.
     """
 
     route: str
@@ -43,6 +43,7 @@ class Form:
     by: str | None = "admin"
     first: Callable | None = None
     rival: dict | None = None
+    before: Callable | None = None
 
 
 class OpenForm:
@@ -50,6 +51,8 @@ class OpenForm:
 
     def __init__(self, form, client, named):
         self.client, self.named = client, named
+        if form.before:
+            form.before(client, named)
         page = client.get(form.page.format_map(named), follow=True)
         self.route, self.url = form.route, page.request["PATH_INFO"] + "?" + page.request["QUERY_STRING"]
         self.read(page)
@@ -131,6 +134,10 @@ def some_scores(cast, named):
 def a_closed_competition(cast, named):
     some_scores(cast, named)
     days.close(Competition.objects.get(pk=named["competition"]), cast.carol)
+
+
+def take_own_entry_out(client, named):
+    client.post(COMPETITION.format_map(named) + "my-entry/")
 
 
 def a_pairs_competition(cast, named):
@@ -235,6 +242,8 @@ CARDS = [
 COMPETITIONS = [
     Form("new-competition", "/competitions/new/", {"name": "Medal"}),
     Form("enter", "/competitions/{private}/"),
+    Form("take-entry-out", COMPETITION + "my-entry/", by="ann"),
+    Form("put-entry-back", COMPETITION + "my-entry/", by="ann", before=take_own_entry_out),
     Form("change-competition", COMPETITION + "change/", {"name": "Autumn Cup"}, rival={"prizes": "5"}),
     Form("share-board", "/competitions/{private}/share/"),
     Form("add-players", COMPETITION + "entries/add/", {"guests": "Hal, 12"}),

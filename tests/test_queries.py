@@ -17,7 +17,7 @@ PAGES = {
     "/competitions/": 5,
     "/competitions/{competition}/": 13,
     "/competitions/{competition}/live/": 11,
-    "/competitions/{competition}/start-sheet/": 9,
+    "/competitions/{competition}/start-sheet/": 10,
     "/competitions/{competition}/prizes/": 9,
     "/competitions/{competition}/organise/": 14,
     "/competitions/{competition}/entries/": 9,

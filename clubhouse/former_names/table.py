@@ -258,6 +258,7 @@ MOVED = {
     "matches.people": "matches.member_data",
     "matches.forms.competition.seen:SeenForm": "clubhouse.forms.base:SeenForm",
     "matches.services.scoring:settle": "matches.services.disputes:settle",
+    "matches.views.competition.reading:start_sheet": "matches.views.competition.start_sheet:start_sheet",
     "matches.views.competition.groups:paper": "matches.views.competition.paper:paper",
     "matches.views.scoring:live": "matches.views.live:live",
     "matches.views.scoring:pick": "matches.views.disputes:pick",

@@ -3,13 +3,15 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from matches.rules.game import Status
-from matches.working.entries import start_in_words
+from matches.working.entries import group_and_start, group_name, start_in_words
 from matches.working.play import STATUSES, points_in_brief
 from matches.working.progress import progress_in_words
 from matches.working.score_cells import ScoreCell
 from matches.working.scorecard import tee_and_strokes
 
 register = template.Library()
+register.filter(group_and_start)
+register.filter(group_name)
 register.filter(points_in_brief)
 register.filter(progress_in_words)
 register.filter(start_in_words)

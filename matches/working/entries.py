@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from clubhouse.wording.dates import clock_time
 from clubhouse.wording.lists import all_of
-from matches.models import Card, Entry, Stage
+from matches.models import Card, Competition, Entry, Stage
 
 # With more than this, a message counts them instead of naming them.
 MOST_NAMED = 4
@@ -30,3 +30,12 @@ def start_in_words(card: Card) -> str:
     if card.tee_time is None:
         return _("No tee time, from hole %(hole)s") % {"hole": card.starting_hole}
     return _("%(time)s from hole %(hole)s") % {"time": clock_time(card.tee_time), "hole": card.starting_hole}
+
+
+def group_name(card: Card, competition: Competition) -> str:
+    return competition.kind.numbered_group % {"number": card.number}
+
+
+def group_and_start(card: Card, competition: Competition) -> str:
+    # Translators: as in "Group 5 · 08:40 from hole 1".
+    return _("%(group)s · %(start)s") % {"group": group_name(card, competition), "start": start_in_words(card)}

@@ -138,7 +138,7 @@ def test_a_twelve_hour_clock_changes_neither_the_order_of_the_start_sheet_nor_th
     exported = build.export_text("entries")
     use_twelve_hour_clock()
     sheet = organiser.get(f"{day.get_absolute_url()}start-sheet/")
-    assert pages.texts(sheet, ".start-sheet tbody th") == ["12:55 PM", "1:05 PM"]
+    assert pages.texts(sheet, ".start-sheet tbody th strong") == ["12:55 PM", "1:05 PM"]
     with Club.current().conventions.applied():
         assert build.export_text("entries") == exported
     assert ",13:05," in exported

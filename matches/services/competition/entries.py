@@ -71,14 +71,19 @@ def _add(roster: Roster, drafts: Sequence[Entry]) -> int:
             competition.entries_taken += 1
             draft.competition, draft.number = competition, competition.entries_taken
             roster.entries[draft.number] = draft
-    if len(roster.entries) > MOST_ENTRIES or competition.entries_taken > MOST_EVER_TAKEN:
+    require_room(roster)
+    return len(roster.entries) - before
+
+
+def require_room(roster: Roster) -> None:
+    """Call it once the new entries are in the roster."""
+    if len(roster.entries) > MOST_ENTRIES or roster.competition.entries_taken > MOST_EVER_TAKEN:
         words = ngettext(
             "A competition can have %(count)s player at most.",
             "A competition can have %(count)s players at most.",
             MOST_ENTRIES,
         )
         raise Refusal(words % {"count": MOST_ENTRIES})
-    return len(roster.entries) - before
 
 
 def _identity(entry: Entry) -> int | str:
@@ -87,17 +92,21 @@ def _identity(entry: Entry) -> int | str:
 
 def remove_entry(*, competition_id: int, number: int, by: Member) -> None:
     with locked_roster(competition_id) as roster:
-        entry = roster.entry(number)
-        if not by.is_committee and entry.member != by:
-            raise PermissionDenied(_("Only the player and the committee can take an entry out."))
-        if not by.is_committee and not roster.competition.takes_entries:
-            raise Refusal(_("Entries have closed, so ask the organiser to take you out."))
-        if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
-            raise Refusal(reason)
-        del roster.entries[number]
-        drop_lone_pairs(roster)
-        save_roster(roster, by)
-        entry.delete()
+        take_out(roster, roster.entry(number), by)
+
+
+def take_out(roster: Roster, entry: Entry, by: Member) -> None:
+    """Call it under the roster's lock. It saves the roster."""
+    if not by.is_committee and entry.member != by:
+        raise PermissionDenied(_("Only the player and the committee can take an entry out."))
+    if not by.is_committee and not roster.competition.takes_entries:
+        raise Refusal(_("Entries have closed, so ask the organiser to take you out."))
+    if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
+        raise Refusal(reason)
+    del roster.entries[entry.number]
+    drop_lone_pairs(roster)
+    save_roster(roster, by)
+    entry.delete()
 
 
 def change_entry(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from django.contrib import messages
@@ -30,6 +31,7 @@ from matches.services.competition.roster import Roster
 from matches.services.competition.running import start_play
 from matches.views.competition.access import organisers_view
 from matches.views.competition.closing_message import closing_in_words
+from matches.views.competition.finding import found_context
 from matches.views.competition.reprinting import reprint_context
 from matches.views.same_round import question_for, same_round_answers
 from matches.working.board import competition_in_words
@@ -50,6 +52,7 @@ class _RoundPlan:
     # The names of those who are in no group.
     undrawn: str
     has_scores: bool
+    is_printed: bool
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,11 @@ class _GroupLine:
 @organisers_view
 def desk(request: Request, competition: Competition) -> HttpResponse:
     roster = Roster.read(competition)
+    found = found_context(roster, request.GET.get("find", ""))
+    if request.htmx and "find" in request.GET:
+        return render(request, "matches/competition/partials/found_players.html", found)
+    plans = [_plan(roster, stage) for stage in competition.rounds]
+    progress = _progress_context(competition)
     handicaps = handicaps_now(roster)
     no_handicap = [entry for entry, handicap in handicaps.items() if handicap is None and not competition.is_scratch]
     context = {
@@ -74,10 +82,22 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
         "no_handicap_links": _links_with_commas([_entry_link(entry) for entry in no_handicap[:_MOST_LINKED]]),
         "no_handicap_others": len(no_handicap[_MOST_LINKED:]),
         "no_partner": with_commas(_lacking_a_partner(roster)),
-        "plans": [_plan(roster, stage) for stage in competition.rounds],
+        "plans": plans,
+        **_next_step(plans, progress["groups"], request.club.today()),
         "first_day_has_come": competition.rounds[0].played_on <= request.club.today(),
     }
-    return render(request, "matches/competition/desk.html", context | _progress_context(competition))
+    return render(request, "matches/competition/desk.html", context | found | progress)
+
+
+def _next_step(plans: Sequence[_RoundPlan], groups: Sequence[_GroupLine], today: date) -> dict[str, Any]:
+    """The current round is the first with scores still to come, unless a later round's day has come since."""
+    counting = [plan for plan in plans if not plan.stage.abandoned] or plans
+    still_out = {group.stage for group in groups if not (group.report.complete or group.report.card.finished_at)}
+    latest_day = max((plan.stage.played_on for plan in counting if plan.stage.played_on <= today), default=date.min)
+    to_play = [plan for plan in counting if not plan.is_drawn or plan.stage in still_out]
+    current = next((plan for plan in to_play if plan.stage.played_on >= latest_day), counting[-1])
+    is_over = current not in to_play or current.stage.played_on < today
+    return {"current_plan": current, "is_ready_to_close": current is counting[-1] and current.has_scores and is_over}
 
 
 def _lacking_a_partner(roster: Roster) -> list[Entry]:
@@ -95,6 +115,7 @@ def _plan(roster: Roster, stage: Stage) -> _RoundPlan:
         groups_counted=roster.competition.kind.groups_counted(groups),
         undrawn=with_commas(roster.undrawn(stage)),
         has_scores=roster.has_scores(stage),
+        is_printed=any(card.as_printed for card in roster.groups(stage)),
     )
 
 

@@ -24,6 +24,7 @@ from matches.services.competition.entry_strokes import EntryStrokes, strokes_now
 from matches.services.competition.roster import Roster
 from matches.views.competition.access import members_view, organisers_view
 from matches.views.competition.effects import changes_said
+from matches.views.competition.own_entry import forget_former_entry, take_out_and_say_so
 
 
 @dataclass(frozen=True)
@@ -39,43 +40,31 @@ def enter(request: Request, competition: Competition) -> HttpResponse:
     form = EnterForm(request.POST, competition=competition, me=request.user)
     with refusals_said(request):
         if "withdraw" in request.POST:
-            _take_own_entry_out(request, competition)
+            take_out_and_say_so(request, competition)
         elif form.is_valid():
             has_changed = entries.enter(competition_id=competition.pk, partners=form.partners(), by=request.user)
+            forget_former_entry(request, competition)
             _say_entered(request, competition, has_changed=has_changed)
         else:
             messages.error(request, _("That partner is not a member. Choose again."))
     return redirect(competition)
 
 
-def _own_side(request: Request, competition: Competition) -> tuple[Entry | None, str]:
-    """The member's entry, and their partners' names."""
+def _own_partners(request: Request, competition: Competition) -> str:
     own = competition.entries.filter(member=request.user).first()
     if not own or not own.pair:
-        return own, ""
-    return own, names_of(competition.entries.filter(pair=own.pair).exclude(pk=own.pk).select_related("member"))
+        return ""
+    return names_of(competition.entries.filter(pair=own.pair).exclude(pk=own.pk).select_related("member"))
 
 
 def _say_entered(request: Request, competition: Competition, *, has_changed: bool) -> None:
-    _own, partners = _own_side(request, competition)
+    partners = _own_partners(request, competition)
     if not has_changed:
         messages.info(request, _("Nothing changed, because you were already entered."))
     elif partners:
         messages.success(request, _("Your entry is in, with %(partners)s.") % {"partners": partners})
     else:
         messages.success(request, _("Your entry is in."))
-
-
-def _take_own_entry_out(request: Request, competition: Competition) -> None:
-    own, partners = _own_side(request, competition)
-    if own is None:
-        messages.info(request, _("Nothing changed, because you were not entered."))
-        return
-    entries.remove_entry(competition_id=competition.pk, number=own.number, by=request.user)
-    if partners:
-        messages.success(request, _("Your entry is taken out. Still entered: %(partners)s.") % {"partners": partners})
-    else:
-        messages.success(request, _("Your entry is taken out."))
 
 
 @organisers_view

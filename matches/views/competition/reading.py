@@ -1,10 +1,7 @@
 """The list of competitions, and the pages of one that only show it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import time
-from string import ascii_uppercase
 from typing import Any
 
 from django.db.models import Count, Exists, Min, OuterRef
@@ -13,13 +10,11 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import pgettext
 
-from clubhouse.models import Member
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.requests import Request
 from matches.models import Card, Competition, Entry
-from matches.models.field_scores import FieldScores, ScoredCard
+from matches.models.field_scores import FieldScores
 from matches.rules.field import prize_winners
-from matches.rules.lines import BallLine
 from matches.services.competition.boards import read_field
 from matches.views.competition.access import members_view, public_view
 from matches.views.competition.board import has_gross
@@ -35,16 +30,6 @@ _COMPETITIONS_ON_HOME_PAGE = 3
 class _ListedCompetition:
     competition: Competition
     terms: str
-
-
-@dataclass(frozen=True)
-class _StartLine:
-    """One group on the start sheet. `my_ball` is the key of the reader's ball, if they are in it."""
-
-    card: Card
-    hole: str
-    lines: Sequence[BallLine]
-    my_ball: str
 
 
 @dataclass(frozen=True)
@@ -107,43 +92,6 @@ def _round_played(competition: Competition, entry: Entry, card: Card) -> dict[st
     if not competition.kind.shows_opponents:
         players = [player for player in players if player["line"].ball.side == entry.side]
     return {"card": card, "scorecard": scorecard, "players": players}
-
-
-@members_view
-def start_sheet(request: Request, competition: Competition) -> HttpResponse:
-    """Who goes out when, and from which hole."""
-    groups_by_round = dict(zip(competition.rounds, read_field(competition).rounds, strict=True))
-    stages, today = competition.rounds, request.club.today()
-    if not competition.closed_at and stages[-1].played_on >= today:
-        # Today's tee times come before yesterday's.
-        stages = sorted(stages, key=lambda stage: stage.played_on < today)
-    lettered = competition.kind.letters_shared_starts
-    rounds = [(stage, _start_lines(groups_by_round[stage], request.user, lettered=lettered)) for stage in stages]
-    context = {"competition": competition, "terms": competition_in_words(competition), "rounds": rounds}
-    return render(request, "matches/competition/start_sheet.html", context)
-
-
-def _start_lines(groups: list[ScoredCard], me: Member, *, lettered: bool) -> list[_StartLine]:
-    """Groups that share a hole in a shotgun go off as A, then B. Those with no tee time come last."""
-    groups_at_start = Counter((each.card.tee_time, each.card.starting_hole) for each in groups)
-    gone_from_start: Counter[object] = Counter()
-    lines = []
-    for scored in sorted(groups, key=lambda each: (each.card.tee_time or time.max, each.card.number)):
-        card = scored.card
-        start = (card.tee_time, card.starting_hole)
-        hole = str(card.starting_hole)
-        if lettered and card.tee_time and groups_at_start[start] > 1:
-            hole += ascii_uppercase[gone_from_start[start] % len(ascii_uppercase)]
-        gone_from_start[start] += 1
-        lines.append(_StartLine(card=card, hole=hole, lines=scored.net.lines, my_ball=_ball_of(me, card)))
-    return lines
-
-
-def _ball_of(member: Member, card: Card) -> str:
-    for key, players in card.balls.items():
-        if any(player.member_id == member.pk for player in players):
-            return key
-    return ""
 
 
 @members_view
