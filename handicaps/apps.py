@@ -6,9 +6,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubhouse import registry
+from clubhouse.registry.home import HomeSource
 
 Link = partial(registry.Link, sport="golf")
-Panel = partial(registry.Panel, sport="golf")
 MemberColumn = partial(registry.MemberColumn, sport="golf")
 
 
@@ -45,7 +45,7 @@ class HandicapsConfig(AppConfig):
             Link(_("Correct past rounds"), "correct-tee", role="committee"),
         ]
         registry.home_actions.append(Link(_("Log a round"), "log-round"))
-        registry.home_panels.append(Panel("handicaps/partials/home.html", home.panel))
+        registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         registry.member_columns.append(
             MemberColumn(
                 "handicap",

@@ -5,16 +5,15 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubhouse import registry
+from clubhouse.registry.home import HomeSource
 
 Link = partial(registry.Link, sport="golf")
-Panel = partial(registry.Panel, sport="golf")
 
 
 class MatchesConfig(AppConfig):
     name = "matches"
 
     def ready(self) -> None:
-        from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
         from matches import sample
         from matches.competition_kinds.ranked_field import RankedField
@@ -26,11 +25,9 @@ class MatchesConfig(AppConfig):
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
-        from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
-        from matches.views import reading
-        from matches.views.competition import reading as competition_pages
+        from matches.views import home
 
         competition_kinds += [RankedField(), TeamDay()]
         registry.add_kinds(cards.KIND, results.KIND, competitions.STANDINGS, competitions.ENTRIES)
@@ -44,10 +41,7 @@ class MatchesConfig(AppConfig):
             Link(_("Match play"), "match-rules", role="admin", about=_("Whether it counts for handicaps."))
         )
         registry.setup_questions.append(MatchRulesForm)
-        # A game in play matters more than anything else on the home page.
-        registry.home_panels.insert(0, Panel("matches/partials/home.html", reading.home_panel))
-        registry.home_panels.append(Panel("matches/competition/partials/home.html", competition_pages.home_panel))
-        partner_finders["golf"] = recent_partners
+        registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

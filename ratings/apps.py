@@ -2,7 +2,8 @@ from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
 from clubhouse import registry
-from clubhouse.registry import Link, Panel
+from clubhouse.registry import Link
+from clubhouse.registry.home import HomeSource
 
 
 class RatingsConfig(AppConfig):
@@ -21,8 +22,7 @@ class RatingsConfig(AppConfig):
         registry.add_kinds(players.STARTS, games.KIND, players.RATINGS)
         about = _("Ratings, games, events and the calculator.")
         registry.navigation.append(Link(_("Chess"), "chess", "chess", about=about, sport="chess"))
-        registry.home_panels.append(Panel("ratings/partials/home.html", home.ratings_panel, sport="chess"))
-        registry.home_panels.insert(0, Panel("ratings/partials/to_confirm.html", home.waiting_panel, sport="chess"))
+        registry.home_sources.append(HomeSource(home.home_items, sport="chess"))
         registry.member_sections.append(Link(_("Chess"), "chess-player", sport="chess"))
         partner_finders["chess"] = opponents.recent_opponents
         registry.help_topics.update(TOPICS)

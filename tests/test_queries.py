@@ -13,7 +13,7 @@ from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 15,
+    "/": 21,
     "/competitions/": 5,
     "/competitions/{competition}/": 13,
     "/competitions/{competition}/live/": 11,

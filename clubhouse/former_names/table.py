@@ -6,6 +6,13 @@ A row is for a whole module (`a.module`), a name in one (`a.module:name`) or a m
 
 MOVED = {
     # clubhouse
+    "handicaps.apps:Panel": "clubhouse.former_names.retired.home:GolfPanel",
+    "matches.apps:Panel": "clubhouse.former_names.retired.home:GolfPanel",
+    "handicaps.views.home:panel": "clubhouse.former_names.retired.home:handicap_panel",
+    "handicaps.views.home:ROUNDS_SHOWN": "clubhouse.former_names.retired.home:ROUNDS_SHOWN",
+    "matches.views.reading:home_panel": "clubhouse.former_names.retired.home:cards_panel",
+    "matches.views.competition.reading:home_panel": "clubhouse.former_names.retired.home:competitions_panel",
+    "ratings.views.home:waiting_panel": "clubhouse.former_names.retired.home:chess_waiting_panel",
     "clubhouse.registry:Part": "clubhouse.registry:ForOneSport",
     "clubhouse.http:M": "clubhouse.pages.parameters:M",
     "clubhouse.persons.changes:DETAILS": "clubhouse.identity.earlier_names:DETAILS",

@@ -18,6 +18,8 @@ from datetime import date, datetime
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
+from django.utils import timezone
+
 if TYPE_CHECKING:
     from clubhouse.pages.requests import Request
 
@@ -44,11 +46,12 @@ class HomeItem:
     """One line of the page, which links to `address`.
 
     `when` is the time at which it begins, happened or began to wait: an aware `datetime`, or a `date` if only the day
-    is known. An item that is more than a line names a `template`, which is drawn with `context`.
+    is known, or None if it has no date yet. An item that is more than a line names a `template`, which is drawn with
+    `context`.
     """
 
     urgency: Urgency
-    when: datetime | date
+    when: datetime | date | None
     title: str
     address: str
     detail: str = ""
@@ -60,3 +63,8 @@ class HomeItem:
 class HomeSource:
     items: Callable[[Request], Iterable[HomeItem]]
     sport: str = ""
+
+
+def when_played(day: date, recorded_at: datetime | None) -> datetime | date:
+    """For a result that has only a day. If it was recorded on that day, the time places it among the day's others."""
+    return recorded_at if recorded_at and timezone.localdate(recorded_at) == day else day

@@ -10,8 +10,10 @@ from clubhouse.views.get_started import first_steps
 def home(request: Request) -> HttpResponse:
     sources = registry.in_use(registry.home_sources, request.club)
     panels = registry.in_use(registry.home_panels, request.club)
+    actions = registry.in_use(registry.home_actions, request.club)
     context = {
         "day": arrange(item for source in sources for item in source.items(request)),
+        "actions": [link for link in actions if link.offered_to(request.user)],
         "get_started": first_steps(request),
         "panels": [(panel.template, panel.context(request)) for panel in panels],
     }

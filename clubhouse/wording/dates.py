@@ -17,6 +17,7 @@ _DAY_FIRST = {
     "no-year": pgettext_lazy("date format", "j M"),
     "weekday": pgettext_lazy("date format", "l j F Y"),
     "weekday-no-year": pgettext_lazy("date format", "l j F"),
+    "short-weekday": pgettext_lazy("date format", "D j M"),
     "month": pgettext_lazy("date format", "M Y"),
 }
 _MONTH_FIRST = {
@@ -25,13 +26,26 @@ _MONTH_FIRST = {
     "no-year": pgettext_lazy("date format", "M j"),
     "weekday": pgettext_lazy("date format", "l, F j, Y"),
     "weekday-no-year": pgettext_lazy("date format", "l, F j"),
+    "short-weekday": pgettext_lazy("date format", "D, M j"),
     "month": pgettext_lazy("date format", "M Y"),
 }
+_DAYS_WITHOUT_A_YEAR = 180
 
 
 def day_name(day: date, shape: str = "long") -> str:
     """25 December 2026, or another of the shapes above."""
     return format_date(_in_club_time(day) if isinstance(day, datetime) else day, date_pattern(shape))
+
+
+def nearby_day(day: date, today: date) -> str:
+    """As short as is clear from today: "Today", "Sat" within the coming week, "Sat 25 Dec", or "25 Dec 2024"."""
+    days_ahead = (day - today).days
+    names = {-1: _("Yesterday"), 0: _("Today"), 1: _("Tomorrow")}
+    if days_ahead in names:
+        return names[days_ahead]
+    if 0 < days_ahead < 7:
+        return format_date(day, "D")
+    return day_name(day, "short-weekday" if abs(days_ahead) < _DAYS_WITHOUT_A_YEAR else "short")
 
 
 def clock_time(at: time | datetime) -> str:

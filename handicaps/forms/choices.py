@@ -14,7 +14,7 @@ from clubhouse.models import Member
 from handicaps.forms.fields import part_choices, tees_on_offer
 from handicaps.forms.initial import usual_tee
 from handicaps.models import Round
-from handicaps.models.tees import layout_of
+from handicaps.models.tees import layout_of, part_name
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of, parts_for
 from handicaps.rules.system import System
 
@@ -31,11 +31,13 @@ class TeeChoice(AdaptiveForm):
         usual = usual_tee(member, list(tees.values()))
         choices = [(key, str(tee)) for key, tee in tees.items()]
         tee = tees[self.choose("tee", _("Course and tee"), choices, default=str(usual.pk) if usual else None)]
+        self.chosen_tee = tee
         self.course_id = tee.course_id
         whole = layout_of(tee)
         parts = part_choices(whole.rating.holes)
         self.part = CoursePart(self.choose("part", _("Holes"), parts, default=_part_that_counts(whole, system)))
         self.layout = part_of(whole, self.part)
+        self.holes_in_words = part_name(self.part, whole.rating.holes)
         if with_allowance:
             self.set_answer("allowance", query.get("allowance", "95"))
             # Translators: the percentage of a handicap that a competition gives.

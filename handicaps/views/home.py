@@ -1,22 +1,72 @@
-"""The golfer's panel on the home page."""
+"""A golfer's handicap and latest round, for the home page."""
 
+from decimal import Decimal
 from typing import Any
 
+from django.http import QueryDict
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
 from clubhouse.pages.requests import Request
-from handicaps.services.records import record_of
-from handicaps.views.charts import recent_progress
-from handicaps.views.lines import round_lines
+from clubhouse.registry.home import HomeItem, Urgency, when_played
+from clubhouse.wording.dates import nearby_day
+from handicaps.forms.choices import TeeChoice
+from handicaps.models import Round
+from handicaps.services.records import ReplayedRecord, record_of
 from handicaps.views.record import headline
+from handicaps.working.names import handicap_label
+from handicaps.working.rounds import status_of
+from handicaps.working.steps import figure
 
-ROUNDS_SHOWN = 5
 
-
-def panel(request: Request) -> dict[str, Any]:
+def home_items(request: Request) -> list[HomeItem]:
     replayed = record_of(request.user)
-    latest = list(replayed.rounds.values())[::-1][:ROUNDS_SHOWN]
-    return {
-        **headline(request, replayed),
-        "lines": round_lines(replayed, latest),
-        "trend": replayed.record.trend,
-        "chart": recent_progress(replayed.record),
-    }
+    items = [_handicap(request, replayed)]
+    if replayed.rounds:
+        items.append(_latest_round(request, replayed))
+    return items
+
+
+def _handicap(request: Request, replayed: ReplayedRecord) -> HomeItem:
+    context = headline(request, replayed) | {"trend": replayed.record.trend}
+    if context["this_morning"] is not None:
+        context |= _shots_from_usual_tee(replayed, context["this_morning"])
+    return HomeItem(
+        Urgency.STANDING,
+        when=request.club.today(),
+        title=handicap_label(replayed.record.system),
+        address=reverse("record", args=[request.user.pk]),
+        template="handicaps/partials/home.html",
+        context=context,
+    )
+
+
+def _shots_from_usual_tee(replayed: ReplayedRecord, handicap: Decimal) -> dict[str, Any]:
+    """The course handicap page starts on the same tee and holes, and shows the working."""
+    system = replayed.record.system
+    usual = TeeChoice(QueryDict(), replayed.member, system)
+    course_handicap = system.course_handicap(handicap, usual.layout.rating) if usual.layout else None
+    if usual.layout is None or course_handicap is None:
+        return {}
+    shots = course_handicap.strokes
+    return {"usual": usual, "shots": abs(shots), "gives_back": shots < 0}
+
+
+def _latest_round(request: Request, replayed: ReplayedRecord) -> HomeItem:
+    latest = list(replayed.rounds.values())[-1]
+    scored = replayed.record.scored[latest.pk]
+    if latest.gross:
+        title = _("%(score)s at %(course)s") % {"score": latest.gross, "course": latest.place}
+    else:
+        title = _("Adjusted %(score)s at %(course)s") % {"score": scored.adjusted.total, "course": latest.place}
+    details = [nearby_day(latest.played_on, request.club.today())]
+    if latest.holes_played != 18:
+        details.append(latest.extent)
+    if status := status_of(scored):
+        details.append(status)
+    elif scored.differential is not None:
+        details.append(_("Differential %(differential)s") % {"differential": figure(scored.differential)})
+    # A card's round is posted after the card is finished, and must not seem the later of the two.
+    typed_at = latest.posted_at if latest.source == Round.Source.ENTERED else None
+    when = when_played(latest.played_on, typed_at)
+    return HomeItem(Urgency.RESULT, when, title, latest.get_absolute_url(), " · ".join(details))

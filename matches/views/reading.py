@@ -1,7 +1,6 @@
 """Lists of cards, and the pages that only show one."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
@@ -33,22 +32,20 @@ def card_list(request: Request) -> HttpResponse:
         "page": page,
         "scorecards": [Scorecard(card) for card in page],
         "finished": finished,
-        "to_confirm": _to_confirm(request, everyone=request.user.is_committee),
+        "to_confirm": rounds_to_confirm(request, everyone=request.user.is_committee),
     }
     return render(request, "matches/cards.html", context)
 
 
-def home_panel(request: Request) -> dict[str, Any]:
-    mine = Card.objects.with_players().in_play().filter(players__member=request.user).order_by("-played_on", "-id")
-    mine = mine.filter(played_on__lte=request.club.today())
-    return {"scorecards": [Scorecard(card) for card in mine[:3]], "to_confirm": _to_confirm(request, everyone=False)}
-
-
-def _to_confirm(request: Request, *, everyone: bool) -> Iterable[Player]:
+def rounds_to_confirm(request: Request, *, everyone: bool) -> Iterable[Player]:
     """Nobody is asked to confirm a round that their record has already."""
     waiting = Player.objects.filter(awaiting_confirmation=True).order_by("card_id")
-    waiting = waiting.select_related("member", "card__course", "card__stage", "tee__course")
-    players = list(waiting if everyone else waiting.filter(member=request.user))
+    if not everyone:
+        waiting = waiting.filter(member=request.user)
+        # The home page asks on every visit. Usually none waits, and this is much the quicker query to make.
+        if not waiting.exists():
+            return []
+    players = list(waiting.select_related("member", "card__course", "card__stage", "tee__course"))
     on_record = already_on_record([(player.card, player) for player in players])
     return [each for each in players if each not in on_record or not on_record[each].leaves_nothing_to_store]
 

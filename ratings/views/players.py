@@ -20,12 +20,13 @@ from clubhouse.wording.dates import day_name
 from ratings.forms.games import COLOURS
 from ratings.models import Game, Player, RatingList
 from ratings.models.games import LATEST_ROUND_FIRST
-from ratings.rules.results import FORFEITS, RATED, points_for
+from ratings.rules.results import points_for
 from ratings.services.effects import RatingEffect, effects
 from ratings.services.names import names_of
 from ratings.services.standings import TREND_DAYS, HeadToHead, head_to_head, standings
 from ratings.views.common import GameRow, game_rows, list_asked, named_working
-from ratings.working.periods import OUTCOMES, Working, worth_of
+from ratings.working.outcomes import outcome_in_words
+from ratings.working.periods import Working, worth_of
 
 # How many of each the page shows at first.
 GAMES, OPPONENTS = 20, 10
@@ -136,20 +137,10 @@ def _game_row(row: GameRow, member: Member, effect: RatingEffect | None) -> Play
         game=row.game,
         opponent=row.black if had_white else row.white,
         colour=str(COLOURS["white" if had_white else "black"]),
-        outcome=_outcome(row.game, points_for(row.game.result, white=had_white)),
+        outcome=outcome_in_words(row.game, points_for(row.game.result, white=had_white)),
         worth=worth_of(effect.line) if effect else "",
         after=effect.change.after if effect and ends_its_period else None,
     )
-
-
-def _outcome(game: Game, score: float) -> str:
-    if not game.black_id:
-        return game.get_result_display()
-    if game.result in RATED:
-        return str(OUTCOMES[score])
-    if game.result in FORFEITS:
-        return _("Win by forfeit") if score else _("Loss by forfeit")
-    return {1: _("Win, not rated"), 0.5: _("Draw, not rated"), 0: _("Loss, not rated")}[score]
 
 
 def _opponents(request: Request, member: Member, rating_list: RatingList) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def test_a_guest_link_cannot_write_to_a_record(card, cast, signed_in):
     assert "waiting for them or the committee" in text(finish(phone, card), "#rounds")
     assert not Round.objects.exists()
     assert ann.post(f"/cards/{card.pk}/confirm/2/").status_code == 403
-    assert "Your round" in text(ann.get("/"), "#to-confirm")
+    assert "Confirm your round" in text(ann.get("/"), "#waiting")
     assert len(texts(signed_in(cast.carol).get("/cards/"), "#to-confirm li")) == 2
     answer(ann, card)
     answer(signed_in(cast.bob), card, decline="")
@@ -62,7 +62,7 @@ def test_a_guest_link_cannot_write_to_a_record(card, cast, signed_in):
 def test_a_member_stores_their_own_round_and_offers_the_others(card, cast, signed_in):
     finish(signed_in(cast.ann), card)
     assert [each.member for each in Round.objects.all()] == [cast.ann]
-    assert "Your round" in text(signed_in(cast.bob).get("/"), "#to-confirm")
+    assert "Confirm your round" in text(signed_in(cast.bob).get("/"), "#waiting")
 
 
 def test_what_is_confirmed_is_what_was_seen(card, cast, signed_in):

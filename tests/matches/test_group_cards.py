@@ -21,7 +21,10 @@ def test_nobody_wins_on_a_groups_card(day, cast, signed_in, lines, words):
     ann, card = signed_in(cast.ann), days.cards(day)[0]
     assert pages.text(ann.get(card.get_absolute_url()), "#standing") == words
     assert words in pages.text(ann.get(f"/cards/{card.pk}/finish/"))
-    assert words in pages.text(ann.get("/"))
+    on_home_page = pages.text(ann.get("/"), "#now")
+    assert "Your score: " in on_home_page
+    assert "lead" not in on_home_page
+    assert "win" not in on_home_page
 
 
 @pytest.mark.parametrize(

@@ -186,9 +186,9 @@ def test_another_round_is_remembered_when_a_card_is_finished(cast, signed_in):
 
 def test_nobody_is_asked_to_confirm_a_round_that_they_have(day, cast, signed_in):
     side, ann = side_match(cast, by=cast.bob), signed_in(cast.ann)
-    assert texts(ann.get("/"), "#to-confirm li")
+    assert texts(ann.get("/"), "#waiting li")
     play_and_close(day, cast)
-    assert not texts(ann.get("/"), "#to-confirm li")
+    assert not texts(ann.get("/"), "#waiting li")
     assert "on the record already. Posted by the competition" in text(ann.get(side.get_absolute_url()), "#rounds")
 
 

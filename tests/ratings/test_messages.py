@@ -71,7 +71,7 @@ def report(game, by, result="1-0"):
 def test_saving_a_round_confirms_a_report_that_it_showed(cast, signed_in, cup):
     erin, url = signed_in(cup.organiser), cup.get_absolute_url()
     report(cup.games.first(), cast.ann)
-    for address, place in (("/", "#chess-waiting"), ("/chess/games/waiting/", "main"), (url, "#to-confirm")):
+    for address, place in (("/", "#waiting"), ("/chess/games/waiting/", "main"), (url, "#to-confirm")):
         assert "Ann Lee v Bob Young" in text(erin.get(address), place)
     assert "Round 2 2 boards, 1 to play, 1 to confirm" in texts(erin.get(url), ".link-list a")
     assert "Saving the round confirms it" in text(erin.get(f"{url}rounds/2/"), "#reports")
@@ -82,7 +82,7 @@ def test_saving_a_round_confirms_a_report_that_it_showed(cast, signed_in, cup):
 
 def test_an_organiser_is_not_asked_about_other_games(cast, signed_in, standard, cup):
     club.play(standard, cast.ann, cast.bob, by=cast.ann)
-    assert texts(signed_in(cup.organiser).get("/"), "#chess-waiting") == []
+    assert texts(signed_in(cup.organiser).get("/"), "#waiting") == []
 
 
 @pytest.mark.parametrize("unseen", ["reported", "changed", "disputed", "paired and reported"])

@@ -22,7 +22,7 @@ def test_a_game_sent_twice_is_rated_once_when_the_opponent_confirms(cast, signed
     assert (game.white, game.black, game.result) == (cast.bob, cast.ann, "0-1")
     assert "once the opponent or the committee confirms" in text(page, "#reason")
     assert act(ann, game, "confirm").status_code == 403
-    assert "Bob Young v Ann Lee" in text(bob.get("/"), "#chess-waiting")
+    assert "Bob Young v Ann Lee" in text(bob.get("/"), "#waiting")
     for _ in range(2):
         page = act(bob, game, "confirm")
     assert texts(page, ".side .after") == ["1586", "1614"]
@@ -61,7 +61,7 @@ def test_a_disputed_game_is_corrected_and_goes_back_to_be_confirmed(cast, signed
     url = game.get_absolute_url()
     stale = fields(signed_in(cast.carol).get(url))
     assert "says that this is wrong" in text(act(bob, game, "dispute"), "#reason")
-    assert "Disputed" in text(ann.get("/"), "#chess-waiting")
+    assert "A chess result is disputed" in text(ann.get("/"), "#waiting")
     submit(bob, f"{url}correct/", result="0-1")
     assert "while you had it open" in text(signed_in(cast.carol).post(f"{url}confirm/", stale, follow=True))
     assert act(bob, game, "confirm").status_code == 403
@@ -219,4 +219,4 @@ def test_starting_ratings_are_given_one_after_another(cast, signed_in, standard)
 
 def test_a_new_chess_club_is_shown_its_first_step(cast, signed_in):
     Club.objects.update(plays_golf=False)
-    assert texts(signed_in(cast.carol).get("/"), "#chess .actions a") == ["Start a rating list"]
+    assert texts(signed_in(cast.carol).get("/"), "#chess .main-actions a") == ["Start a rating list"]

@@ -23,7 +23,6 @@ from matches.working.scorecard import Scorecard
 from matches.working.terms import gross_prize_in_words
 
 COMPETITIONS_A_PAGE = 25
-_COMPETITIONS_ON_HOME_PAGE = 3
 
 
 @dataclass(frozen=True)
@@ -59,11 +58,6 @@ def competition_list(request: Request) -> HttpResponse:
     page = page_of(request, competitions, COMPETITIONS_A_PAGE)
     context = {"page": page, "listed": _listed(page), "finished": finished}
     return render(request, "matches/competition/list.html", context)
-
-
-def home_panel(request: Request) -> dict[str, Any]:
-    coming = _with_list_details(request).filter(closed_at=None).order_by("first_day", "id")
-    return {"listed": _listed(coming[:_COMPETITIONS_ON_HOME_PAGE])}
 
 
 @public_view
