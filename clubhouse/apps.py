@@ -22,7 +22,7 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.undo.courses import CoursesUndo
         from clubhouse.undo.members import MembersUndo
         from clubhouse.undo.memory import MemoryUndo
-        from clubhouse.views import join_requests
+        from clubhouse.views import join_requests, unrated_tees
         from clubhouse.wording import formats
 
         formats.use_for_every_language()
@@ -48,6 +48,7 @@ class ClubhouseConfig(AppConfig):
             )
         )
         registry.home_sources.append(HomeSource(join_requests.home_items))
+        registry.home_sources.append(HomeSource(unrated_tees.home_items, sport="golf"))
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

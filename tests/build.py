@@ -52,7 +52,8 @@ def member(name, password=PASSWORD, **fields):
 def tee(course, name, rating, slope, pars=PARS, indexes=range(1, 19), **fields):
     course, _ = Course.objects.get_or_create(name=course)
     holes = [HoleFigures(n, par, index, 100 * par) for n, (par, index) in enumerate(zip(pars, indexes, strict=True), 1)]
-    return save_tee(tee=Tee(course=course, name=name, rating=Decimal(rating), slope=slope, **fields), holes=holes)
+    rating = None if rating is None else Decimal(rating)
+    return save_tee(tee=Tee(course=course, name=name, rating=rating, slope=slope, **fields), holes=holes)
 
 
 def draft(who, on, score, ago=1, part=CoursePart.WHOLE, **fields):

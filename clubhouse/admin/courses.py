@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from clubhouse import registry
 from clubhouse.admin.base import HistoryKeeper
@@ -23,12 +23,29 @@ def add_tee_url(**query: int) -> str:
     return reverse("admin:clubhouse_tee_add", query=query)
 
 
+def _label_and_lack(tee: Tee) -> str:
+    return tee.label if tee.rating else _("%(tee)s (needs a rating)") % {"tee": tee.label}
+
+
+class _RatingFilter(admin.SimpleListFilter):
+    title = pgettext_lazy("of a golf course", "Rating")
+    parameter_name = "rating"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("none", _("Needs a rating"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Course]) -> QuerySet[Course]:
+        if self.value() != "none":
+            return queryset
+        return queryset.filter(pk__in=Tee.objects.wanting_a_rating().values("course"))
+
+
 @admin.register(Course)
 class CourseAdmin(HistoryKeeper):
     form = CourseForm
     instead_of_deleting = gettext_lazy("Tick “Retired” instead, which stops new rounds and keeps the old ones.")
     list_display = ["course_name", "tee_names", "in_use"]
-    list_filter = ["retired"]
+    list_filter = ["retired", _RatingFilter]
     search_fields = ["name_key"]
     ordering = ["name_key"]
 
@@ -59,7 +76,7 @@ class CourseAdmin(HistoryKeeper):
 
     @admin.display(description=gettext_lazy("Tees"))
     def tee_names(self, course: Course) -> str:
-        return with_commas(tee.label for tee in course.tees.all()) or _("None yet")
+        return with_commas(map(_label_and_lack, course.tees.all())) or _("None yet")
 
     @admin.display(description=gettext_lazy("In use"), boolean=True)
     def in_use(self, course: Course) -> bool:
@@ -121,6 +138,12 @@ class TeeAdmin(HistoryKeeper):
 
     def save_model(self, request: HttpRequest, obj: Tee, form: Any, change: bool) -> None:
         save_tee(tee=obj, holes=form.card())
+        if obj.rating is None:
+            words = _("With no rating, games from this tee are scored but do not count for handicaps.")
+            self.message_user(request, words, messages.WARNING)
+        elif change and form.initial["rating"] is None:
+            words = _("Games started from now on can count for handicaps. Earlier ones wait for “Correct past rounds”.")
+            self.message_user(request, words, messages.WARNING)
 
     def response_add(self, request: HttpRequest, obj: Tee, post_url_continue: Any = None) -> HttpResponse:
         return self.response_saved(request, obj)

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -38,6 +39,8 @@ LENGTH_HEADINGS = {
     "yards": "yardage|yards|yds|length (yards)|length (yds)",
     "metres": "metres|meters|length (m)|length (metres)|length (meters)",
 }
+# What the rating column holds for a tee that has none. A blank there is more likely to be an oversight.
+_NO_RATING = "none"
 SUMS = {"out", "in", "total", "tot"}
 
 COLUMNS = (
@@ -57,8 +60,14 @@ COLUMNS = (
     Column("back_slope"),
     Column("retired"),
 )
+
+
+def _read_rating(text: str) -> Decimal | None:
+    return None if fold(text) == _NO_RATING else cells.tenths(text)
+
+
 TEE_CELLS: dict[str, Callable[[str], Any]] = {
-    "rating": cells.tenths,
+    "rating": _read_rating,
     "slope": cells.integer,
     "unit": cells.one_of({"yards": "yards|yard|yds|yd|y", "metres": "metres|meters|metre|meter|m"}),
     "front_rating": cells.tenths,
@@ -97,6 +106,7 @@ def export(options: ExportOptions) -> Rows:
                 "unit": tee.unit,
                 "retired": tee.retired or tee.course.retired,
                 **asdict(tee.figures),
+                "rating": tee.rating or _NO_RATING,
                 "hole": hole.number,
                 "par": hole.par,
                 "stroke_index": hole.stroke_index,
@@ -205,7 +215,7 @@ def _tee_meant_by(key: _TeeKey, rows: list[TableRow], others: list[Tee], options
 def _is_rated_as(tee: Tee, rows: list[TableRow]) -> bool:
     """Men and women never have the same rating from one tee, so that tells whose it is."""
     try:
-        ratings = {cells.tenths(row.text("rating")) for row in rows if row.text("rating")}
+        ratings = {_read_rating(row.text("rating")) for row in rows if row.text("rating")}
         slopes = {cells.integer(row.text("slope")) for row in rows if row.text("slope")}
     except ValueError:
         return False
@@ -214,8 +224,7 @@ def _is_rated_as(tee: Tee, rows: list[TableRow]) -> bool:
 
 def _ask_which_tee(new: Tee, namesakes: list[Tee], likely: list[Tee], row: TableRow, options: ImportOptions) -> Tee:
     by_answer = {f"tee-{tee.pk}": tee for tee in namesakes}
-    words = _("It is %(tee)s, rated %(rating)s, and replaces its figures")
-    choices = {answer: words % {"tee": tee.label, "rating": tee.rating} for answer, tee in by_answer.items()}
+    choices = {answer: _answer_that_it_is(tee) for answer, tee in by_answer.items()}
     question = ImportQuestion(
         key=f"tee-{row.number}-{new.gender}",
         topic=_("Tees of the same name"),
@@ -225,6 +234,12 @@ def _ask_which_tee(new: Tee, namesakes: list[Tee], likely: list[Tee], row: Table
         row=row.number,
     )
     return by_answer.get(options.questions.ask(question), new)
+
+
+def _answer_that_it_is(tee: Tee) -> str:
+    if tee.rating is None:
+        return _("It is %(tee)s, which has no rating, and replaces its figures") % {"tee": tee.label}
+    return _("It is %(tee)s, rated %(rating)s, and replaces its figures") % {"tee": tee.label, "rating": tee.rating}
 
 
 def _read_tee(tee: Tee, rows: list[TableRow]) -> list[HoleFigures] | None:
@@ -261,10 +276,16 @@ def _read_figures(tee: Tee, rows: list[TableRow]) -> None:
         if re_rated and (tee.front_rating or tee.back_rating) and not {"front_rating", "back_rating"} & stated.keys():
             rows[0].note(_("%(tee)s has a new rating, so its old nine-hole ratings are cleared.") % {"tee": tee})
             tee.front_rating = tee.front_slope = tee.back_rating = tee.back_slope = None
+    if tee.pk and tee.rating is None and "rating" in stated:
+        note = _("%(tee)s gets its first rating. For games already played there to count, use “Correct past rounds”.")
+        rows[0].note(note % {"tee": tee})
     for column, value in stated.items():
         setattr(tee, column, value)
     if not any(row.text("rating") for row in rows):
-        rows[0].refuse("rating", _("%(tee)s has no rating.") % {"tee": tee})
+        problem = _("%(tee)s has no rating. Give it, or write “%(none)s” in a column headed “rating”.")
+        rows[0].refuse("rating", problem % {"tee": tee, "none": _NO_RATING})
+    elif tee.rating is not None and "rating" not in stated and all(row.sound for row in rows):
+        rows[0].note(_("%(tee)s has no rating in the file, and keeps the one that it has here.") % {"tee": tee})
 
 
 def _unit_in_heading(table: Table) -> str | None:

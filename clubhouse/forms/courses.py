@@ -49,7 +49,11 @@ class TeeForm(forms.ModelForm):
     )
     rating = TenthsField(
         label=gettext_lazy("Rating or SSS"),
-        help_text=gettext_lazy("For all of this tee's holes, so about 35 for a nine-hole course."),
+        required=False,
+        help_text=gettext_lazy(
+            "For all of this tee's holes, so about 35 for a nine-hole course. "
+            "With no rating, games can be scored but do not count for handicaps."
+        ),
     )
     slope = whole_number(
         gettext_lazy("Slope"), help_text=gettext_lazy("55 to 155. Leave blank if the course has none.")
@@ -73,6 +77,9 @@ class TeeForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if self.instance.rating is not None:
+            # Rounds may rest on it, so it can be changed but not taken away.
+            self.fields["rating"].required = True
         for number in HOLE_NUMBERS:
             for name in HOLE_FIELDS:
                 label = _HOLE_LABELS[name] % {"number": number}

@@ -41,12 +41,21 @@ class TeeQuerySet(models.QuerySet["Tee"]):
     def in_use(self) -> Self:
         return self.filter(retired=False, course__retired=False)
 
+    def rated(self) -> Self:
+        return self.filter(rating__isnull=False)
+
+    def wanting_a_rating(self) -> Self:
+        return self.in_use().filter(rating=None)
+
     def with_card(self) -> Self:
         return self.select_related("course").prefetch_related("holes")
 
 
 class Tee(models.Model):
-    """A set of tees. Its rating is for its own holes, however many those are."""
+    """A set of tees. Its rating is for its own holes, however many those are.
+
+    A tee with no rating can be played and scored, but gives no round for a handicap record.
+    """
 
     class Unit(models.TextChoices):
         YARDS = "yards", gettext_lazy("Yards")
@@ -71,7 +80,7 @@ class Tee(models.Model):
     )
     unit = models.CharField(gettext_lazy("lengths in"), max_length=6, choices=Unit, default=Unit.YARDS)
     # Translators: SSS is the Standard Scratch Score, an older British name for a golf course's rating.
-    rating = models.DecimalField(gettext_lazy("rating or SSS"), max_digits=4, decimal_places=1)
+    rating = models.DecimalField(gettext_lazy("rating or SSS"), max_digits=4, decimal_places=1, null=True, blank=True)
     slope = models.PositiveSmallIntegerField(gettext_lazy("slope"), null=True, blank=True)
     front_rating = models.DecimalField(
         gettext_lazy("front nine rating"), max_digits=4, decimal_places=1, null=True, blank=True

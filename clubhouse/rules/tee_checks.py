@@ -93,6 +93,11 @@ class NineHasOnlySlope:
 
 
 @dataclass(frozen=True)
+class OnlyNinesAreRated:
+    pass
+
+
+@dataclass(frozen=True)
 class NinesDoNotAddUp:
     total: Decimal
     rating: Decimal
@@ -100,7 +105,7 @@ class NinesDoNotAddUp:
 
 RatingFault = SlopeOutOfRange | RatingOutOfRange | RatingLooksLikeNineHoles
 HoleFault = HoleFigureMissing | HoleFigureOutOfRange | StrokeIndexRepeated
-TeeFault = RatingFault | HoleFault | NineRatedOnShortCourse | NineHasOnlySlope | NinesDoNotAddUp
+TeeFault = RatingFault | HoleFault | NineRatedOnShortCourse | NineHasOnlySlope | OnlyNinesAreRated | NinesDoNotAddUp
 
 
 def rating_faults(
@@ -151,6 +156,8 @@ def tee_faults(tee: TeeFigures, holes: Sequence[HoleFigures]) -> list[TeeFault]:
         *_nine_faults(WhichNine.FRONT, tee.front_rating, tee.front_slope, len(holes), sum(pars[:9])),
         *_nine_faults(WhichNine.BACK, tee.back_rating, tee.back_slope, len(holes), sum(pars[9:])),
     ]
+    if tee.rating is None and (tee.front_rating or tee.back_rating):
+        faults.append(OnlyNinesAreRated())
     if not faults and tee.rating and tee.front_rating and tee.back_rating:
         total = tee.front_rating + tee.back_rating
         if abs(total - tee.rating) > golf.NINES_TOLERANCE:

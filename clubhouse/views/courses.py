@@ -55,6 +55,7 @@ def course_list(request: Request) -> HttpResponse:
     page: Any = page_of(request, courses)
     for each in page:
         each.tee_names = with_commas(tee.name for tee in each.tee_list)
+        each.wants_a_rating = any(tee.rating is None and not tee.retired for tee in each.tee_list)
     return render(request, "clubhouse/courses.html", {"page": page, "sorting": sorting})
 
 

@@ -63,6 +63,8 @@ def problem_of(fault: tee_checks.TeeFault) -> Problem:
             return Problem(_("The front nine has a slope but no rating."), "front_rating")
         case tee_checks.NineHasOnlySlope():
             return Problem(_("The back nine has a slope but no rating."), "back_rating")
+        case tee_checks.OnlyNinesAreRated():
+            return Problem(_("A nine has a rating, so the whole tee needs one too."), "rating")
         case tee_checks.NinesDoNotAddUp():
             words = _("The nines' ratings add up to %(total)s, but the rating for 18 holes is %(rating)s.")
             return Problem(words % {"total": fault.total, "rating": fault.rating}, "back_rating")

@@ -54,7 +54,20 @@ class TeeFinder:
         return self.by_course.get(course.name_key, []) if course else []
 
     def find(self, row: TableRow, member: Member | None, rating: Decimal | None, *, away: bool = True) -> Tee | None:
-        """None for an away round, which brings its own `rating`, and for a row that is refused."""
+        """None for an away round, which brings its own `rating`, and for a row that is refused.
+
+        `away` is off for a card's row, which needs a tee on file, with or without a rating.
+        """
+        tee = self._named(row, member, rating, away=away)
+        if tee is None or tee.rating is not None or not away:
+            return tee
+        if rating is None:
+            row.refuse("rating", _("%(tee)s has no rating, so give the round its own.") % {"tee": tee})
+        else:
+            _note_as_away(row, _("%(tee)s has no rating on file.") % {"tee": tee})
+        return None
+
+    def _named(self, row: TableRow, member: Member | None, rating: Decimal | None, *, away: bool) -> Tee | None:
         course, name, gender = row.text("course"), row.text("tee"), row.get("gender", cells.gender)
         on_course = self.on_course(course)
         if name:
@@ -76,9 +89,7 @@ class TeeFinder:
             return None
         column, why = self._why_not(course, name, on_course, named)
         if rating is not None:
-            # Translators: a hole limit is the most strokes that one hole can count for towards a handicap.
-            message = _("%(why)s So this is taken as an away round, on its own rating and with no hole limits.")
-            row.note(message % {"why": why})
+            _note_as_away(row, why)
             return None
         if away and not row.text(column) and column in _FOR_EVERY_ROW:
             why = _FOR_EVERY_ROW[column].of(why=why)
@@ -109,6 +120,12 @@ class TeeFinder:
             message = _("No course is called %(name)s. Did you mean %(guess)s? Add it first.")
             return message % {"name": cells.shown(name), "guess": near[0]}
         return _("No course is called %(name)s. Add it first.") % {"name": cells.shown(name)}
+
+
+def _note_as_away(row: TableRow, why: str) -> None:
+    # Translators: a hole limit is the most strokes that one hole can count for towards a handicap.
+    message = _("%(why)s So this is taken as an away round, on its own rating and with no hole limits.")
+    row.note(message % {"why": why})
 
 
 def _for_gender(tees: list[Tee], gender: str | None) -> Tee | None:

@@ -109,6 +109,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
 
     def _add_away_fields(self) -> None:
         self.fields["course"] = NameField(label=_("Course name"), max_length=100, required=not self.stored)
+        self.fields["course"].help_text = _("A course that is on file with no rating is entered here too.")
         self.fields["rating"] = TenthsField(
             # Translators: SSS is the standard scratch score, the older British name for a course rating.
             label=_("Rating or SSS"),

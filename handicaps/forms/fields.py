@@ -35,6 +35,8 @@ def part_choices(holes: int) -> list[tuple[str, str]]:
     return [(part.value, part_name(part, holes)) for part in parts_for(holes)]
 
 
-def tees_on_offer(also: int | None = None) -> list[Tee]:
-    tees = Tee.objects.in_use() | Tee.objects.filter(pk=also or 0)
+def tees_on_offer(also: int | None = None, *, even_unrated: bool = False) -> list[Tee]:
+    """A game can be played from a tee with no rating, but a round for a handicap cannot."""
+    in_use = Tee.objects.in_use()
+    tees = (in_use if even_unrated else in_use.rated()) | Tee.objects.filter(pk=also or 0)
     return list(tees.select_related("course").order_by("course__name_key", "id"))

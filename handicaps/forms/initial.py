@@ -20,7 +20,7 @@ def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict
     if last and not last.tee:
         return initial | _away(last)
     tee = last.tee if last else None
-    if tee is None or tee.retired or tee.course.retired:
+    if tee is None or tee.retired or tee.course.retired or tee.rating is None:
         tee = usual_tee(member, tees_on_offer())
     putts = bool(last and last.posted_by_id and last.hole_putts)
     return initial | {"tee": str(tee.pk) if tee else AWAY, "with_putts": putts}

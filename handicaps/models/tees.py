@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.models import Tee
-from handicaps.rules.layout import STANDARD_SLOPE, CoursePart, TeeLayout, TeeRating, nine_of
+from handicaps.rules.layout import STANDARD_SLOPE, CoursePart, TeeLayout, TeeRating, nine_of, with_no_rating
 
 
 def layout_of(tee: Tee) -> TeeLayout:
     holes = list(tee.holes.all())
     pars = tuple(hole.par for hole in holes)
-    rating = TeeRating(len(holes), tee.rating, tee.slope or STANDARD_SLOPE, sum(pars))
+    slope = tee.slope or STANDARD_SLOPE
+    rating = with_no_rating(pars, slope) if tee.rating is None else TeeRating(len(holes), tee.rating, slope, sum(pars))
     nines = (
         nine_of(rating, pars[:9], tee.front_rating, tee.front_slope),
         nine_of(rating, pars[9:], tee.back_rating, tee.back_slope),
@@ -45,7 +46,7 @@ def rating_figure(value: Decimal) -> Decimal:
 class TeeCopy(models.Model):
     """A row's own copy of a tee's figures, so that re-rating the tee rewrites no history.
 
-    `holes` is how many the rating is for.
+    `holes` is how many the rating is for. A card's copy may have no rating, but a stored round's always has one.
     """
 
     holes = models.PositiveSmallIntegerField()
@@ -65,7 +66,10 @@ class TeeCopy(models.Model):
 
     @property
     def layout(self) -> TeeLayout:
-        rating = TeeRating(self.holes, rating_figure(self.rating), self.slope, self.par, self.rating_estimated)
+        if self.rating is None:
+            rating = with_no_rating(self.pars, self.slope)
+        else:
+            rating = TeeRating(self.holes, rating_figure(self.rating), self.slope, self.par, self.rating_estimated)
         nines = None
         if self.holes == 18:
             front, back = self.nines or (None, None)
@@ -75,10 +79,15 @@ class TeeCopy(models.Model):
     @layout.setter
     def layout(self, layout: TeeLayout) -> None:
         rating = layout.rating
-        self.holes, self.rating, self.slope = rating.holes, rating.rating, rating.slope
+        self.holes, self.slope = rating.holes, rating.slope
+        self.rating = None if rating.unrated else rating.rating  # type: ignore[assignment]
         self.par, self.rating_estimated = rating.par, rating.estimated
         self.pars, self.stroke_indexes = list(layout.pars), list(layout.stroke_indexes)
-        self.nines = [None if nine.estimated else [str(nine.rating), nine.slope] for nine in layout.nines or ()]
+        self.nines = [_stored_nine(nine) for nine in layout.nines or ()]
+
+
+def _stored_nine(nine: TeeRating) -> list[Any] | None:
+    return None if nine.estimated or nine.unrated else [str(nine.rating), nine.slope]
 
 
 def _nine(eighteen: TeeRating, pars: list[int], stored: list[Any] | None) -> TeeRating:

@@ -34,13 +34,22 @@ class CoursePart(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TeeRating:
-    """A tee's figures for a stretch of holes. An away round may not know its par."""
+    """A tee's figures for a stretch of holes. An away round may not know its par.
+
+    For an `unrated` tee, par stands in for the rating (choice). That is good enough to share out a game's strokes, but
+    is never stored, and gives no differential.
+    """
 
     holes: int
     rating: Decimal
     slope: int = STANDARD_SLOPE
     par: int | None = None
     estimated: bool = False
+    unrated: bool = False
+
+
+def with_no_rating(pars: Sequence[int], slope: int) -> TeeRating:
+    return TeeRating(len(pars), Decimal(sum(pars)), slope, sum(pars), unrated=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +72,8 @@ def parts_for(holes: int) -> tuple[CoursePart, ...]:
 
 def nine_of(eighteen: TeeRating, pars: Sequence[int], rating: Decimal | None, slope: int | None) -> TeeRating:
     """A nine's own figures, or else half the rating and the same slope, marked as an estimate (choice)."""
+    if eighteen.unrated:
+        return with_no_rating(pars, eighteen.slope)
     return TeeRating(
         holes=9,
         rating=eighteen.rating / 2 if rating is None else rating,
@@ -88,7 +99,7 @@ def _two_loops(nine: TeeLayout) -> TeeLayout:
     """The first loop takes the odd stroke indexes, and the second the even ones (choice)."""
     order = ranks(nine.stroke_indexes)
     return TeeLayout(
-        TeeRating(18, 2 * nine.rating.rating, nine.rating.slope, 2 * sum(nine.pars)),
+        TeeRating(18, 2 * nine.rating.rating, nine.rating.slope, 2 * sum(nine.pars), unrated=nine.rating.unrated),
         pars=nine.pars * 2,
         stroke_indexes=tuple(2 * rank - 1 for rank in order) + tuple(2 * rank for rank in order),
         nines=(nine.rating, nine.rating),

@@ -125,7 +125,9 @@ def first_day_on(tee: Tee) -> date | None:
 def plan_correction(tee: Tee, since: date) -> Correction:
     whole = layout_of(tee)
     plan = Correction([], [])
-    for stored in Round.with_deleted.filter(tee=tee, played_on__gte=since).select_related("member"):
+    rounds = Round.with_deleted.filter(tee=tee, played_on__gte=since).select_related("member")
+    # Undoing an import can take a tee's rating away again. A round needs one, so it keeps its own.
+    for stored in rounds.none() if whole.rating.unrated else rounds:
         layout = corrected_layout(whole, CoursePart(stored.part), stored.holes)
         if layout is None:
             plan.unfit.append(stored)

@@ -15,6 +15,7 @@ from handicaps.rules.layout import CoursePart, part_of
 from handicaps.rules.tables import course_handicap_table
 from handicaps.services.records import club_system, standings_of
 from handicaps.working.names import system_in_words
+from handicaps.working.steps import no_rating_note
 
 TABLE_COLUMNS = 3
 
@@ -45,6 +46,7 @@ def tee_table(request: Request, tee_id: int) -> HttpResponse:
         "form": form,
         "extent": dict(choices)[part],
         "rating": rating,
+        "no_rating_note": no_rating_note(rating) if rating.unrated else "",
         "columns": [bands[start : start + rows] for start in range(0, len(bands), rows)],
         "system": system,
         "system_in_words": system_in_words(system),

@@ -74,6 +74,8 @@ def putt_problems(
 
 def _tee_problems(played: PlayedRound) -> list[Problem]:
     rating = played.layout.rating
+    if rating.unrated:
+        return [Problem(_("This tee has no rating, so a round on it cannot count for a handicap."), "tee")]
     if checks.is_possible_par(rating):
         return list(rating_problems(rating.rating, rating.slope, rating.holes, rating.par))
     words = ngettext(

@@ -1,5 +1,7 @@
 """One round's working, under any system."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
@@ -8,7 +10,7 @@ from clubhouse.wording.steps import Step
 from handicaps.rules.scoring import CourseHandicap, RoundOutcome, ScoredRound
 from handicaps.rules.system import System
 from handicaps.systems import definition_of
-from handicaps.working.steps import figure
+from handicaps.working.steps import figure, joined, no_rating_note
 
 # A round with any other outcome will never count.
 STATUSES = {
@@ -20,7 +22,10 @@ _NEVER_COUNTS = gettext_lazy("Does not count")
 
 
 def course_handicap_step(handicap: CourseHandicap, system: System) -> Step:
-    return definition_of(system).working.course_handicap_step(handicap, system)
+    step = definition_of(system).working.course_handicap_step(handicap, system)
+    if not handicap.rating.unrated:
+        return step
+    return replace(step, words=joined(no_rating_note(handicap.rating), step.words))
 
 
 def playing_handicap_steps(handicap: CourseHandicap, percent: int, system: System) -> list[Step]:

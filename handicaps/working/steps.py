@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.steps import Step
 from handicaps.rules.arithmetic import Exact
-from handicaps.rules.layout import TeeRating
+from handicaps.rules.layout import STANDARD_SLOPE, TeeRating
 from handicaps.rules.record import HandicapRevision
 from handicaps.rules.scoring import PICKED_UP, CourseHandicap, ScoredRound
 
@@ -49,6 +49,12 @@ def estimated_rating_note(rating: TeeRating) -> str:
     if not rating.estimated:
         return ""
     return _("This tee has no nine-hole rating, so half of its full rating is used as an estimate.")
+
+
+def no_rating_note(rating: TeeRating) -> str:
+    if rating.slope == STANDARD_SLOPE:
+        return _("This tee has no rating, so it is taken as a course of standard difficulty: rated at par, slope 113.")
+    return _("This tee has no rating, so its par stands in for one.")
 
 
 def adjusted_step(scored: ScoredRound, first_hole: int, limit: str) -> Step:

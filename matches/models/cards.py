@@ -27,6 +27,7 @@ from matches.models.competitions import Competition, Entry, Stage
 from matches.models.format_field import FormatField
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Ball, GolfGame, Pairing, Status, Terms
+from matches.rules.partners import line_ups_for
 
 
 def new_key() -> str:
@@ -176,6 +177,11 @@ class Card(models.Model):
         return self.finished_at is not None and self.reopen_request == ReopenRequest.WAITING
 
     @property
+    def has_partners_to_swap(self) -> bool:
+        """A competition's partners are its organiser's to change."""
+        return not self.stage_id and bool(line_ups_for([player.side for player in self.group]))
+
+    @property
     def system(self) -> System:
         return parse_policy(self.policy)
 
@@ -254,6 +260,7 @@ class Player(TeeCopy):
     member = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
     guest_name = models.CharField(max_length=100, blank=True)
     tee = models.ForeignKey(Tee, on_delete=models.PROTECT, related_name="+")
+    rating = models.DecimalField(max_digits=5, decimal_places=2, null=True)  # type: ignore[assignment]
     lengths = models.JSONField(default=list)
     # The tee's figures, where they were corrected after the result was declared. Only the handicap record uses them.
     corrected_figures = models.JSONField(default=dict)
@@ -308,13 +315,15 @@ class Player(TeeCopy):
         """The figures that their round goes on the handicap record with."""
         if not self.corrected_figures:
             return self.layout
-        return Player(**self.corrected_figures | {"rating": Decimal(self.corrected_figures["rating"])}).layout
+        rating = self.corrected_figures["rating"]
+        return Player(**self.corrected_figures | {"rating": Decimal(rating) if rating else None}).layout
 
     @layout_for_record.setter
     def layout_for_record(self, layout: TeeLayout) -> None:
         corrected = Player()
         corrected.layout = layout
-        figures = {name: getattr(corrected, name) for name in self.TEE_FIGURES} | {"rating": str(corrected.rating)}
+        figures = {name: getattr(corrected, name) for name in self.TEE_FIGURES}
+        figures["rating"] = None if corrected.rating is None else str(corrected.rating)
         self.corrected_figures = {} if layout == self.layout else figures
 
     def put_on(self, tee: Tee, part: CoursePart) -> None:

@@ -94,7 +94,7 @@ def answer_for_round(
     require_unchanged(seen=version, now=card.version, message=changed)
     if store:
         # What awaits confirmation may be taking the round off, and confirming that must not put it back.
-        if not player.awaiting_confirmation:
+        if not (player.awaiting_confirmation and player.round_digest):
             player.round_wanted = True
         bring_rounds_up_to_date(card, by, only=player, same_round=same_round)
     else:

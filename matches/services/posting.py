@@ -55,6 +55,8 @@ def why_no_round(card: Card, player: Player, rules: MatchRules) -> str:
         return _("A round counts only when you play your own ball.")
     if card.terms.format.head_to_head and not rules.match_play_counts:
         return _("This club does not count match play.")
+    if player.layout_for_record.rating.unrated:
+        return _why_no_rating(player)
     played = len([score for score in player.scores[: player.holes] if score is not None])
     needed = min(FEWEST_HOLES, player.holes)
     if played < needed:
@@ -65,6 +67,15 @@ def why_no_round(card: Card, player: Player, rules: MatchRules) -> str:
         )
         return words % {"needed": needed, "played": played}
     return ""
+
+
+def _why_no_rating(player: Player) -> str:
+    if player.tee.rating is None:
+        return _("This tee has no rating, so the round does not count for a handicap. An admin can add the rating.")
+    return _(
+        "This tee had no rating when the game began, so the round does not count for a handicap. "
+        "The committee can give the card its new rating, with “Correct past rounds”."
+    )
 
 
 def round_from(card: Card, player: Player) -> Round:

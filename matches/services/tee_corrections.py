@@ -3,6 +3,9 @@
 A game that is still going on takes the corrected figures, strokes and all. A result that has been declared stands
 (Rules of Golf, Rule 20), so a finished game or a closed competition keeps the figures that it was
 played off, and has the corrected ones beside them for any round that it has yet to put on a handicap record.
+
+A finished game whose tee had no rating stored no rounds. The tee's first rating puts none on a record either: each
+waits for its golfer, or the committee, to confirm it.
 """
 
 from collections import defaultdict
@@ -16,13 +19,14 @@ from django.utils.translation import ngettext
 
 from clubhouse.models import Member, Tee
 from clubhouse.wording.dates import day_name
-from clubhouse.wording.lists import with_commas
+from clubhouse.wording.lists import all_of, with_commas
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout
 from handicaps.services.corrections import CopyChange, corrected_layout
-from matches.models import Card, CardEventKind, Competition, Event, Player
+from matches.models import Card, CardEventKind, Competition, Event, MatchRules, Player
 from matches.rules.result import play
 from matches.services.access import mark_changed
+from matches.services.posting import why_no_round
 from matches.working.play import Commentary
 from matches.working.terms import strokes_in_a_sentence
 
@@ -40,13 +44,15 @@ class CardCopies:
     def plan(self, tee: Tee, since: date) -> list[CopyChange]:
         whole, changes = layout_of(tee), []
         cards = _read(_with_their_fields(_cards_on(tee, since)))
-        drafts = _corrected(cards, tee)
+        drafts, rules = _corrected(cards, tee), MatchRules.current()
         for card in cards:
             for player in _players_on(tee, card):
                 before = player.layout_for_record if card.stores_rounds else player.layout
                 after = corrected_layout(whole, CoursePart(card.part), player.holes)
                 if before != after:
-                    notes = tuple(_effects(card, drafts[card.pk])) if after else (_("The tee's holes have changed."),)
+                    notes: tuple[str, ...] = (_("The tee's holes have changed."),)
+                    if after:
+                        notes = tuple(_effects(card, drafts[card.pk], rules))
                     url = card.get_absolute_url()
                     changes.append(CopyChange(card.pk, _label(card), url, CoursePart(card.part), before, after, notes))
                     break
@@ -61,10 +67,13 @@ class CardCopies:
     def correct(self, tee: Tee, changes: Sequence[CopyChange], by: Member) -> None:
         listed = {change.key for change in changes}
         cards = _read(_with_their_fields(Card.objects.filter(pk__in=listed)))
-        drafts = _corrected(cards, tee)
+        drafts, rules = _corrected(cards, tee), MatchRules.current()
         for card in cards:
             draft = drafts[card.pk]
             if card.pk in listed:
+                if card.finished_at and not card.stage_id:
+                    for player in _newly_able_to_count(card, draft, rules):
+                        player.awaiting_confirmation = not player.round_digest
                 for player in _players_on(tee, draft):
                     player.save()
                 mark_changed(draft, by, _event(card, tee))
@@ -88,7 +97,11 @@ def _read(cards: QuerySet[Card]) -> list[Card]:
 
 
 def _players_on(tee: Tee, card: Card) -> list[Player]:
-    return [player for player in card.group if player.tee_id == tee.pk]
+    """A tee that has no rating takes none away from a player."""
+    on_the_tee = [player for player in card.group if player.tee_id == tee.pk]
+    if tee.rating is None:
+        return [player for player in on_the_tee if player.layout_for_record.rating.unrated]
+    return on_the_tee
 
 
 def _corrected(cards: Sequence[Card], tee: Tee) -> dict[int, Card]:
@@ -122,9 +135,24 @@ def _label(card: Card) -> str:
     return _("%(card)s, %(day)s") % {"card": name, "day": day_name(card.played_on)}
 
 
-def _effects(card: Card, draft: Card) -> Iterator[str]:
+def _newly_able_to_count(card: Card, draft: Card, rules: MatchRules) -> list[Player]:
+    """The draft's players whose rounds lacked only a rating."""
+    return [
+        new
+        for old, new in zip(card.group, draft.group, strict=True)
+        if old.layout_for_record.rating.unrated and not why_no_round(draft, new, rules)
+    ]
+
+
+def _effects(card: Card, draft: Card, rules: MatchRules) -> Iterator[str]:
     if card.stores_rounds:
         yield _("It is over, so its strokes and result stand. Rounds that it has yet to store take the new figures.")
+        players, competition = _newly_able_to_count(card, draft, rules), card.competition
+        if players and not competition:
+            words = _("No handicap moves yet. These players will be asked whether to count their rounds: %(names)s.")
+            yield words % {"names": all_of(player.name for player in players)}
+        elif players and competition and competition.counts_for_handicaps:
+            yield _("No handicap moves yet. To post its rounds, reopen the competition and close it again.")
         return
     before, after = play(card.game()), play(draft.game())
     sentences = []

@@ -77,12 +77,12 @@ class CompetitionRoundForm(SeenForm):
 
     def __init__(self, data: QueryDict | None, *, like: Stage | None = None, **kwargs: Any) -> None:
         super().__init__(data, label_suffix="", **kwargs)
-        tees = list(tees_on_offer())
+        tees = list(tees_on_offer(even_unrated=True))
         if like:
             # These stay on offer even if they have been retired.
             tees += [like.tee, like.womens_tee]
         self.tees = {str(tee.pk): tee for tee in tees}
-        choices = [(key, str(tee)) for key, tee in self.tees.items()]
+        choices = [(key, _tee_on_offer(tee)) for key, tee in self.tees.items()]
         womens_choices = [("", _("The course's own, if it has one")), *choices]
         self.fields["tee"].choices = choices  # type: ignore[attr-defined]
         self.fields["womens_tee"].choices = womens_choices  # type: ignore[attr-defined]
@@ -118,6 +118,12 @@ class CompetitionRoundForm(SeenForm):
             abandoned=data["abandoned"],
             pairing=data["match_pairing"] or Pairing.SINGLES,
         )
+
+
+def _tee_on_offer(tee: Tee) -> str:
+    if tee.rating is None:
+        return _("%(tee)s (no rating: does not count for handicaps)") % {"tee": tee}
+    return str(tee)
 
 
 class TermsForm(SeenForm):

@@ -46,6 +46,7 @@ class ClosingEffect:
 
     `counted_once` were there already, and `left_to_copies` came off but still count through another record.
     `held_back` were not posted, because nobody said whether they are rounds that their players had logged.
+    `unrated` were not posted, because their tees had no rating.
     """
 
     posted: int
@@ -54,6 +55,7 @@ class ClosingEffect:
     counted_once: int = 0
     left_to_copies: int = 0
     held_back: int = 0
+    unrated: int = 0
 
 
 def postings(roster: Roster) -> list[Posting]:
@@ -61,6 +63,7 @@ def postings(roster: Roster) -> list[Posting]:
     if not competition.counts_for_handicaps:
         return []
     came = [(card, player) for card in roster.every_card for player in card.group if player.status != Status.NO_SHOW]
+    came = [(card, player) for card, player in came if not player.layout_for_record.rating.unrated]
     ready = [(card, player) for card, player in came if not why_no_round(card, player, rules)]
     ready_players = {player for _card, player in ready}
     on_record = already_on_record(ready)
@@ -73,6 +76,15 @@ def postings(roster: Roster) -> list[Posting]:
         )
         for _card, player in came
     ]
+
+
+def rounds_with_no_rating(roster: Roster) -> int:
+    """How many members' rounds a competition that counts for handicaps cannot post, for want of a rating."""
+    if not roster.competition.counts_for_handicaps:
+        return 0
+    cards = [card for card in roster.every_card if not card.terms.pairing.one_ball]
+    played = [player for card in cards for player in card.group if player.member_id and player.has_scores]
+    return len([player for player in played if player.layout_for_record.rating.unrated])
 
 
 def close_competition(
@@ -138,7 +150,8 @@ def _post_rounds(
             bring_rounds_up_to_date(card, by, same_round=answers)
             mark_changed(card, by, Event(kind=CardEventKind.COMPETITION_CLOSED))
     effect = _what_closing_did(before, _posted_rounds(competition))
-    return replace(effect, held_back=len([posting for posting in held_back if posting.ready]))
+    ready_but_held = len([posting for posting in held_back if posting.ready])
+    return replace(effect, held_back=ready_but_held, unrated=rounds_with_no_rating(roster))
 
 
 def _beside_an_unexplained_round(roster: Roster, possible: Sequence[Posting]) -> list[Posting]:

@@ -30,6 +30,12 @@ def _record_changes(effect: ClosingEffect) -> Iterator[str]:
             "Reopen and close again to say whether they are the same rounds.",
             effect.held_back,
         ) % {"count": effect.held_back}
+    if effect.unrated:
+        yield ngettext(
+            "%(count)s round was not posted, because it was played with no course rating.",
+            "%(count)s rounds were not posted, because they were played with no course rating.",
+            effect.unrated,
+        ) % {"count": effect.unrated}
     if effect.corrected:
         yield ngettext(
             "%(count)s posted round was corrected.",

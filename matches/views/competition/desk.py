@@ -193,7 +193,8 @@ def close(request: Request, competition: Competition) -> HttpResponse:
 
 
 def _closing_context(competition: Competition) -> dict[str, Any]:
-    postings = [posting for posting in closing.postings(Roster.read(competition)) if posting.ready]
+    roster = Roster.read(competition)
+    postings = [posting for posting in closing.postings(roster) if posting.ready]
     context = _progress_context(competition)
     disputed, unfinished = [], []
     for group in context["groups"]:
@@ -206,6 +207,7 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
         "unfinished": unfinished,
         "unfinished_warning": competition.kind.closing_early_warning(competition),
         "rounds_to_post": len([posting for posting in postings if not posting.doubt]),
+        "unrated": closing.rounds_with_no_rating(roster),
         "on_record": [question_for(posting.player, posting.on_record) for posting in postings if posting.on_record],
         "doubtful": [posting for posting in postings if posting.doubt],
     }
