@@ -9,6 +9,7 @@ TOPICS = {
     "card-scores": "matches.md#if-something-goes-wrong",
     "pick-score": "matches.md#if-something-goes-wrong",
     "change-card": "matches.md#change-the-game",
+    "swap-partners": "matches.md#swap-partners",
     "share-card": "matches.md#let-another-phone-score",
     "card-link": "matches.md#let-another-phone-score",
     "concede": "golf-rules.md#the-formats",

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from matches.views import access, disputes, live, reading, scoring, setup, storing
+from matches.views import access, disputes, live, partners, reading, scoring, setup, storing
 from matches.views.competition import access as board_access
 from matches.views.competition import board, desk, entries, groups, own_entry, paper, planning, regrouping, start_sheet
 from matches.views.competition import reading as competitions
@@ -46,6 +46,7 @@ one_card = [
     path("pick/", disputes.pick, name="pick-score"),
     path("pictures/<int:number>/", scoring.picture, name="card-picture"),
     path("change/", setup.change, name="change-card"),
+    path("partners/", partners.partners, name="swap-partners"),
     path("share/", setup.share, name="share-card"),
     path("concede/", setup.concede, name="concede"),
     path("discard/", setup.discard, name="discard-card"),

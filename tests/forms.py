@@ -120,6 +120,10 @@ def a_match(cast, named):
     return {"card": games.start(cast.white, [cast.ann, cast.bob], format="match").pk}
 
 
+def a_four_ball(cast, named):
+    return {"four_ball": games.start(cast.white, [cast.ann, cast.bob, "Gil", "Hal"], "match", "betterball").pk}
+
+
 def a_finished_card(cast, named):
     card = games.start(cast.white, [cast.ann, cast.bob])
     games.score(card, {"1": [5] * 18, "2": [6] * 18})
@@ -231,6 +235,7 @@ CARDS = [
     Form("match-rules", "/cards/rules/", {"match_play_counts": None}),
     Form("card", "/cards/{card}/", {"scores_2": "5"}),
     Form("change-card", "/cards/{card}/change/", {"handicap_2": "12"}, rival={"starting_hole": "10"}),
+    Form("swap-partners", "/cards/{four_ball}/partners/", {"sides": "0-1-0-1"}, first=a_four_ball),
     Form("share-card", "/cards/{card}/share/"),
     Form("concede", "/cards/{card}/concede/", {"side": "1"}, first=a_match),
     Form("pick-score", "/cards/{card}/", {"chosen": "{edit}"}, first=a_dispute),

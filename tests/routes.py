@@ -63,7 +63,7 @@ ROUTES = [
     ("/cards/help/", "stranger"),
     ("/cards/rules/", "admin"),
     *((f"/cards/{{card}}/{page}", "guest") for page in ("", "live/", "pictures/1/", "strokes/", "print/", "history/")),
-    *((f"/cards/{{card}}/{page}/", WRITERS) for page in ("change", "share", "concede", "finish")),
+    *((f"/cards/{{card}}/{page}/", WRITERS) for page in ("change", "partners", "share", "concede", "finish")),
     *((f"/cards/{{card}}/{page}/", WRITERS, "post") for page in ("scores", "pick", "reopen")),
     *((f"/cards/{{card}}/{page}/", "owner", "post") for page in ("discard", "confirm/1")),
     ("/cards/{other_card}/", "other"),

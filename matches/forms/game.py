@@ -10,18 +10,19 @@ from django.utils.translation import gettext as _
 
 from clubhouse.forms.base import AdaptiveForm, OnceForm
 from clubhouse.forms.fields import DayField, HandicapField, NameField
+from clubhouse.forms.picker import GUEST, Guest, PersonField
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import show_handicap
+from clubhouse.wording.dates import day_name
 from handicaps.forms.fields import part_choices
 from handicaps.forms.initial import usual_tee
+from handicaps.models.tees import part_name
 from handicaps.rules.layout import CoursePart, parts_for
 from handicaps.services.records import club_system, handicap_on
 from matches.forms.terms import add_terms, keeps_sides, places_for, terms_of
 from matches.models import Card, Player
 from matches.rules.game import MOST_PLAYERS
 from matches.services.cards import problems_with
-
-GUEST = "guest"
 
 
 class GameForm(OnceForm, AdaptiveForm):
@@ -37,14 +38,15 @@ class GameForm(OnceForm, AdaptiveForm):
         super().__init__(data, initial=initial, label_suffix="")
         self.today, self.stored = today, stored
         self.tees = self._add_course()
-        self.members: dict[str, Member] = {}
+        # By row. It is None for an empty row, and for a name that could be several people's.
+        self.people: dict[int, Member | Guest | None] = {}
         self.usual: dict[int, Tee] = {}
         self.rows = list(range(1, (len(stored.group) if stored else MOST_PLAYERS) + 1))
         self._add_players()
         self.holes = self._number_of_holes()
         numbers = range(self.part.first_hole, self.part.first_hole + self.holes)
         self.choose("starting_hole", _("Starting hole"), [(str(number), str(number)) for number in numbers])
-        self.playing = [row for row in self.rows if stored or self.answer(f"player_{row}")]
+        self.playing = [row for row in self.rows if stored or self[f"player_{row}"].value()]
         add_terms(self, max(len(self.playing), 1), self.holes, stored)
 
     def _number_of_holes(self) -> int:
@@ -69,25 +71,59 @@ class GameForm(OnceForm, AdaptiveForm):
         return {str(tee.pk): tee for tee in in_use.filter(course=int(course)).with_card()}
 
     def _add_players(self) -> None:
-        if not self.stored:
-            self.members = {str(member.pk): member for member in Member.objects.active().listed()}
-        people = [
-            ("", _("Nobody")),
-            (GUEST, _("A guest")),
-            *((key, member.label) for key, member in self.members.items()),
-        ]
         for row in self.rows:
             if self.stored:
                 member = self.stored.group[row - 1].member
+                if member is None:
+                    self.fields[f"guest_{row}"] = NameField(label=_("Guest's name"), max_length=100, required=False)
             else:
-                label = _("Player %(number)s") % {"number": row}
-                member = self.members.get(self.choose(f"player_{row}", label, people))
-            if member is None:
-                self.fields[f"guest_{row}"] = NameField(label=_("Guest's name"), max_length=100, required=False)
+                self._add_picker(row)
+                member = self._member(row)
             self.choose(f"tee_{row}", _("Tee"), self._tee_choices(row, member))
             self.fields[f"handicap_{row}"] = HandicapField(label=_("Handicap"), required=False)
         if not self.stored:
             self.part = CoursePart(self.choose("part", _("Holes"), part_choices(len(self._tee(1).card))))
+
+    def _add_picker(self, row: int) -> None:
+        name = f"player_{row}"
+        self.fields[name] = PersonField(
+            label=_("Player %(number)s") % {"number": row},
+            sport="golf",
+            guests=True,
+            required=False,
+            blank=_("A member, or a guest's name"),
+        )
+        if self.is_bound and self.answer(name) == GUEST and (guest := self.answer(f"guest_{row}")):
+            # A script, or a page from an earlier version, gives a guest's name in a field of its own.
+            self.set_answer(f"{name}_name", guest)
+            self.set_answer(f"{name}_shown", guest)
+        self.people[row] = self.typed(name)
+        self._forget_last_player(row)
+
+    def _member(self, row: int) -> Member | None:
+        person = self.people.get(row)
+        return person if isinstance(person, Member) else None
+
+    def _guest_name(self, row: int) -> str:
+        person = self.people.get(row)
+        if isinstance(person, Guest):
+            return person.name
+        return (self.typed(f"guest_{row}") or "") if f"guest_{row}" in self.fields else ""
+
+    def _as_shown(self, row: int) -> list[str]:
+        """The row's tee, its handicap, and whose they are."""
+        member = self._member(row)
+        who = str(member.pk) if member else self._guest_name(row)
+        return [self.answer(f"tee_{row}"), self.answer(f"handicap_{row}"), who]
+
+    def _forget_last_player(self, row: int) -> None:
+        """The tee and handicap that the page showed for one player must not pass to whoever takes their place."""
+        before, now = self.answer(f"shown_{row}").split("|", 2), self._as_shown(row)
+        if len(before) != len(now) or before[-1] in ("", now[-1]):
+            return
+        for name, was, answer in zip(("tee", "handicap"), before, now, strict=False):
+            if answer == was:
+                self.set_answer(f"{name}_{row}", "")
 
     def _tee_choices(self, row: int, member: Member | None) -> list[tuple[str, str]]:
         tees = [(key, tee.label) for key, tee in self.tees.items()]
@@ -114,6 +150,29 @@ class GameForm(OnceForm, AdaptiveForm):
         """How many holes a typed handicap is for. Some classic systems keep theirs for nine."""
         return (self.stored.system if self.stored else club_system()).holes
 
+    @property
+    def _tees_in_play(self) -> list[Tee]:
+        return [self._tee(row) for row in self.playing or [1]]
+
+    @property
+    def course_chosen(self) -> str:
+        """With its tee, if everybody plays the same one."""
+        first, *others = dict.fromkeys(self._tees_in_play)
+        return str(first.course if others else first)
+
+    @property
+    def is_unrated(self) -> bool:
+        return any(tee.rating is None for tee in self._tees_in_play)
+
+    def holes_and_day(self) -> list[str]:
+        """Phrases for the line under the course's name."""
+        phrases = [part_name(self.part, self.holes)]
+        if (hole := self.answer("starting_hole")) != str(self.part.first_hole):
+            phrases.append(_("from hole %(hole)s") % {"hole": hole})
+        if day := self.stored.played_on if self.stored else self.typed("date"):
+            phrases.append(_("today") if day == self.today else day_name(day, "short"))
+        return phrases
+
     def player_rows(self) -> list[dict[str, Any]]:
         """For the template: the fields that each row has, and what it needs to know to show them."""
         rows = []
@@ -123,16 +182,19 @@ class GameForm(OnceForm, AdaptiveForm):
             fields["playing"] = row in self.playing
             fields["stored"] = self.stored.group[row - 1] if self.stored else None
             fields["is_guest"] = self._is_guest(row)
+            fields["shown"] = "|".join(self._as_shown(row))
             rows.append(fields)
         return rows
 
     def _is_guest(self, row: int) -> bool:
         if self.stored:
             return self.stored.group[row - 1].member is None
-        return self.answer(f"player_{row}") == GUEST
+        return isinstance(self.people[row], Guest)
 
     def as_far_as_typed(self) -> Card | None:
-        """The card so far, or None while it has no date or no player."""
+        """The card so far, or None while it has no date or no player, or while it is not clear who one is."""
+        if not self.stored and not all(self.people[row] for row in self.playing):
+            return None
         if self.stored:
             card = copy(self.stored)
         else:
@@ -162,9 +224,9 @@ class GameForm(OnceForm, AdaptiveForm):
         if self.stored:
             player = copy(self.stored.group[row - 1])
         else:
-            player = Player(position=position, member=self.members.get(self.answer(f"player_{row}")))
+            player = Player(position=position, member=self._member(row))
         if not player.member:
-            player.guest_name = self.typed(f"guest_{row}") or _("Guest")
+            player.guest_name = self._guest_name(row) or _("Guest")
         if player.tee_id != self._tee(row).pk:
             player.put_on(self._tee(row), self.part)
         typed = self.typed(f"handicap_{row}")
@@ -181,12 +243,12 @@ class GameForm(OnceForm, AdaptiveForm):
         return player
 
     def clean(self) -> None:
-        for number, row in enumerate(self.player_rows(), 1):
-            name = self.cleaned_data.get(f"guest_{number}")
-            if row["is_guest"] and name == "":
-                self.add_error(f"guest_{number}", _("Player %(number)s is a guest with no name.") % {"number": number})
-            elif row["is_guest"] and "&" in (name or ""):
-                self.add_error(f"guest_{number}", _("Give each guest a line of their own, with no “&”."))
+        for row in filter(self._is_guest, self.rows):
+            field, name = f"guest_{row}" if self.stored else f"player_{row}", self._guest_name(row)
+            if not name and field not in self.errors:
+                self.add_error(field, _("Player %(number)s is a guest with no name.") % {"number": row})
+            elif "&" in name:
+                self.add_error(field, _("Give each guest a line of their own, with no “&”."))
         if self.answer("allowance") == "other" and self.cleaned_data.get("percent", 0) is None:
             self.add_error("percent", _("Type the percentage."))
         elif self.answer("allowance") != "other":

@@ -13,6 +13,7 @@ from matches.models import Card
 from matches.rules.allowances import recommended
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Pairing, Terms, arrange, game_faults
+from matches.rules.partners import line_up_of, side_by_side
 from matches.working.formats import FORMATS
 from matches.working.terms import ALLOWANCES, CAPS, PAIRINGS, TEAM_ALLOWANCES
 
@@ -42,7 +43,14 @@ def places_for(choice: str, players: int, stored: Card | None) -> list[tuple[int
     """The ball and the side of each player."""
     if stored and keeps_sides(choice, stored):
         return [(each.ball, each.side) for each in stored.group]
-    return arrange(pairing_of(choice), players, one_team=choice == ONE_TEAM)
+    pairing = pairing_of(choice)
+    places = arrange(pairing, players, one_team=choice == ONE_TEAM)
+    if not stored or pairing is Pairing.SINGLES or not stored.has_partners_to_swap:
+        return places
+    # Partners who have been swapped stay together under another pairing.
+    order = side_by_side([each.side for each in stored.group])
+    sides = line_up_of([places[order.index(place)][1] for place in range(players)])
+    return [(side if pairing.one_ball else place, side) for place, side in enumerate(sides)]
 
 
 def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None) -> None:
@@ -61,7 +69,11 @@ def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None)
     choice = form.choose("pairing", label, [(key, name) for key, name in pairings.items() if fits(format, key)])
     pairing = pairing_of(choice)
     sides = {side for _ball, side in places_for(choice, players, stored)}
-    if pairing is not Pairing.SINGLES and len(sides) == 2 and not (stored and stored.imported):
+    if (
+        pairing is not Pairing.SINGLES
+        and len(sides) == 2
+        and not (stored and (stored.imported or stored.has_partners_to_swap))
+    ):
         who_plays = _("Players 1 and 2 play 3 and 4.") if players == 4 else _("Players 1 and 2 play 3.")
         form.fields["pairing"].help_text = who_plays
 
@@ -156,10 +168,9 @@ def _skins_choice(card: Card) -> str:
     return card.skins + _NO_CARRY if card.skins and not card.skins_carry else card.skins
 
 
-def initial_for(card: Card) -> dict[str, Any]:
+def terms_answers(card: Card) -> dict[str, Any]:
     allowance = _allowance_choice(card)
-    initial: dict[str, Any] = {
-        "starting_hole": str(card.starting_hole),
+    return {
         "format": card.format,
         "pairing": pairing_choice(card),
         "allowance": allowance,
@@ -169,6 +180,10 @@ def initial_for(card: Card) -> dict[str, Any]:
         "skins": _skins_choice(card),
         "nassau": card.nassau,
     }
+
+
+def initial_for(card: Card) -> dict[str, Any]:
+    initial = terms_answers(card) | {"starting_hole": str(card.starting_hole)}
     for row, player in enumerate(card.group, 1):
         typed = player.handicap if player.handicap_typed else None
         initial |= {f"guest_{row}": player.guest_name, f"tee_{row}": str(player.tee_id), f"handicap_{row}": typed}

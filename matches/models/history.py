@@ -71,6 +71,7 @@ class CardEventKind(StrEnum):
 
     TERMS_CHANGED = "terms_changed"
     STARTING_HOLE_CHANGED = "starting_hole_changed"
+    PARTNERS_SWAPPED = "partners_swapped"
     GUEST_RENAMED = "guest_renamed"
     TEE_CHANGED = "tee_changed"
     HANDICAP_SET = "handicap_set"

@@ -1,7 +1,9 @@
 """Setting a game up, changing it, and sharing it."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -17,8 +19,9 @@ from clubhouse.wording.lists import all_of
 from handicaps.forms.fields import tees_on_offer
 from handicaps.forms.initial import usual_tee
 from matches.forms.game import GameForm
+from matches.forms.last_game import LastGame, last_game_of
 from matches.forms.rules import MatchRulesForm
-from matches.forms.terms import initial_for
+from matches.forms.terms import initial_for, terms_of
 from matches.models import Card
 from matches.rules.formats import Format
 from matches.rules.game import Status
@@ -26,23 +29,49 @@ from matches.services import cards
 from matches.services.access import Scorer
 from matches.views.access import card_view
 from matches.views.links import link_of
+from matches.views.new_course import CourseStep, course_step
+from matches.working.line_up import sides_in_brief
 from matches.working.scorecard import Scorecard
+from matches.working.terms import terms_in_words
+
+_EVERY_FOLD = ("players", "course", "terms")
 
 
 def new_card(request: Request) -> HttpResponse:
-    me = request.user
-    tee = usual_tee(me, tees_on_offer())
+    me, today = request.user, request.club.today()
+    course = course_step(request)
+    tee = usual_tee(me, tees_on_offer(even_unrated=True))
     if tee is None:
-        return render(request, "matches/setup.html")
+        return render(request, "matches/setup.html", {"course": course})
+    if course.chosen and "course" not in request.POST:
+        # It is the club's first course, so there was no game form to keep.
+        return redirect("new-card")
     initial = {"course": str(tee.course_id), "player_1": str(me.pk), "format": Format.STABLEFORD.value}
-    form = GameForm(posted(request), today=request.club.today(), initial=initial)
+    last = last_game_of(me, today) if request.method == "GET" and "afresh" not in request.GET else None
+    if last:
+        initial |= last.answers
+    form = GameForm(_answers(request, course), today=today, initial=initial)
+    if course.was_taken:
+        form.hide_errors()
+        return _setup_page(request, form, [], course)
     if _is_ready_to_save(request, form):
         with refusals_on(form):
             card = cards.start_card(draft=form.draft, by=me, submission=form.cleaned_data["submission"])
             for words in guests_who_may_be_members(player.guest_name for player in form.draft.group):
                 messages.warning(request, words)
             return redirect(card)
-    return _setup_page(request, form)
+    if form.is_bound:
+        return _setup_page(request, form, _EVERY_FOLD, course)
+    return _setup_page(request, form, [] if last else ["players"], course, last)
+
+
+def _answers(request: Request, course: CourseStep) -> QueryDict | None:
+    """What was sent, but on the course that has just been added or picked."""
+    if not course.chosen:
+        return posted(request)
+    answers = request.POST.copy()
+    answers["course"] = str(course.chosen)
+    return answers
 
 
 @card_view(writes=True)
@@ -64,7 +93,7 @@ def change(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
             else:
                 messages.success(request, _("The game is changed."))
             return redirect(f"{card.get_absolute_url()}?show=current")
-    return _setup_page(request, form)
+    return _setup_page(request, form, _EVERY_FOLD if form.is_bound else ["terms"])
 
 
 def _is_ready_to_save(request: Request, form: GameForm) -> bool:
@@ -85,10 +114,29 @@ def _is_ready_to_save(request: Request, form: GameForm) -> bool:
     return form.is_valid()
 
 
-def _setup_page(request: Request, form: GameForm) -> HttpResponse:
+def _setup_page(
+    request: Request,
+    form: GameForm,
+    unfolded: Sequence[str],
+    course: CourseStep | None = None,
+    last: LastGame | None = None,
+) -> HttpResponse:
+    """`unfolded` names the folds that are open."""
+    if course and (request.htmx or course.form.is_begun or course.form.errors):
+        unfolded = [*unfolded, "course", "new course"]
     draft = form.as_far_as_typed()
     scorecard = Scorecard(draft) if draft and not cards.problems_with(draft, form.today) else None
-    context = {"form": form, "card": form.stored, "scorecard": scorecard}
+    context = {
+        "form": form,
+        "card": form.stored,
+        "draft": draft,
+        "scorecard": scorecard,
+        "sides": sides_in_brief(scorecard.card, scorecard.result) if scorecard else [],
+        "terms": terms_in_words(terms_of(form)),
+        "unfolded": unfolded,
+        "course": course,
+        "last": last,
+    }
     return render(request, "matches/partials/setup_fields.html" if request.htmx else "matches/setup.html", context)
 
 

@@ -15,6 +15,7 @@ from matches.rules.formats import Format
 from matches.rules.game import Pairing, Status, Terms
 from matches.rules.result import play
 from matches.working.disputes import value_in_words
+from matches.working.line_up import one_side_against_another
 from matches.working.play import STATUSES_IN_A_SENTENCE, Commentary
 from matches.working.terms import terms_in_words
 
@@ -22,6 +23,7 @@ from matches.working.terms import terms_in_words
 _SENTENCES = {
     CardEventKind.TERMS_CHANGED: gettext_lazy("Changed the game from “%(before)s” to “%(after)s”."),
     CardEventKind.STARTING_HOLE_CHANGED: gettext_lazy("Changed the starting hole from %(before)s to %(after)s."),
+    CardEventKind.PARTNERS_SWAPPED: gettext_lazy("Swapped partners, to make it %(sides)s."),
     CardEventKind.GUEST_RENAMED: gettext_lazy("Renamed %(before)s to %(after)s."),
     CardEventKind.TEE_CHANGED: gettext_lazy("Moved %(names)s from the %(before)s tee to the %(after)s."),
     CardEventKind.HANDICAP_SET: gettext_lazy("Set %(names)s's handicap to %(handicap)s."),
@@ -115,6 +117,9 @@ def _values(event: Event) -> dict[str, Any]:
     match event.kind:
         case CardEventKind.GUEST_RENAMED:
             values["before"], values["after"] = event.names
+        case CardEventKind.PARTNERS_SWAPPED:
+            size = values["first_side"]
+            values["sides"] = one_side_against_another(event.names[:size], event.names[size:])
         case CardEventKind.TERMS_CHANGED:
             values["before"] = _stored_terms_in_words(values["before"])
             values["after"] = _stored_terms_in_words(values["after"])

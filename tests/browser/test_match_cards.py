@@ -16,6 +16,12 @@ from tests.process import Installation
 SAVED = re.compile(r"^All scores saved\. Updated \d s ago\.$")
 
 
+def choose_player(page, row, name):
+    """A whole name needs no suggestion, and one that is no member's is a guest's."""
+    page.locator(f"#id_player_{row}").fill(name)
+    page.locator(f"#id_player_{row}").blur()
+
+
 def play_holes(page, slots, overs):
     """Each ball scores its own number over par on every hole."""
     for slot in slots:
@@ -29,10 +35,10 @@ def test_a_four_ball_on_two_phones_through_no_signal_a_reload_and_a_conflict(vis
     ann = visit(cast.ann, phone=True)
     ann.get_by_role("link", name="Play", exact=True).tap()
     ann.get_by_role("link", name="Start a game").tap()
-    for row, name in enumerate(("Bob Young", "Carol Diaz", "A guest"), 2):
-        ann.locator(f"#id_player_{row}").select_option(label=name)
+    for row, name in enumerate(("Bob Young", "Carol Diaz", "Gil"), 2):
+        choose_player(ann, row, name)
         expect(ann.locator("#strokes summary")).to_have_count(row)
-    ann.locator("#id_guest_4").fill("Gil")
+    ann.locator("#terms-fold > summary").tap()
     ann.locator("#id_format").select_option("match")
     expect(ann.locator("#id_pairing")).to_have_value("betterball")
     ann.get_by_role("button", name="Start scoring").tap()
@@ -153,16 +159,18 @@ def test_a_choice_made_before_the_scripts_arrive_is_not_missed(visit, cast):
     page.route("**/live-form.js", lambda route: held.append(route))
     with page.expect_request("**/live-form.js"):
         page.goto("/cards/new/", wait_until="commit")
-    page.locator("#id_player_2").select_option(label="Bob Young")
+    page.locator("#terms-fold > summary").click()
+    page.locator("#id_format").select_option("bogey")
     held[0].continue_()
-    expect(page.locator("#strokes summary")).to_have_count(2)
+    expect(page.locator("#terms-fold .chosen")).to_contain_text("Par/bogey")
 
 
 def test_the_format_survives_swapping_an_opponent(visit, cast):
     page = visit(cast.ann)
     page.goto("/cards/new/")
-    for name, players in (("Bob Young", 2), ("Nobody", 1), ("Carol Diaz", 2)):
-        page.locator("#id_player_2").select_option(label=name)
+    page.locator("#terms-fold > summary").click()
+    for name, players in (("Bob Young", 2), ("", 1), ("Carol Diaz", 2)):
+        choose_player(page, 2, name)
         expect(page.locator("#strokes summary")).to_have_count(players)
         if name == "Bob Young":
             page.locator("#id_format").select_option("match")

@@ -41,7 +41,7 @@ def orders():
     courses = {
         "/courses/": "tbody",
         "/rounds/new/": "main",
-        "/cards/new/": "main",
+        "/cards/new/": "#id_course",
         "/admin/clubhouse/course/?o=1": "#result_list",
     }
     return [

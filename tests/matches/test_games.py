@@ -81,9 +81,10 @@ def test_only_combinations_that_make_sense_are_offered(ann, cast):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ({"player_1": ""}, "Choose at least one player."),
+        ({"player_1": "", "player_1_name": ""}, "Choose at least one player."),
         ({"player_2": "guest"}, "Player 2 is a guest with no name."),
-        ({"player_2": "guest", "guest_2": "Al & Jo"}, "a line of their own"),
+        ({"player_2_name": "Al & Jo"}, "a line of their own"),
+        ({"player_2_name": "Bob"}, "only part of a name"),
         ({"handicap_1": "99"}, "from +20 to 54"),
         ({"allowance": "other"}, "Type the percentage."),
         ({"allowance": "other", "percent": "900"}, "from 0 to 200"),

@@ -5,4 +5,5 @@ say how hard the course is from there. The *stroke index* ranks the holes, and A
 *Out* and *In* are the sums of the first nine holes and of the last.
 
 `labels` reads the words at the start of a row, `grid` the figures under the holes, and `tees` puts them together.
+`typed` reads one tee from a form.
 """

@@ -1,0 +1,56 @@
+"""Who is playing, and with whom, in words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from clubhouse.rules.golf import show_handicap
+from clubhouse.wording.lists import all_of
+from matches.models import Card
+from matches.models.cards import ground_of
+from matches.rules.result import GolfResult
+from matches.working.terms import strokes_in_a_sentence
+
+
+class BallInBrief(NamedTuple):
+    """`tee` is blank where everybody plays the same one."""
+
+    name: str
+    handicaps: str
+    tee: str
+    strokes: str
+
+
+def one_side_against_another(first: Sequence[str], second: Sequence[str]) -> str:
+    # Translators: v is short for versus, as in "Ann & Bob v Carol & Dave".
+    return _("%(first)s v %(second)s") % {"first": " & ".join(first), "second": " & ".join(second)}
+
+
+def sides_in_words(card: Card) -> str:
+    """For a card with two sides."""
+    own_side = card.group[0].side
+    return one_side_against_another(
+        [player.name for player in card.group if player.side == own_side],
+        [player.name for player in card.group if player.side != own_side],
+    )
+
+
+def sides_in_brief(card: Card, result: GolfResult) -> list[list[BallInBrief]]:
+    """Each side's balls."""
+    tees_differ = len({player.tee_id for player in card.group}) > 1
+    sides = []
+    for side in result.sides:
+        balls = []
+        for line in side.lines:
+            players = card.balls[line.ball.key]
+            handicaps = [show_handicap(player.handicap) for player in players if player.handicap is not None]
+            ball = BallInBrief(
+                name=line.ball.name,
+                handicaps=all_of(handicaps) if handicaps else "",
+                tee=ground_of(players).tee.name if tees_differ else "",
+                strokes=strokes_in_a_sentence(line.allowance.strokes),
+            )
+            balls.append(ball)
+        sides.append(balls)
+    return sides
