@@ -190,6 +190,7 @@ ACCOUNTS = [
     Form("choose-password", "/{link}/", NEW_PASSWORDS, by=None, first=a_password_link),
     Form("change-password", "/account/password/", {"old_password": build.PASSWORD, **NEW_PASSWORDS}),
     Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
+    Form("paste-members", "/members/add/", {"pasted": "Eve Hart"}),
     Form("join-link", "/members/join-link/"),
     Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
     Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from clubhouse.database.bulk import Batch
-from clubhouse.files import name_list
+from clubhouse.files import pasted_names
 from clubhouse.files.directory import Directory
 from clubhouse.files.member_matching import MemberMatching
 from clubhouse.files.member_rows import COLUMNS, IMPORTED, MemberRow, read_rows
@@ -166,6 +166,6 @@ KIND = Kind(
         },
         {"name": "Bob Sample"},
     ],
-    shapes=[name_list.SHAPE],
+    shapes=[pasted_names.SHAPE],
     private_columns=("email", "gender", "born", "username"),
 )

@@ -42,7 +42,7 @@ _NUMBERED_TITLE = re.compile(r"(.* )?(week|round|division|flight|group|team) \d+
 _HEADINGS = {heading_key(each) for column in IMPORTED for each in (column.name, *column.aliases.split("|")) if each}
 
 
-class _Entry(NamedTuple):
+class NameEntry(NamedTuple):
     name: str
     handicap: str
     # The digits before the name, on a numbered line.
@@ -52,16 +52,15 @@ class _Entry(NamedTuple):
 def _fits(lines: Sequence[Line]) -> bool:
     """Whether nearly every line is a name, and nothing suggests a table with columns."""
     body = lines[1:] if _begins_with_title(lines) else lines
-    entries = [_entry(cells) for _number, cells in body if not _is_heading_or_footer(cells)]
+    entries = [entry_on(cells) for _number, cells in body if not _is_heading_or_footer(cells)]
     people = [entry for entry in entries if entry]
     if not people or len(people) < 0.8 * len(entries):
         return False
-    # Numbers that do not begin at 1 may be member numbers, which must not be dropped.
-    if people[0].place not in ("", "1", "01"):
+    if may_have_member_numbers(people):
         return False
     with_decimal = any(re.search(r"\d[.,]\d", each.handicap) for each in people)
     in_cells = any(len(_filled(cells)) > 1 for _number, cells in lines)
-    if any(heading_key(cell) in _HEADINGS for _number, cells in lines for cell in cells):
+    if any(is_column_heading(cell) for _number, cells in lines for cell in cells):
         # It is a table, unless its one column has names and handicaps together.
         return with_decimal and not in_cells
     if in_cells:
@@ -70,12 +69,21 @@ def _fits(lines: Sequence[Line]) -> bool:
     return entries[0] is not None and (bool(entries[0].handicap) or _is_whole_name(entries[0].name))
 
 
+def may_have_member_numbers(people: Sequence[NameEntry]) -> bool:
+    """Numbers that do not begin at 1 may be member numbers, which must not be dropped."""
+    return people[0].place not in ("", "1", "01")
+
+
+def is_column_heading(text: str) -> bool:
+    return heading_key(text) in _HEADINGS
+
+
 def _begins_with_title(lines: Sequence[Line]) -> bool:
     """Such as "Saturday swindle" or "Swindle 2025", above a name with a handicap."""
     if len(lines) < 2 or any(len(_filled(cells)) > 1 for _number, cells in lines[:2]):
         return False
-    text, below = _filled(lines[0][1])[0], _entry(lines[1][1])
-    top = _entry([text])
+    text, below = _filled(lines[0][1])[0], entry_on(lines[1][1])
+    top = entry_on([text])
     if top:
         is_phrase = " " in top.name and top.name[0].isupper() and not _is_whole_name(top.name)
         # A line that has nothing on it is not among the lines.
@@ -98,7 +106,7 @@ def _read(lines: Sequence[Line], table: Table, options: ImportOptions) -> None:
         text = shown(" ".join(_filled(cells)))
         if number == title_row or _is_heading_or_footer(cells):
             table.note(number, _("%(text)s is taken for a title or a footer, and left out.") % {"text": text})
-        elif entry := _entry(cells):
+        elif entry := entry_on(cells):
             table.add(number, {"name": entry.name, "starting_handicap": entry.handicap})
         else:
             problem = _("%(text)s is not a name, or a name and a handicap such as “Ann Lee 12.4”.")
@@ -112,7 +120,7 @@ def _may_begin_with_title(lines: Sequence[Line]) -> bool:
     """Nothing tells "Kestrel Hackers" from somebody who has no handicap yet."""
     if len(lines) < 2 or _is_heading_or_footer(lines[0][1]):
         return False
-    top, below = _entry(lines[0][1]), _entry(lines[1][1])
+    top, below = entry_on(lines[0][1]), entry_on(lines[1][1])
     return bool(top and not top.handicap and below and below.handicap)
 
 
@@ -120,7 +128,7 @@ def _filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell]
 
 
-def _entry(cells: list[str]) -> _Entry | None:
+def entry_on(cells: list[str]) -> NameEntry | None:
     filled = _filled(cells)
     text = " ".join(filled)
     if len(text) > _LONGEST_LINE:
@@ -138,14 +146,14 @@ def _entry(cells: list[str]) -> _Entry | None:
         return None
     if not _NAME.fullmatch(name) or len(name.split()) > _MOST_WORDS:
         return None
-    return _Entry(name, "" if handicap == "no handicap" else handicap, place)
+    return NameEntry(name, "" if handicap == "no handicap" else handicap, place)
 
 
 def _is_heading_or_footer(cells: list[str]) -> bool:
     text = " ".join(_filled(cells))
     if FOOTER.fullmatch(text) or SECTION.fullmatch(text) or text.endswith(":"):
         return True
-    entry = _entry(cells)
+    entry = entry_on(cells)
     if entry and entry.handicap:
         return _names_a_part(text)
     words = name_words(text)

@@ -11,6 +11,9 @@ from clubhouse.models import Club, Member, Role
 from clubhouse.rules.names import fold
 from clubhouse.services.members import birth_problems
 
+# Characters, which is room for about ten thousand members.
+_LONGEST_PASTE = 250_000
+
 
 class MemberForm(forms.ModelForm):
     born = DayField(label=gettext_lazy("Date of birth"), required=False)
@@ -93,6 +96,33 @@ class MemberForm(forms.ModelForm):
         if self.look_alikes and not self.is_somebody_else:
             problem = _("%(name)s may be here already. If it is somebody else, tick the box and save again.")
             self.add_error(None, problem % {"name": name})
+
+
+class PastedNamesForm(forms.Form):
+    pasted = forms.CharField(
+        strip=False,
+        max_length=_LONGEST_PASTE,
+        help_text=gettext_lazy("Copy them from a chat or a sheet. Anyone who is already here is not added again."),
+        widget=forms.Textarea({"rows": 7, "spellcheck": "false", "autocapitalize": "words"}),
+    )
+
+    def __init__(self, data: Any, *, plays_golf: bool, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        field = self.fields["pasted"]
+        # A browser would cut a longer paste short without a word.
+        del field.widget.attrs["maxlength"]
+        if plays_golf:
+            field.label = _("A name and a handicap on each line")
+            field.widget.attrs["placeholder"] = _("Ann Ashdown 18.4\nBen Okafor +1.2\nCara Voss")
+        else:
+            field.label = _("A name on each line")
+            field.widget.attrs["placeholder"] = _("Ann Ashdown\nBen Okafor")
+
+    def clean_pasted(self) -> str:
+        pasted: str = self.cleaned_data["pasted"]
+        if not pasted.strip():
+            raise forms.ValidationError(_("Paste or type at least one name."))
+        return pasted
 
 
 class AnonymiseForm(forms.Form):

@@ -15,6 +15,7 @@ TOPICS = {
     "account": "account.md#your-details",
     "change-password": "account.md#your-details",
     "members": "set-up.md#add-members",
+    "paste-members": "set-up.md#add-members",
     "member": "account.md#your-details",
     "merge-member": "set-up.md#merging",
     "anonymise-member": "set-up.md#anonymising",

@@ -85,6 +85,7 @@ class Answers:
     as_table: bool = False
     encoding: str = ""
     date_labels: dict[str, str] = field(default_factory=dict)
+    expects_shape: bool = False
 
     def for_sheet(self, sheet: str) -> "Answers":
         """Names hold for the whole workbook, but another sheet may be laid out differently."""
@@ -146,6 +147,11 @@ class Job:
     @property
     def is_pasted(self) -> bool:
         return self.source == PASTED
+
+    @property
+    def pasted_text(self) -> str:
+        """To mend and try again. It is blank for a file, and once it has been imported."""
+        return self.upload.read_text("utf-8") if self.is_pasted and self.upload.exists() else ""
 
     @property
     def answers(self) -> Answers:
@@ -300,6 +306,7 @@ class Job:
                 columns=answers.columns,
                 no_headings=answers.no_headings,
                 as_table=answers.as_table,
+                expects_shape=answers.expects_shape,
             ),
             same=answers.same,
             by=by,

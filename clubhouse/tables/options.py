@@ -75,13 +75,15 @@ class Arrangement:
     """Where a table is, for a file that the reader cannot work out alone.
 
     `columns` maps a heading, or a place such as "#3", to a column's name, or to "" to leave it out. `as_table` reads
-    the file as a list under headings, even if it looks like one of the kind's shapes.
+    the file as a list under headings, even if it looks like one of the kind's shapes. `expects_shape` says that the
+    person was asked for such a shape.
     """
 
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     no_headings: bool = False
     as_table: bool = False
+    expects_shape: bool = False
 
 
 @former_argument("strangers", now="unknown_names")

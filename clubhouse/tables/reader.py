@@ -72,6 +72,8 @@ def open_table_or_shape(
     arrangement = options.arrangement
     if arrangement.columns or arrangement.no_headings or arrangement.as_table:
         shapes = ()
+    elif arrangement.expects_shape:
+        shapes = [shape.when_expected or shape for shape in shapes]
     headings = Headings(columns, arrangement.columns)
     if is_workbook(data):
         return _from_workbook(Workbook(data, source), headings, shapes, options, kind)

@@ -17,11 +17,13 @@ class Shape:
     `fits` sees the first lines that hold anything. It must be strict, since it comes before the ordinary reader.
     `read` gets every line, and gives the table a record in the kind's own columns for each thing that it finds.
     The table already has its `sheet`. `name` is a lazy noun phrase for the preview: "a scorecard as printed".
+    `when_expected` is a less strict shape, which takes its place on a page that asks for just this sort of list.
     """
 
     fits: Callable[[Sequence[Line]], bool]
     read: Callable[[Sequence[Line], Table, ImportOptions], None]
     name: str | Promise = ""
+    when_expected: "Shape | None" = None
 
 
 def shape_of(top: Sequence[Line], shapes: Sequence[Shape]) -> Shape | None:

@@ -66,8 +66,7 @@ def _initial_options(request: Request, kind: Kind) -> dict[str, str]:
     if earlier := Job.find(request.GET.get("again", ""), request.user):
         initial |= {f"option_{name}": value for name, value in earlier.answers.flags.items()}
         initial["member"] = earlier.answers.member
-        if earlier.is_pasted and earlier.upload.exists():
-            initial["pasted"] = earlier.upload.read_text("utf-8")
+        initial["pasted"] = earlier.pasted_text
     return initial
 
 
@@ -115,7 +114,7 @@ def _review(request: Request, job: Job) -> HttpResponse:
     if "discard" in request.POST:
         job.discard()
         messages.info(request, _("Nothing was imported."))
-        return redirect("import", job.kind.name)
+        return redirect(_page_it_came_from(job))
     if preview := ImportPreview.from_json(outcome.get("preview", {})):
         return _preview(request, job, preview)
     # A preview from before an upgrade is simply made again.
@@ -125,6 +124,10 @@ def _review(request: Request, job: Job) -> HttpResponse:
     is_stored = job.stop is StopReason.STORED_WITHOUT_REPORT
     context["heading"] = _("The file is imported") if is_stored else _("The import stopped")
     return render(request, "clubhouse/files/stopped.html", context)
+
+
+def _page_it_came_from(job: Job) -> str:
+    return reverse("paste-members") if job.answers.expects_shape else reverse("import", args=[job.kind.name])
 
 
 def _done(request: Request, job: Job, outcome: dict[str, Any]) -> HttpResponse:
@@ -187,7 +190,7 @@ def _preview(request: Request, job: Job, preview: ImportPreview) -> HttpResponse
         "notes": [for_browser(line) for line in preview.notes[:MOST_LISTED]],
         "encoding_notes": [for_browser(line) for line in preview.encoding_notes],
         "also": [for_browser(line) for line in preview.also],
-        "again_url": f"{reverse('import', args=[job.kind.name])}?again={job.token}",
+        "again_url": f"{_page_it_came_from(job)}?again={job.token}",
     }
     return render(request, "clubhouse/files/preview.html", context)
 

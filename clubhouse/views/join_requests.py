@@ -66,6 +66,7 @@ def join_link(request: Request) -> HttpResponse:
     key = JoinLink.current_key()
     context = {
         "seen": fingerprint(key),
+        "is_undecided": not key and not JoinLink.objects.exists(),
         "waiting": JoinRequest.objects.waiting().count(),
         **(link_with_code(request, reverse("join", args=[key])) if key else {}),
     }
@@ -75,7 +76,7 @@ def join_link(request: Request) -> HttpResponse:
 def _link_change_in_words(*, has_one: bool, had_one: bool) -> str:
     if has_one:
         return _("This is the new link. The old one has stopped working.") if had_one else _("The link is ready.")
-    return _("The link is switched off.") if had_one else _("There was no link to switch off.")
+    return _("The link is switched off.") if had_one else _("The club has no join link. You can make one at any time.")
 
 
 @never_cache

@@ -9,6 +9,7 @@ from tests.clubhouse import joining
 ROUTES = [
     ("/join/{join_key}/", "stranger"),
     ("/joining/{join_request_key}/", "stranger"),
+    ("/members/add/", "committee"),
     ("/members/join-link/", "admin"),
     ("/members/requests/", "admin"),
     ("/members/requests/{join_request}/", "admin"),
