@@ -289,6 +289,7 @@ MOVED = {
     "ratings.rules.calculator:systems": "clubhouse.former_names.retired.chess:systems",
     "ratings.rules.replay:SYSTEMS": "clubhouse.former_names.retired.chess:SYSTEMS",
     "ratings.rules.system:System.name": "clubhouse.former_names.retired.chess:system_name",
+    "ratings.services.names:members_on_offer": "clubhouse.former_names.retired.chess:members_on_offer",
     "ratings.services.lists:LIMITS": "clubhouse.former_names.retired.chess:LIMITS",
     "ratings.working.fide:REASONS": "clubhouse.former_names.retired.chess:REASONS",
     "ratings.working.steps:signed": "clubhouse.former_names.retired.chess:signed",

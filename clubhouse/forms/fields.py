@@ -22,7 +22,7 @@ class NameField(forms.CharField):
 
 
 class MemberField(forms.ModelChoiceField):
-    """Gives one of the active members, or `also` even if they have left."""
+    """A drop-down list of the active members, and `also`. It grows with the club, so a new form uses `picker.py`."""
 
     def __init__(self, *, also: Member | None = None, **kwargs: Any) -> None:
         members = Member.objects.filter(Q(is_active=True) | Q(pk=also.pk if also else None))

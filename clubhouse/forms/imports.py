@@ -9,6 +9,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from clubhouse.forms.import_names import MemberTagField, NamePicker
 from clubhouse.forms.import_questions import TopicPage, add_topics, decisions
 from clubhouse.models import Member
 from clubhouse.submissions.stale_edits import fingerprint
@@ -39,9 +40,8 @@ class OptionsForm(forms.Form):
         self.suggestions: dict[str, list[str]] = {}
         self.fields |= {f"option_{option.name}": self._field(option) for option in kind.import_options}
         if self.personal and by.is_committee:
-            members = Member.objects.listed()
-            choices = [("", _("The file names the members")), *((each.tag, each.label) for each in members)]
-            self.fields["member"] = forms.ChoiceField(label=str(kind.words.whose), choices=choices, required=False)
+            blank = _("The file names the members")
+            self.fields["member"] = MemberTagField(label=str(kind.words.whose), sport=kind.sport, blank=blank)
 
     def _field(self, option: FileOption) -> forms.Field:
         common: dict[str, Any] = {"label": option.label, "help_text": option.help, "required": False}
@@ -198,8 +198,6 @@ class AnswersForm(OptionsForm):
         self.newcomers = [self._name(f"new_{n}", name) for n, name in enumerate(new[:MOST_NAMES_ASKED])]
         self.new_names = [name["name"] for name in new if not self.answers.same.get(name["name"])]
         self.new_are = new[0]["otherwise"] if new else ""
-        if names:
-            self.suggestions["members"] = [member.label for member in Member.objects.listed()]
 
     @property
     def has_many_new_names(self) -> bool:
@@ -248,7 +246,7 @@ class AnswersForm(OptionsForm):
     def _name(self, key: str, unknown: PreviewName) -> NameQuestion:
         name, matches = unknown["name"], unknown["matches"]
         said = self.answers.same.get(name)
-        widget = forms.TextInput({"class": "form-control", "list": "members", "autocomplete": "off"})
+        widget = NamePicker()
         self.fields[f"{key}_other"] = forms.CharField(
             max_length=LONGEST_VALUE, required=False, widget=widget, initial="" if said in matches else said
         )

@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.fields import DayField, HandicapField, NameField
+from clubhouse.forms.picker import PersonField
 from clubhouse.identity.register import MemberRegister
 from clubhouse.identity.sameness import Person
 from clubhouse.models import Club, Member, Role
@@ -137,3 +139,14 @@ class AnonymiseForm(forms.Form):
     def clean_name(self) -> None:
         if fold(self.cleaned_data["name"]) != fold(self.member.name):
             raise forms.ValidationError(_("That is not %(name)s.") % {"name": self.member.name})
+
+
+class OtherRecordForm(forms.Form):
+    """Which record is to be merged into the one that is `kept`."""
+
+    def __init__(self, data: QueryDict, *, kept: Member) -> None:
+        super().__init__(data if data.get("other") or data.get("other_name") else None)
+        self.fields["other"] = PersonField(label=_("The other record"), former=True, without=[kept.pk])
+
+    def other(self) -> Member | None:
+        return self.cleaned_data["other"] if self.is_valid() else None

@@ -104,6 +104,8 @@ class PersonPicker(forms.Widget):
         self.labels: Mapping[int, str] = {}
         # False where an element around the picker has `data-among` in its place.
         self.lists_who_is_among = True
+        # True for a form that may be drawn on a page which lacks `picker_head.html`.
+        self.brings_its_script = False
         self._meanings: dict[str, Meaning] = {}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -146,8 +148,11 @@ class PersonPicker(forms.Widget):
         context = super().get_context(name, value, attrs)
         widget = context["widget"]
         classes = ["form-control", *widget["attrs"].pop("class", "").split()]
+        if widget["attrs"].get("aria-invalid"):
+            classes.append("is-invalid")
         widget |= {"classes": " ".join(dict.fromkeys(classes)), "address": self.address, "guests": self.guests}
-        widget |= {"longest": LONGEST_SEARCH, **self._what_is_shown(widget["value"] or "")}
+        widget |= {"longest": LONGEST_SEARCH, "brings_its_script": self.brings_its_script}
+        widget |= self._what_is_shown(widget["value"] or "")
         if self.offer.among is not None and self.lists_who_is_among:
             # A dot alone is a list of nobody.
             widget["among"] = id_list(self.offer.among) or "."

@@ -6,6 +6,7 @@ taken for an id.
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -80,6 +81,15 @@ class PeopleOnOffer:
         close = difflib.get_close_matches(name, spellings, _MOST_NEAR_MISSES, cutoff=0.75)
         ids = list(dict.fromkeys(member_id for each in close for member_id in spellings[each]))[:_MOST_NEAR_MISSES]
         return sorted(self.members().filter(pk__in=ids), key=lambda member: ids.index(member.pk))
+
+    def named_by_each(self, lines: Collection[str]) -> dict[str, Member]:
+        """The lines that are the whole name or the number of exactly one person. A long list takes one query."""
+        called: dict[str, set[Member]] = defaultdict(set)
+        for member in self.members() if lines else ():
+            for way in _ways_to_write(member):
+                called[way].add(member)
+        found = {line: called[fold(line)] | called[first_name_first(fold(line))] for line in lines}
+        return {line: members.pop() for line, members in found.items() if len(members) == 1}
 
     def meaning_of(self, typed: str, *, whole_name_only: bool = False) -> Meaning:
         """A whole name or a member number is sure, and so are whole words, such as a surname, that fit one person."""

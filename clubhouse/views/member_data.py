@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from clubhouse.errors import Refusal
-from clubhouse.forms.members import AnonymiseForm
+from clubhouse.forms.members import AnonymiseForm, OtherRecordForm
 from clubhouse.identity.forgotten import former_name
 from clubhouse.member_data import changes
 from clubhouse.member_data.declarations import FigureKey
@@ -63,8 +63,9 @@ def own_data(request: Request, member_id: int) -> HttpResponseBase:
 def merge(request: Request, member_id: int) -> HttpResponse:
     require_admin(request.user)
     kept = member_or_404(member_id)
-    others = Member.objects.with_namesakes().exclude(pk=kept.pk).order_by("surname_key", "id")
-    gone = chosen(others, (posted(request) or request.GET).get("other"))
+    others = Member.objects.with_namesakes().exclude(pk=kept.pk)
+    form = OtherRecordForm(posted(request) or request.GET, kept=kept)
+    gone = form.other()
     refused = []
     answers = {name.removeprefix(_ANSWER): str(request.POST[name]) for name in request.POST if name.startswith(_ANSWER)}
     if gone and request.method == "POST" and "check" not in request.POST:
@@ -85,7 +86,7 @@ def merge(request: Request, member_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "kept": kept,
         "gone": gone,
-        "others": others,
+        "form": form,
         "objections": objections,
         "refused": [words for words in refused if words not in objections],
     }

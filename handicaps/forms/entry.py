@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from clubhouse.forms.base import AdaptiveForm, OnceForm
 from clubhouse.forms.fields import DayField, MemberField, NameField, TenthsField, whole_number
+from clubhouse.forms.picker import PersonField
 from clubhouse.models import Member, Tee
 from handicaps.forms.fields import HoleScoreField, part_choices, tees_on_offer
 from handicaps.models import Round
@@ -62,7 +63,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
         self.by, self.today, self.stored = by, today, stored
         self.fields["date"].widget.attrs["max"] = today.isoformat()
         if by.is_committee:
-            self.fields["member"] = MemberField(label=_("Golfer"), also=initial["member"])
+            self.fields["member"] = PersonField(label=_("Golfer"), sport="golf", also=[initial["member"].pk])
 
         tees = {str(tee.pk): tee for tee in tees_on_offer(stored.tee_id if stored else None)}
         self.fields["tee"].choices = [  # type: ignore[attr-defined]
@@ -160,6 +161,10 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             return False
         changed = {name for name in self.changed_data if not self[name].is_hidden} if self.is_bound else set()
         return changed <= {"date", "member"}
+
+    def list_the_golfers(self) -> None:
+        """For a page that was open before an upgrade. Its script can keep a draft only with a drop-down list."""
+        self.fields["member"] = MemberField(label=_("Golfer"), also=self.initial["member"])
 
     def by_hole_on(self, card: Round) -> "RoundEntryForm":
         """This form again, laid out for the holes of a competition card, with the scores that it has so far."""

@@ -82,6 +82,8 @@ def _as_well_as_earlier(form: RoundEntryForm) -> dict[str, str]:
 @require_POST
 def card(request: Request, round_id: int | None = None) -> HttpResponse:
     form = _form(request, round_id)
+    if "member" in form.fields and "member" in request.POST and "member_shown" not in request.POST:
+        form.list_the_golfers()
     return render(request, "handicaps/partials/entry_redraw.html", _context(form) | {"own_cards": _own_cards(form)})
 
 

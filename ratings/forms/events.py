@@ -10,12 +10,12 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.base import SeenForm
 from clubhouse.forms.fields import DayField, NameField
+from clubhouse.forms.many_picker import PeopleField
 from clubhouse.models import Member
 from ratings.forms.fields import PlayerIdField, buttons
 from ratings.models import Event
 from ratings.models.events import WEIGHTS
 from ratings.rules.system import Weight
-from ratings.services.names import members_on_offer
 
 
 class EventForm(SeenForm):
@@ -29,25 +29,26 @@ class EventForm(SeenForm):
     def __init__(self, data: Any, event: Event, players: Sequence[int], by: Member) -> None:
         initial = {name: getattr(event, name) for name in ("name", "starts_on", "weight")}
         super().__init__(data, initial={**initial, "organiser": event.organiser_id, "players": players})
-        self.event, self.names = event, members_on_offer(*players, event.organiser_id)
+        self.event = event
+        involved = [*players, event.organiser_id] if event.organiser_id else players
         if by.is_committee:
             about = _("Optional. They can enter its results, as the committee can.")
             self.fields["organiser"] = PlayerIdField(
-                self.names, _("The committee"), label=_("Organiser"), required=False, help_text=about
+                None, _("The committee"), label=_("Organiser"), also=involved, required=False, help_text=about
             )
         if weights := event.rating_list.rules.weights:
             choices = [(key, label) for key, label in WEIGHTS.items() if key == Weight.FULL or key in weights]
             self.fields["weight"] = forms.ChoiceField(label=_("Rated at"), choices=choices, required=False)
-        self.fields["players"] = forms.TypedMultipleChoiceField(
-            label=_("Players"), choices=list(self.names.items()), coerce=int, required=False
-        )
+        self.fields["players"] = self.picker = PeopleField(label=_("Players"), sport="chess", also=involved)
         if event.pk:
             self.remember_what_is_seen()
 
     def ticks(self) -> list[tuple[int, str, bool]]:
         """Each member's id and name, and whether they are ticked as a player."""
-        ticked = {str(each) for each in self["players"].value() or ()}
-        return [(member, name, str(member) in ticked) for member, name in self.names.items()]
+        return self.picker.widget.ticks(self["players"].value(), everyone=True)
+
+    def clean_players(self) -> list[int]:
+        return [member.pk for member in self.cleaned_data["players"]]
 
     def draft(self) -> Event:
         data, draft = self.cleaned_data, copy(self.event)

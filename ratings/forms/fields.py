@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.fields import TenthsField
+from clubhouse.forms.picker import TYPE_A_NAME, PersonField, id_in
 from clubhouse.wording.figures import figure
 from ratings.services.lists import out_of_range
 
@@ -77,16 +78,19 @@ def _option(value: str, label: str, picked: str) -> str:
     return f'<option value="{escape(value)}"{selected}>{escape(label)}</option>'
 
 
-class PlayerIdField(forms.TypedChoiceField):
-    """Gives the id of one of `names`, or None."""
+class PlayerIdField(PersonField):
+    """Gives the id of one of `names`, or None. With no `names`, any member can be chosen, as in a `PersonField`."""
 
-    widget = QuickSelect
-
-    def __init__(self, names: Mapping[int, str], blank: "StrOrPromise" = CHOOSE, **kwargs: Any) -> None:
+    def __init__(self, names: Mapping[int, str] | None, blank: "StrOrPromise" = TYPE_A_NAME, **kwargs: Any) -> None:
         messages = {"invalid_choice": _("Choose one of the players offered."), "required": _("Choose a player.")}
-        super().__init__(coerce=int, empty_value=None, error_messages=messages, **kwargs)
-        # Setting `choices` would have Django inspect each of a large club's names.
-        self._choices = self.widget.choices = [("", blank), *names.items()]
+        super().__init__(sport="chess", among=names, blank=blank, error_messages=messages, **kwargs)
+        self.widget.labels = names or {}
+
+    def to_python(self, value: Any) -> int | None:
+        if (member_id := id_in(str(value))) in self.widget.labels:
+            return member_id
+        member = super().to_python(value)
+        return member.pk if member else None
 
 
 def buttons(label: "StrOrPromise", choices: Any, missing: "StrOrPromise") -> forms.ChoiceField:

@@ -16,7 +16,7 @@ from ratings.models import Game, RatingList
 from ratings.models.games import RESULTS
 from ratings.rules.results import GameResult
 from ratings.services.game_checks import MOST_ROUNDS
-from ratings.services.names import members_on_offer, names_of
+from ratings.services.names import names_of
 
 COLOURS = {
     "white": pgettext_lazy("a chess player's colour", "White"),
@@ -41,32 +41,31 @@ class RecordForm(SameGameForm, OnceForm):
 
     def __init__(self, data: Any, player: Member | None, lists: Sequence[RatingList], **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
-        self.player, names = player, members_on_offer()
+        self.player = player
         self.fields["list"] = buttons(_("Rating list"), [(each.pk, each.name) for each in lists], _("Choose a list."))
         self.fields["list"].error_messages["invalid_choice"] = _("That rating list has been deleted. Choose another.")
         if len(lists) == 1 and (not self.is_bound or self.data.get("list") == str(lists[0].pk)):
             self.fields["list"].widget = forms.HiddenInput()
         if player:
-            names.pop(player.pk, None)
-            self._ask_a_player(names)
+            self._ask_a_player(player)
         else:
-            self._ask_the_committee(names)
+            self._ask_the_committee()
 
-    def _ask_a_player(self, names: Mapping[int, str]) -> None:
+    def _ask_a_player(self, player: Member) -> None:
         outcomes = [
             ("won", pgettext("follows “You”, of a chess game", "Won")),
             ("drew", pgettext("follows “You”, of a chess game", "Drew")),
             ("lost", pgettext("follows “You”, of a chess game", "Lost")),
         ]
-        self.fields["opponent"] = PlayerIdField(names, label=_("Your opponent"))
+        self.fields["opponent"] = PlayerIdField(None, label=_("Your opponent"), without=[player.pk])
         # Translators: The choices are White and Black.
         self.fields["colour"] = buttons(_("You had"), list(COLOURS.items()), _("Say which colour."))
         self.fields["outcome"] = buttons(pgettext("before Won, Drew or Lost", "You"), outcomes, _("Say who won."))
         self.order_fields(["opponent", "colour", "outcome", "list", "date"])
 
-    def _ask_the_committee(self, names: Mapping[int, str]) -> None:
-        self.fields["white"] = PlayerIdField(names, label=COLOURS["white"])
-        self.fields["black"] = PlayerIdField(names, label=COLOURS["black"])
+    def _ask_the_committee(self) -> None:
+        self.fields["white"] = PlayerIdField(None, label=COLOURS["white"])
+        self.fields["black"] = PlayerIdField(None, label=COLOURS["black"])
         self.fields["result"] = buttons(_("Result"), list(WHO_WON.items()), _("Say who won."))
         self.order_fields(["white", "black", "result", "list", "date"])
 
@@ -106,9 +105,9 @@ class CorrectionForm(SameGameForm):
 
     def _ask_an_organiser(self) -> None:
         """They can change who played and in which round, and give any result."""
-        names = members_on_offer(self.game.white_id, self.game.black_id)
-        self.fields["white"] = PlayerIdField(names, label=COLOURS["white"])
-        self.fields["black"] = PlayerIdField(names, _("Nobody"), label=COLOURS["black"], required=False)
+        playing = [self.game.white_id, self.game.black_id]
+        self.fields["white"] = PlayerIdField(None, label=COLOURS["white"], also=playing)
+        self.fields["black"] = PlayerIdField(None, _("Nobody"), label=COLOURS["black"], also=playing, required=False)
         self._offer_results({**RESULTS, **WHO_WON}, required=False)
         if self.game.event_id:
             self.fields["round"] = whole_number(

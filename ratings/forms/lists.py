@@ -18,7 +18,6 @@ from ratings.rules.fide import MINIMUM
 from ratings.rules.glicko2 import MOST_DEVIATION, START_RATING, START_VOLATILITY
 from ratings.rules.system import ASSUMED_GAMES, StartingFigures
 from ratings.rules.uscf1996 import UNRATED_COUNTS_AS
-from ratings.services.names import members_on_offer
 from ratings.systems.registry import SYSTEMS
 
 # A system's definition says which of these it uses.
@@ -123,7 +122,7 @@ class StartForm(SeenForm):
         if not definition.established_by_games:
             self.fields["games"].help_text = _("Optional.")
         if ask_who:
-            self.fields = {"member": PlayerIdField(members_on_offer(), label=_("Player")), **self.fields}
+            self.fields = {"member": PlayerIdField(None, label=_("Player")), **self.fields}
         else:
             self.remember_what_is_seen()
 

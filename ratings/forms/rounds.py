@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.fields import DayField
+from clubhouse.forms.picker import id_list
 from clubhouse.pages.parameters import number_in
 from ratings.forms.fields import PlayerIdField, QuickSelect
 from ratings.forms.games import COLOURS
@@ -94,9 +95,16 @@ class EventRoundForm(SameGameForm):
         # Translators: A board is one pair's place in a round of chess. White and Black are its two players.
         white, black = _("Board %(board)s: White") % board, _("Board %(board)s: Black") % board
         results = [result for result in RESULTS if result not in UNRATED]
-        self.fields[f"white_{n}"] = PlayerIdField(players, COLOURS["white"], label=white, required=False)
-        self.fields[f"black_{n}"] = PlayerIdField(players, COLOURS["black"], label=black, required=False)
+        for colour, label in (("white", white), ("black", black)):
+            picker = PlayerIdField(players, COLOURS[colour], label=label, required=False)
+            # The page lists the free players once, for all of its boards.
+            picker.widget.lists_who_is_among = False
+            self.fields[f"{colour}_{n}"] = picker
         self.fields[f"new_{n}"] = result_field(_("Board %(board)s: result") % board, results)
+
+    @property
+    def free_ids(self) -> str:
+        return id_list(self.free)
 
     def has_results(self) -> bool:
         return any(game.result for game in self.games)

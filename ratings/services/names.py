@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from clubhouse.models import Member
 from clubhouse.models.members import MemberQuerySet
@@ -11,11 +11,6 @@ from clubhouse.models.members import MemberQuerySet
 def names_of(ids: Iterable[int | None]) -> dict[int, str]:
     members = Member.objects.filter(pk__in={each for each in ids if each})
     return _labels(members, Member.objects.filter(name_key__in=members.values("name_key")))
-
-
-def members_on_offer(*also: int | None) -> dict[int, str]:
-    members = Member.objects.filter(Q(is_active=True) | Q(pk__in=[each for each in also if each]))
-    return _labels(members, Member.objects.all())
 
 
 def _labels(members: MemberQuerySet, among: MemberQuerySet) -> dict[int, str]:

@@ -130,6 +130,7 @@ def change(request: Request, event_id: int) -> HttpResponse:
 
 def _edit(request: Request, event: Event) -> HttpResponse:
     form = EventForm(posted(request), event, events.player_ids(event) if event.pk else [], request.user)
+    form.picker.list_everyone(request.GET)
     if form.is_valid():
         with refusals_on(form):
             return redirect(_save_changes(request, form) if event.pk else _start(request, form))

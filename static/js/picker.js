@@ -2,6 +2,7 @@
 // clubhouse/forms/picker.py says what its inputs are for.
 
 import { Combobox } from "./combobox.js";
+import { PeoplePicker } from "./many-picker.js";
 import { findPeople } from "./people.js";
 
 class PersonPicker extends HTMLElement {
@@ -90,3 +91,4 @@ class PersonPicker extends HTMLElement {
 }
 
 customElements.define("person-picker", PersonPicker);
+customElements.define("people-picker", PeoplePicker);

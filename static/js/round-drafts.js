@@ -6,12 +6,15 @@ import { dayName } from "./words.js";
 
 // These belong to the page as it was drawn, and not to the round.
 const NOT_KEPT = ["csrfmiddlewaretoken", "shown", "follow", "asked_about", "restore", "which_card", "same_round"];
+// A draft has its golfer's id and name, and not what the picker was showing.
+const PICKER_PARTS = /^member_/;
 const SCORE = /^(h\d+|score)$/;
 // These describe a course that is not one of the club's own.
 const AWAY_DETAILS = ["course", "rating", "slope", "par"];
 
 export class RoundDrafts {
   #typedAwayDetails = false;
+  #lastGolfer = { id: document.body.dataset.scorer, name: document.body.dataset.scorerName };
 
   /** `fields` is the part of the form that the server redraws. */
   constructor(form, fields) {
@@ -34,11 +37,11 @@ export class RoundDrafts {
     return field.value;
   }
 
-  /** Only the committee's form has a choice of golfer. */
+  /** Only the committee's form has a choice of golfer. While nobody is chosen, the draft stays with the last who was. */
   get #golfer() {
-    const option = this.form.elements.member?.selectedOptions[0];
-    const { scorer, scorerName } = document.body.dataset;
-    return option ? { id: option.value, name: option.text } : { id: scorer, name: scorerName };
+    const { member, member_shown: shown } = this.form.elements;
+    if (member?.value) this.#lastGolfer = { id: member.value, name: shown.value };
+    return this.#lastGolfer;
   }
 
   keep() {
@@ -47,7 +50,8 @@ export class RoundDrafts {
       return;
     }
     const key = this.#key;
-    const values = Object.fromEntries([...new FormData(this.form)].filter(([name]) => !NOT_KEPT.includes(name)));
+    const isKept = ([name]) => !NOT_KEPT.includes(name) && !PICKER_PARTS.test(name);
+    const values = Object.fromEntries([...new FormData(this.form)].filter(isKept));
     keepDraft(key, { path: location.pathname, golfer: this.#golfer, values });
   }
 
@@ -66,7 +70,9 @@ export class RoundDrafts {
     }
     if (!draft) return null;
 
-    this.#fillIn(draft.values);
+    const { id, name } = draft.golfer;
+    const golfer = this.form.elements.member ? { member: id, member_name: name, member_shown: name } : {};
+    this.#fillIn({ ...draft.values, ...golfer });
     this.#typedAwayDetails = AWAY_DETAILS.some((name) => draft.values[name]);
     const notice = document.getElementById("draft-restored");
     describe(notice, draft, () => location.replace(addressOf(draft)));

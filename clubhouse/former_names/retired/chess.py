@@ -1,12 +1,15 @@
 """The chess tables and helpers from before each rating system had one definition, in `ratings/systems/`."""
 
+from django.db.models import Q
 from django.utils.safestring import SafeString
 
+from clubhouse.models import Member
 from clubhouse.wording.figures import with_sign
 from ratings.rules.calculator import CalculatedRating, CalculatorInput, calculate
 from ratings.rules.fide import KReason
 from ratings.rules.system import PlayerState, Skipped, System
 from ratings.services.crosstables import Crosstable, EventResult
+from ratings.services.names import names_of
 from ratings.systems import registry
 from ratings.views.crosstables import ColumnForEachOpponent, ColumnForEachRound
 
@@ -105,3 +108,8 @@ class Cells:
 
     def of(self, showing: EventResult, headings: list[int]) -> SafeString:
         return self._layout.of(showing, headings)
+
+
+def members_on_offer(*also: int | None) -> dict[int, str]:
+    members = Member.objects.filter(Q(is_active=True) | Q(pk__in=[each for each in also if each]))
+    return names_of(members.values_list("pk", flat=True))

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext
 
 from clubhouse.forms.base import SeenForm
 from clubhouse.forms.fields import HandicapField, NameField
+from clubhouse.forms.many_picker import PeopleField
+from clubhouse.forms.picker import PersonField
 from clubhouse.models import Gender, Member, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.rules.names import tidy
@@ -28,11 +30,6 @@ GUEST_LINE = re.compile(r"(.*?)(?:[\s,;]+([+-]?\d+(?:[.,]\d+)?))?[\s,;]*")
 LONGEST_NAME = 100
 _LONGEST_QUOTE = 40
 _FULL_ROUND = 18
-
-
-def _active_members() -> dict[str, Member]:
-    """By the value that a form sends for each."""
-    return {str(member.pk): member for member in Member.objects.active().listed()}
 
 
 def _check_guest(name: str) -> None:
@@ -80,19 +77,23 @@ class EnterForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, competition: Competition, me: Member) -> None:
         super().__init__(data, label_suffix="")
-        self.members = _active_members() if competition.has_partners else {}
-        self.members.pop(str(me.pk), None)
-        choices = [("", _("The organiser will find one"))]
-        choices += [(key, member.label) for key, member in self.members.items()]
         for number in range(1, competition.most_partners + 1):
-            self.fields[f"partner_{number}"] = forms.ChoiceField(label=_("Partner"), choices=choices, required=False)
+            partner = PersonField(
+                label=_("Partner"),
+                sport="golf",
+                without=[me.pk],
+                blank=_("The organiser will find one"),
+                required=False,
+            )
+            partner.error_messages["invalid_choice"] = _("That partner is not a member. Choose again.")
+            partner.widget.brings_its_script = number == 1
+            self.fields[f"partner_{number}"] = partner
 
     def partners(self) -> list[Member]:
-        return [self.members[key] for key in self.cleaned_data.values() if key]
+        return [member for member in self.cleaned_data.values() if member]
 
 
 class AddPlayersForm(forms.Form):
-    members = forms.MultipleChoiceField(required=False)
     guests = forms.CharField(
         label=gettext_lazy("Guests"),
         required=False,
@@ -112,14 +113,16 @@ class AddPlayersForm(forms.Form):
     def __init__(self, data: QueryDict | None, *, entered: Collection[int | None]) -> None:
         super().__init__(data, label_suffix="")
         self.fields["guests"].help_text = _with_handicap_scale(str(self.fields["guests"].help_text))
-        self.everyone = _active_members()
-        self.on_offer = [each for each in self.everyone.values() if each.pk not in entered]
-        self.fields["members"].choices = [(key, key) for key in self.everyone]  # type: ignore[attr-defined]
+        already_in = sorted(each for each in entered if each)
+        self.fields["members"] = self.picker = PeopleField(sport="golf", already_in=already_in)
+        self.order_fields(["members"])
+
+    def has_members_to_add(self) -> bool:
+        return self.picker.widget.suggested.members().exists()
 
     def ticks(self) -> list[tuple[int, str, bool]]:
-        """For `tick_list.html`: each member's id and label, and whether they are ticked."""
-        ticked = self["members"].value() or ()
-        return [(each.pk, each.label, str(each.pk) in ticked) for each in self.on_offer]
+        """Each member's id and label, and whether they are ticked."""
+        return self.picker.widget.ticks(self["members"].value(), everyone=True)
 
     def clean_guests(self) -> list[Entry]:
         lines = [tidy(line) for line in self.cleaned_data["guests"].splitlines()]
@@ -129,7 +132,7 @@ class AddPlayersForm(forms.Form):
         data = self.cleaned_data
         for guest in data["guests"]:
             guest.guest_gender = data["gender"]
-        return [*(Entry(member=self.everyone[key]) for key in data["members"]), *data["guests"]]
+        return [*(Entry(member=member) for member in data["members"]), *data["guests"]]
 
 
 class SidesForm(SeenForm):

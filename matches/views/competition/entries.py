@@ -46,7 +46,7 @@ def enter(request: Request, competition: Competition) -> HttpResponse:
             forget_former_entry(request, competition)
             _say_entered(request, competition, has_changed=has_changed)
         else:
-            messages.error(request, _("That partner is not a member. Choose again."))
+            return render(request, "matches/competition/partners.html", {"competition": competition, "form": form})
     return redirect(competition)
 
 
@@ -100,6 +100,7 @@ def _by_side(entry: Entry) -> tuple[float, float, str]:
 @organisers_view
 def add_players(request: Request, competition: Competition) -> HttpResponse:
     form = AddPlayersForm(posted(request), entered=set(competition.entries.values_list("member", flat=True)))
+    form.picker.list_everyone(request.GET)
     if form.is_valid():
         with refusals_on(form):
             drafts = form.drafts()
