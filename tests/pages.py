@@ -1,5 +1,7 @@
 """Reading pages, and filling in their forms as a browser without JavaScript would."""
 
+from urllib.parse import urlencode
+
 from bs4 import BeautifulSoup
 
 
@@ -41,3 +43,12 @@ def submit(client, url, form="main form", follow=True, **changes):
     """Open a page and send its form with these changes. None unticks a box."""
     values = fields(client.get(url), form) | changes
     return client.post(url, {name: value for name, value in values.items() if value is not None}, follow=follow)
+
+
+def offered(client, url, name, **query):
+    """The labels that a page's person picker suggests, asked for as its script would."""
+    picker = soup(client.get(url)).select_one(f"person-picker:has([name={name}])")
+    if limit := picker if picker.has_attr("data-among") else picker.find_parent(attrs={"data-among": True}):
+        query["among"] = limit["data-among"]
+    answer = client.get(f"{picker['data-address']}&{urlencode(query)}")
+    return [person["label"] for person in answer.json()["people"]]

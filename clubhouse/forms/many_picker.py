@@ -69,9 +69,10 @@ class _PeoplePicker(forms.Widget):
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> _Sent:
         def all_called(key: str) -> tuple[str, ...]:
-            return tuple(map(str, data.getlist(key) if hasattr(data, "getlist") else data.get(key, ())))
+            values = data.getlist(key) if hasattr(data, "getlist") else data.get(key, ())
+            return (values,) if isinstance(values, str) else tuple(map(str, values))
 
-        lines = (tidy(line) for line in data.get(f"{name}_names", "").splitlines())
+        lines = (tidy(line) for text in all_called(f"{name}_names") for line in text.splitlines())
         return _Sent(all_called(name), tuple(line for line in lines if line), all_called(f"{name}_choice"))
 
     def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:

@@ -7,6 +7,8 @@ export const GUEST = "guest";
 const PAUSE_MS = 90;
 let listsMade = 0;
 
+export const isSure = (answer) => answer?.people.length === 1 && !answer.isGuess;
+
 export class Combobox {
   #people = [];
   #active = -1;
@@ -19,7 +21,7 @@ export class Combobox {
 
   /**
    * `owner.find(text)` resolves to the site's answer, `owner.take(person, { byTouch })` is given whoever is chosen,
-   * and `owner.typed` is the text to search for.
+   * and `owner.typed` is the text to search for. It may have `leave()`, `undoTyping()` and `takeWhenKnown()`.
    */
   constructor(box, owner, { guests = false, tabChooses = true } = {}) {
     Object.assign(this, { box, owner, guests, tabChooses });
@@ -104,8 +106,7 @@ export class Combobox {
     const takeIfSure = this.#takeIfSure;
     this.#isBehind = false;
     this.#takeIfSure = false;
-    const isSure = answer?.people.length === 1 && !answer.isGuess && !this.guests;
-    if (takeIfSure && isSure) this.#take(answer.people[0]);
+    if (takeIfSure && isSure(answer) && !this.guests) this.#take(answer.people[0]);
     else if (document.activeElement === this.box) this.#show(text, answer);
     else this.owner.leave?.();
   }
@@ -178,6 +179,11 @@ export class Combobox {
       return true;
     }
     if (!this.owner.typed) return false;
+    if (this.#isBehind && this.owner.takeWhenKnown) {
+      this.close();
+      this.owner.takeWhenKnown();
+      return true;
+    }
     if (this.#isBehind) {
       this.#search(0);
       this.#takeIfSure = true;

@@ -1,7 +1,7 @@
 // The person picker for several people: a search that ticks whoever is chosen, above a list to tick from.
 // The list comes from the site a page at a time.
 
-import { Combobox } from "./combobox.js";
+import { Combobox, isSure } from "./combobox.js";
 import { element, findPeople } from "./people.js";
 import { gettext, interpolate, ngettext } from "./words.js";
 
@@ -9,11 +9,14 @@ export class PeoplePicker extends HTMLElement {
   #pagesListed = 0;
   #hasMore = true;
   #listing = null;
+  #earlierNames = Promise.resolve();
 
   connectedCallback() {
     if (this.combobox) return;
     for (const part of this.querySelectorAll("[data-part]")) this[part.dataset.part] = part;
     this.combobox = new Combobox(this.box, this, { tabChooses: false });
+    // A name that is still in the box when the form is sent is not dropped.
+    this.box.name = this.lines.name;
     this.search.hidden = false;
     this.tools.hidden = false;
     this.pasting.open = this.lines.value !== "";
@@ -51,8 +54,35 @@ export class PeoplePicker extends HTMLElement {
     return answer;
   }
 
-  /** They join the ticked ones at the head of the list, so those who are searched for stay in the order given. */
   take(person) {
+    this.box.value = "";
+    this.#tick(person);
+  }
+
+  /** Enter came before the site's answer. The box is emptied at once, since the next name is on its way. */
+  takeWhenKnown() {
+    const text = this.typed;
+    const waiting = element("input", { type: "hidden", name: this.lines.name, value: text });
+    const asking = this.find(text);
+    this.append(waiting);
+    this.box.value = "";
+    this.#earlierNames = this.#earlierNames.then(async () => {
+      const answer = await asking;
+      waiting.remove();
+      if (isSure(answer)) {
+        this.#tick(answer.people[0]);
+      } else if (this.typed) {
+        this.#addLines(text);
+        this.#drawCount(interpolate(gettext("“%(name)s” is kept below, to ask about."), { name: text }));
+      } else {
+        this.box.value = text;
+        this.combobox.open();
+      }
+    });
+  }
+
+  /** They join the ticked ones at the head of the list, so those who are searched for stay in the order given. */
+  #tick(person) {
     const row = this.#boxes.find((box) => box.value === person.id)?.parentElement ?? this.#newRow(person);
     if (!row.control.checked) {
       const firstUnticked = this.#boxes.find((box) => !box.checked)?.parentElement ?? this.more;
@@ -60,7 +90,6 @@ export class PeoplePicker extends HTMLElement {
       row.control.checked = true;
     }
     this.list.scrollTop = row.offsetTop - row.offsetHeight;
-    this.box.value = "";
     this.#drawCount(interpolate(gettext("%(name)s is ticked."), { name: person.label }));
   }
 
@@ -108,19 +137,20 @@ export class PeoplePicker extends HTMLElement {
     const pasted = event.clipboardData.getData("text").trim();
     if (!pasted.includes("\n")) return;
     event.preventDefault();
-    this.lines.value = `${this.lines.value.trim()}\n${pasted}`.trim();
-    this.pasting.open = true;
+    this.#addLines(pasted);
     this.lines.focus();
+  }
+
+  #addLines(text) {
+    this.lines.value = `${this.lines.value.trim()}\n${text}`.trim();
+    this.pasting.open = true;
   }
 
   #drawCount(news = "") {
     const count = this.list.querySelectorAll(":checked").length;
     const ticked = interpolate(ngettext("%(count)s ticked", "%(count)s ticked", count), { count });
-    this.count.replaceChildren(
-      element("strong", { textContent: ticked }),
-      " ",
-      element("small", { textContent: news }),
-    );
+    const figure = element("strong", { textContent: ticked });
+    this.count.replaceChildren(figure, " ", element("small", { textContent: news }));
     this.tickAll.textContent = this.#allAreTicked ? gettext("Untick all") : gettext("Tick all");
   }
 }

@@ -37,7 +37,7 @@ export class RoundDrafts {
     return field.value;
   }
 
-  /** Only the committee's form has a choice of golfer. While nobody is chosen, the draft stays with the last who was. */
+  /** Only the committee's form has a choice of golfer. While it is empty, a draft stays with the last one. */
   get #golfer() {
     const { member, member_shown: shown } = this.form.elements;
     if (member?.value) this.#lastGolfer = { id: member.value, name: shown.value };

@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ratings.models import Game
+from tests.browser.picking import pick
 from tests.ratings import club
 
 
@@ -73,7 +74,7 @@ def test_a_game_is_recorded_confirmed_and_corrected(visit, cast):
     club.rating_list("uscf1996", starts={cast.ann: 1600, cast.bob: 1600})
     ann = visit(cast.ann, phone=True)
     ann.get_by_role("link", name="Record a game").click()
-    ann.get_by_label("Your opponent").select_option(label="Bob Young")
+    pick(ann, "Your opponent", "Bob Young")
     ann.get_by_label("White").check()
     ann.get_by_label("Won").check()
     ann.get_by_role("button", name="Record the game").click()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ratings.models import Game
+from tests.browser.picking import pick
 from tests.ratings import club
 
 
@@ -12,7 +13,7 @@ def test_the_second_player_is_asked_and_confirms_with_one_tap(visit, cast, scrip
     club.play(club.rating_list(), cast.ann, cast.bob, when=1, by=cast.ann)
     page = visit(cast.bob, phone=True, java_script_enabled=scripts)
     page.goto("/chess/games/new/")
-    page.get_by_label("Your opponent").select_option(label="Ann Lee")
+    pick(page, "Your opponent", "Ann Lee")
     page.get_by_label("White").check()
     page.get_by_label("Lost").check()
     page.get_by_role("button", name="Record the game").click()

@@ -183,7 +183,7 @@ def test_a_member_pastes_their_own_history_and_nobody_elses(cast, signed_in):
 
 
 def test_the_committee_says_whose_history_it_is(cast, carol):
-    assert fields(carol.get(f"/import/rounds/?member={cast.bob.pk}"))["member"] == cast.bob.tag
+    assert fields(carol.get(f"/import/rounds/?member={cast.bob.pk}"))["member"] == str(cast.bob.pk)
     answer(send(carol, "rounds", PAGE, member=cast.bob.tag), store="")
     assert Round.objects.filter(member=cast.bob).count() == 5
 

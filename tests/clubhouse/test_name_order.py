@@ -33,9 +33,13 @@ def orders():
     def order_in(words, names):
         return sorted(names, key=words.index)
 
+    def words_on(page, part):
+        answer = client.get(page)
+        return texts(answer, part)[0] if part else " ".join(each["label"] for each in answer.json()["people"])
+
     members = {
         "/members/": "tbody",
-        "/rounds/new/": "select[name=member]",
+        "/members/find/?page=1": None,
         **{f"/admin/clubhouse/member/?o={column}": "#result_list" for column in (1, 2, 3, 5)},
     }
     courses = {
@@ -45,8 +49,8 @@ def orders():
         "/admin/clubhouse/course/?o=1": "#result_list",
     }
     return [
-        {page: order_in(texts(client.get(page), part)[0], MEMBERS) for page, part in members.items()},
-        {page: order_in(texts(client.get(page), part)[0], COURSES) for page, part in courses.items()},
+        {page: order_in(words_on(page, part), MEMBERS) for page, part in members.items()},
+        {page: order_in(words_on(page, part), COURSES) for page, part in courses.items()},
         [member.name for member in Member.objects.listed()],
     ]
 

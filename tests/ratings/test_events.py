@@ -10,7 +10,7 @@ from clubhouse.tables.kinds import ExportOptions
 from ratings.files import trf
 from ratings.models import Event, Game, Revision
 from ratings.rules.round_robin import late_fixtures, round_robin
-from tests.pages import fields, soup, submit, text, texts
+from tests.pages import fields, offered, soup, submit, text, texts
 from tests.ratings import club
 from tests.ratings.pages import NEW, act, table
 
@@ -88,11 +88,11 @@ def test_a_withdrawal_keeps_results_and_settles_pairings(cast, signed_in, standa
     assert ["+/-" if (each.result, each.white) == ("-/+", cast.ann) else each.result for each in hers] == left
     assert (club.rating(cast.ann), event.games.to_play().count()) == (1614, 3)
     assert "Ann Lee 1600 · Withdrawn" in [row[1] for row in table(carol.get(url), ".crosstable tbody tr")]
-    assert "Ann Lee" not in texts(carol.get(f"{url}rounds/4/"), ".boards option")
+    assert "Ann Lee" not in offered(carol, f"{url}rounds/4/", "white_1")
     # The forfeits are dated today, and must not date the rounds that they are in.
     assert fields(carol.get(f"{url}rounds/2/"))["date"] == str(event.starts_on)
     carol.post(f"{url}withdraw/", {"back": cast.ann.pk})
-    assert "Ann Lee" in texts(carol.get(f"{url}rounds/4/"), ".boards option")
+    assert "Ann Lee" in offered(carol, f"{url}rounds/4/", "white_1")
 
 
 def test_a_round_robin_can_be_changed_until_its_first_result(cast, signed_in, standard):

@@ -8,7 +8,7 @@ from clubhouse.models import Club, Member
 from ratings.models import Event, Game, RatingList
 from ratings.systems.registry import SYSTEMS
 from tests import build
-from tests.pages import fields, soup, submit, text, texts
+from tests.pages import fields, offered, soup, submit, text, texts
 from tests.ratings import club
 from tests.ratings.pages import NEW, act, table
 
@@ -52,8 +52,8 @@ def test_two_players_who_both_claim_a_game_do_not_make_two(cast, signed_in, stan
 
 def test_namesakes_are_told_apart_even_when_one_has_left(cast, signed_in, standard):
     Member.objects.filter(pk=build.member("Bob Young").pk).update(is_active=False)
-    offered = texts(signed_in(cast.ann).get(NEW), "[name=opponent] option")
-    assert offered[1:] == ["Dave Abbot", "Carol Diaz", f"Bob Young ({cast.bob.number or cast.bob.username})"]
+    names = offered(signed_in(cast.ann), NEW, "opponent")
+    assert names == ["Dave Abbot", "Carol Diaz", f"Bob Young ({cast.bob.number or cast.bob.username})"]
 
 
 def test_a_disputed_game_is_corrected_and_goes_back_to_be_confirmed(cast, signed_in, standard):
