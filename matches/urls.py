@@ -2,7 +2,18 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from matches.views import access, disputes, live, partners, reading, scoring, setup, storing
 from matches.views.competition import access as board_access
-from matches.views.competition import board, desk, entries, groups, own_entry, paper, planning, regrouping, start_sheet
+from matches.views.competition import (
+    board,
+    desk,
+    entries,
+    groups,
+    own_entry,
+    paper,
+    planning,
+    player_cards,
+    regrouping,
+    start_sheet,
+)
 from matches.views.competition import reading as competitions
 
 one_round = [
@@ -18,7 +29,8 @@ one_competition: list[URLPattern | URLResolver] = [
     path("", board.board, name="competition"),
     path("live/", board.live, name="competition-live"),
     path("tv/", board.television, name="television"),
-    path("players/<int:number>/", competitions.player_card, name="competition-player"),
+    path("players/<int:number>/", player_cards.player_card, name="competition-player"),
+    path("players/<int:number>/live/", player_cards.live, name="competition-player-live"),
     path("start-sheet/", start_sheet.start_sheet, name="start-sheet"),
     path("prizes/", competitions.prizes, name="prizes"),
     path("enter/", entries.enter, name="enter"),

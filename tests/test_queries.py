@@ -15,8 +15,11 @@ from tests.matches import days, games
 PAGES = {
     "/": 21,
     "/competitions/": 5,
-    "/competitions/{competition}/": 13,
-    "/competitions/{competition}/live/": 11,
+    "/competitions/{competition}/": 16,
+    "/competitions/{competition}/live/": 12,
+    "/competitions/{competition}/live/?wide=1": 12,
+    "/competitions/{competition}/players/1/": 15,
+    "/competitions/{competition}/players/1/live/": 9,
     "/competitions/{competition}/start-sheet/": 10,
     "/competitions/{competition}/prizes/": 9,
     "/competitions/{competition}/organise/": 14,

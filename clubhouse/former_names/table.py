@@ -241,6 +241,7 @@ MOVED = {
     "matches.rules.game:game_problems": "matches.working.terms:game_problems",
     "matches.views.competition.board:Variant": "matches.views.competition.board:BoardVariant",
     "matches.forms.competition.planning:RoundForm": "matches.forms.competition.planning:CompetitionRoundForm",
+    "matches.views.competition.reading:player_card": "matches.views.competition.player_cards:player_card",
     "matches.working.board:Row": "matches.working.board:BoardRow",
     "matches.rules.teams:worth_of": "matches.rules.teams:match_points",
     "matches.rules.teams:Worth": "matches.rules.teams:TeamPoints",

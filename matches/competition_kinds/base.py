@@ -139,6 +139,8 @@ class CompetitionKind(ABC):
 
     # The live part of the board. It is rendered with `board_context`.
     board_template: str
+    # Whether the board has more to show on a desk or a TV than on a phone.
+    has_wide_board: bool
     has_prizes: bool
     # Whether a player's page shows their opponents' scores and the state of the match, as well as their own scores.
     shows_opponents: bool
@@ -148,8 +150,12 @@ class CompetitionKind(ABC):
         """Whether there is a result without handicaps, apart from the main one."""
 
     @abstractmethod
-    def board_context(self, field: FieldScores, *, gross: bool, division: int) -> dict[str, Any]:
-        """Division 0 is everyone."""
+    def board_context(self, field: FieldScores, *, gross: bool, division: int, wide: bool = False) -> dict[str, Any]:
+        """Division 0 is everyone. `news` has what has just happened, and `wide` is only for a kind that has it."""
+
+    def own_line(self, field: FieldScores, entry: Entry, *, gross: bool, division: int) -> str:
+        """What the top of the board tells a player about their own score, if anything."""
+        return ""
 
     @abstractmethod
     def standings_rows(self, field: FieldScores) -> Iterator[Mapping[str, object]]:

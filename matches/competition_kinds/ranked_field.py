@@ -26,10 +26,13 @@ from matches.services.competition.boards import read_field
 from matches.services.competition.entries import free_pair, set_pairs
 from matches.services.competition.groups import Draw, Order, players_in_order, sides_in_order
 from matches.services.competition.roster import Roster
-from matches.working.board import BoardRow, rows_of
+from matches.working.board import BoardRow, rows_for_pages, rows_of
 from matches.working.entries import MOST_NAMED
 from matches.working.formats import FORMATS
+from matches.working.news import news_of_field
+from matches.working.outlook import outlooks, where_a_side_came
 from matches.working.terms import terms_in_words
+from matches.working.wide_board import hole_headings, wide_cells
 
 # A side with no return cannot be placed either, but its players are still there to play.
 _OUT_FOR_GOOD = (Status.WITHDRAWN, Status.DISQUALIFIED, Status.NO_SHOW)
@@ -149,20 +152,37 @@ class RankedField(CompetitionKind):
     # The result
 
     board_template = "matches/competition/partials/field_board.html"
+    has_wide_board = True
     has_prizes = True
     shows_opponents = False
 
     def has_gross_result(self, competition: Competition) -> bool:
         return not competition.is_scratch
 
-    def board_context(self, field: FieldScores, *, gross: bool, division: int) -> dict[str, Any]:
-        rows = rows_of(field, gross=gross, division=division)
-        return {
+    def board_context(self, field: FieldScores, *, gross: bool, division: int, wide: bool = False) -> dict[str, Any]:
+        standings = field.standings(gross=gross, division=division)
+        outlook_by_side = outlooks(field, standings, gross=gross)
+        cells_by_side = wide_cells(field, gross=gross) if wide else {}
+        rows = []
+        for standing, row in zip(standings, rows_for_pages(field, standings, gross=gross), strict=True):
             # A template finds a key much sooner than an attribute, and this one is drawn after every score.
-            "rows": [row._asdict() for row in rows],
+            cells = cells_by_side[standing.side]._asdict() if wide else None
+            rows.append(row._asdict() | {"outlook": outlook_by_side.get(standing.side), "wide": cells})
+        return {
+            "rows": rows,
+            "news": news_of_field(field, standings, gross=gross),
+            "holes": hole_headings(field) if wide else [],
+            "round": field.latest_round + 1,
             "division": division,
             "is_gross": gross or field.competition.is_scratch,
         }
+
+    def own_line(self, field: FieldScores, entry: Entry, *, gross: bool, division: int) -> str:
+        if entry.side not in field.sides:
+            return ""
+        if field.competition.closed_at:
+            return where_a_side_came(field, entry.side, gross=gross)
+        return outlooks(field, field.standings(gross=gross, division=division), gross=gross).get(entry.side, "")
 
     def standings_rows(self, field: FieldScores) -> Iterator[Mapping[str, object]]:
         """A row for each side."""

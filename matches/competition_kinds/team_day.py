@@ -18,6 +18,7 @@ from matches.rules.game import Pairing, Status, game_faults
 from matches.rules.teams import AWAY, HOME, match_points
 from matches.services.competition.groups import Draw, Order, players_in_order
 from matches.services.competition.roster import Roster
+from matches.working.news import news_of_matches
 from matches.working.play import match_result_in_words
 from matches.working.team_board import team_day, team_totals
 
@@ -165,20 +166,23 @@ class TeamDay(CompetitionKind):
     # The result
 
     board_template = "matches/competition/partials/team_board.html"
+    has_wide_board = False
     has_prizes = False
     shows_opponents = True
 
     def has_gross_result(self, competition: Competition) -> bool:
         return False
 
-    def board_context(self, field: FieldScores, *, gross: bool, division: int) -> dict[str, Any]:
+    def board_context(self, field: FieldScores, *, gross: bool, division: int, wide: bool = False) -> dict[str, Any]:
         score, rounds = team_day(field)
         home, away = team_totals(field.competition, score)
         return {
             "teams": [home, away],
             "home": home,
             "away": away,
-            "rounds": rounds,
+            # The round that is being played comes first, and the others follow in order.
+            "rounds": sorted(enumerate(rounds, 1), key=lambda each: each[0] != field.latest_round + 1),
+            "news": news_of_matches(field),
             "is_drawn": any(field.rounds),
             "is_undecided": score.actual != score.projected,
         }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -27,6 +28,7 @@ MOST_ROUNDS = 10
 MOST_DIVISIONS = 6
 # The number of a side with no partners is this plus its entry's, which keeps it clear of every pair's.
 ALONE = 1000
+_MORE_THAN_ANY_CARDS_VERSION = 1_000_000
 
 # `matches/apps.py` fills this from `matches/competition_kinds/`, which uses services and so cannot be imported here.
 kinds: list["CompetitionKind"] = []
@@ -197,6 +199,17 @@ class Stage(models.Model):
         return Terms(Format(competition.format), Pairing(self.pairing), competition.allowance, competition.cap)
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def card_versions(self) -> Iterable[tuple[int, str, int]]:
+        """Each one's id, its competition's key, and a version that rises only when its own cards or the terms change.
+
+        A player who changes groups may go to a card with a lower version, so the competition's counts for far more.
+        """
+        of_competition = Cast("competition__version", models.BigIntegerField()) * _MORE_THAN_ANY_CARDS_VERSION
+        version = of_competition + models.Sum("players__card__version", default=0)
+        return self.order_by().annotate(cards=version).values_list("pk", "competition__key", "cards")
+
+
 class Entry(models.Model):
     """A member or a guest in a competition.
 
@@ -224,6 +237,8 @@ class Entry(models.Model):
 
     # What follows the name, such as " (2)", where two entries share one. `tell_apart` sets it.
     twin = ""
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         verbose_name = gettext_lazy("entry in a competition")

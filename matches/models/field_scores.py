@@ -8,10 +8,13 @@ from datetime import time
 from decimal import Decimal
 from functools import cached_property
 
+from handicaps.rules.layout import CoursePart
 from matches.models.cards import Card
 from matches.models.competitions import Competition, Entry
 from matches.rules.field import FieldStanding, RoundReturn, division_of, returns_of, standings
 from matches.rules.game import Pairing, Status
+from matches.rules.happenings import Arrivals, Feat, HoleCounted, feats_on, holes_counted
+from matches.rules.outlook import added_by_parring_in
 from matches.rules.result import GolfResult, play
 from matches.rules.teams import TeamPoints, match_points, team_score
 
@@ -21,6 +24,8 @@ class ScoredCard:
 
     def __init__(self, card: Card) -> None:
         self.card = card
+        # Only a board's news needs these, so they are None until `boards.read_arrivals` has read them.
+        self.arrivals: Arrivals | None = None
 
     @cached_property
     def net(self) -> GolfResult:
@@ -32,12 +37,39 @@ class ScoredCard:
         return play(replace(game, terms=replace(game.terms, allowance=0)))
 
     @cached_property
+    def has_begun(self) -> bool:
+        return any(side.thru for side in self.net.sides)
+
+    @cached_property
     def net_returns(self) -> dict[int, RoundReturn]:
         return self._returns(self.net)
 
     @cached_property
     def gross_returns(self) -> dict[int, RoundReturn]:
         return self._returns(self.gross)
+
+    @cached_property
+    def net_par_in(self) -> dict[int, int]:
+        return added_by_parring_in(self.net)
+
+    @cached_property
+    def gross_par_in(self) -> dict[int, int]:
+        return added_by_parring_in(self.gross)
+
+    @cached_property
+    def feats(self) -> list[Feat]:
+        assert self.arrivals is not None
+        return feats_on(self.net, self.arrivals)
+
+    @cached_property
+    def net_holes(self) -> list[HoleCounted]:
+        assert self.arrivals is not None
+        return holes_counted(self.net, self.arrivals)
+
+    @cached_property
+    def gross_holes(self) -> list[HoleCounted]:
+        assert self.arrivals is not None
+        return holes_counted(self.gross, self.arrivals)
 
     def _returns(self, result: GolfResult) -> dict[int, RoundReturn]:
         """A player who should have a partner and has none makes no return, unless it is a better-ball."""
@@ -69,6 +101,21 @@ class FieldScores:
     def counting_cards(self) -> list[ScoredCard]:
         return [scored for cards in self.counting for scored in cards]
 
+    @cached_property
+    def latest_round(self) -> int:
+        """The index of the last round in which anybody has a score, or else of the first."""
+        begun = [index for index, cards in enumerate(self.counting) if any(scored.has_begun for scored in cards)]
+        return begun[-1] if begun else 0
+
+    @property
+    def all_scores_are_in(self) -> bool:
+        """Whether every round that counts has been drawn, and none of their cards is waiting for a score."""
+        to_play = [
+            cards for stage, cards in zip(self.competition.rounds, self.rounds, strict=True) if not stage.abandoned
+        ]
+        cards = self.counting_cards
+        return bool(cards) and all(to_play) and all(each.card.finished_at or each.net.complete for each in cards)
+
     def returns(self, *, gross: bool = False) -> list[dict[int, RoundReturn]]:
         """For each round, every side's return."""
         rounds = []
@@ -87,6 +134,10 @@ class FieldScores:
         """By side, in the order of the groups."""
         cards = [scored.card for scored in self.rounds[round_index]]
         return {player.side: card.tee_time for card in cards for player in card.group}
+
+    def first_hole(self, round_index: int) -> int:
+        """The number of the first hole on that round's cards, which is 10 for a back nine."""
+        return CoursePart(self.competition.rounds[round_index].part).first_hole
 
     def standings(self, *, gross: bool = False, division: int = 0) -> list[FieldStanding]:
         """Division 0 is everyone. Those yet to start are in the order that they go out."""

@@ -11,12 +11,12 @@ several rounds goes to the better last round, and partners go in the division of
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from matches.rules.formats import Format
 from matches.rules.game import Status
-from matches.rules.ranking import Placing, ScoreToRank, rank
+from matches.rules.ranking import Placing, ScoreToRank, deciding_stretch, rank
 from matches.rules.result import GolfResult, entrant_of
 
 
@@ -137,6 +137,25 @@ def _split_tie(tied: list[FieldStanding], *, last_round: _Round, ahead: int) -> 
         in_field = within_tie._replace(number=ahead + within_tie.number)
         placed.append(standing._replace(place=in_field, last_round=last_rounds_differ and not within_tie.stretch))
     return placed
+
+
+def ties_won(best_first: Sequence[FieldStanding], last_round: _Round) -> dict[int, range | None]:
+    """Each side that is placed above another with its score, and the stretch that put it above the next of them.
+
+    That is None where its whole last round was the better.
+    """
+    places = [list(sharing) for number, sharing in groupby(best_first, _place_number) if number]
+    won: dict[int, range | None] = {}
+    for above, below in pairwise(places):
+        if above[0].score == below[0].score:
+            better, worse = last_round[above[0].side].entrant, last_round[below[0].side].entrant
+            stretch = deciding_stretch(better, worse) if better.score == worse.score else None
+            won |= {standing.side: stretch for standing in above}
+    return won
+
+
+def _place_number(standing: FieldStanding) -> int | None:
+    return standing.place.number if standing.place else None
 
 
 def division_of(handicaps: Sequence[Decimal], tops: Sequence[Decimal]) -> int:

@@ -56,6 +56,11 @@ def stretches(holes: int) -> Sequence[range]:
     return [range(holes - length, holes) for length in _STRETCH_LENGTHS if length < holes]
 
 
+def deciding_stretch(one: ScoreToRank, other: ScoreToRank) -> range | None:
+    """The first stretch over which two finished cards differ."""
+    return next((each for each in stretches(len(one.holes)) if one.over(each) != other.over(each)), None)
+
+
 def rank(entrants: Sequence[ScoreToRank]) -> dict[int, Placing]:
     """Each one's placing, by its key. A tie is counted back only when every card in it is finished."""
     placings: dict[int, Placing] = {}

@@ -27,12 +27,13 @@ def status_in_words(status: str) -> str:
 @register.filter
 def marked_score(cell: ScoreCell) -> SafeString:
     """The score in its circle or box, with a dot for each handicap stroke."""
-    return score_without_dots(cell) + _dots(cell)
+    return _box(cell, f"mark {cell.mark}", cell.shown) + _dots(cell)
 
 
 @register.filter
-def score_without_dots(cell: ScoreCell) -> SafeString:
-    return _box(cell, f"mark {cell.mark}", cell.shown)
+def marked_score_in_brief(cell: ScoreCell) -> SafeString:
+    """For a column that is too narrow for "Picked up"."""
+    return _box(cell, f"mark {cell.mark}", cell.text) + _dots(cell)
 
 
 @register.filter

@@ -14,8 +14,9 @@ from clubhouse.wording.lists import with_commas
 from matches.models import Competition
 from matches.models.field_scores import FieldScores
 from matches.models.sides import names_of
-from matches.rules.field import FieldStanding, RoundReturn, rounds_begun, score_as_counted
+from matches.rules.field import FieldStanding, RoundReturn, rounds_begun, score_as_counted, ties_won
 from matches.rules.formats import Format
+from matches.working.countback import better_over
 from matches.working.placings import placing_in_words
 from matches.working.play import STATUSES, countback_in_words, score_in_words
 
@@ -32,7 +33,7 @@ class BoardRow(NamedTuple):
     name: str
     # Each round's score, and what decided a tie.
     note: str
-    # How many it has played in the latest round, or else its tee time.
+    # How many it has played in the latest round. Only `rows_of` gives its tee time here until then.
     holes: str
     score: str
     # Its net strokes, once every round is complete.
@@ -61,23 +62,30 @@ def division_headings(tops: Sequence[Decimal]) -> list[str]:
 
 
 def rows_of(field: FieldScores, *, gross: bool = False, division: int = 0) -> list[BoardRow]:
-    """A row for each of `field.standings`, in the same order."""
+    """A row for each of `field.standings`, in the same order, with the notes that the `standings` export has."""
     writer = _RowWriter(field, gross=gross)
     return [writer.row(standing) for standing in field.standings(gross=gross, division=division)]
+
+
+def rows_for_pages(field: FieldScores, standings: Sequence[FieldStanding], *, gross: bool) -> list[BoardRow]:
+    """A row for each standing. A note gives a tee time, or says how a tie was won and leaves out the figures."""
+    writer = _PageRowWriter(field, standings, gross=gross)
+    return [writer.row(standing) for standing in standings]
 
 
 class _RowWriter:
     """A board is drawn after every score, so what its rows share is worked out once."""
 
+    between_notes = ". "
+
     def __init__(self, field: FieldScores, *, gross: bool) -> None:
         every_round = field.returns(gross=gross)
         begun = rounds_begun(every_round) or [0]
-        latest_cards = field.rounds[begun[-1]]
         self.sides = field.sides
         self.format = Format(field.competition.format)
         self.rounds = [every_round[index] for index in begun]
         self.tee_times = field.tee_times(begun[-1])
-        self.first_hole = latest_cards[0].net.game.first_hole if latest_cards else 1
+        self.first_hole = field.first_hole(begun[-1])
         # Many rows have the same words, and translating them again for each would be slow.
         self.score = cache(self._score)
         self.clock = cache(clock)
@@ -114,10 +122,10 @@ class _RowWriter:
     def _holes(self, standing: FieldStanding, latest: RoundReturn | None) -> str:
         if standing.status:
             return ""
-        if latest and latest.thru:
-            return str(latest.thru)
-        # The column is too narrow for "10:30 AM" on one line, so the line may break there.
-        return self.clock(self.tee_times.get(standing.side)).replace("\N{NO-BREAK SPACE}", " ")
+        return str(latest.thru) if latest and latest.thru else self._holes_before_starting(standing)
+
+    def _holes_before_starting(self, standing: FieldStanding) -> str:
+        return self.clock(self.tee_times.get(standing.side))
 
     def _total(self, returns: Sequence[RoundReturn | None]) -> str:
         nets = [each.net for each in returns if each and each.is_complete and each.net]
@@ -127,9 +135,33 @@ class _RowWriter:
         notes = []
         if len(returns) > 1 and standing.thru:
             notes.append(with_commas(self._round_score(each) for each in returns))
+        if remark := self._remark(standing, returns[-1]):
+            notes.append(remark)
+        return self.between_notes.join(notes)
+
+    def _remark(self, standing: FieldStanding, latest: RoundReturn | None) -> str:
         if standing.place and standing.place.stretch:
-            notes.append(countback_in_words(self.format, standing.place, self.first_hole))
-        elif standing.last_round:
-            # Translators: countback is how a tie is split. Here the better last round split it.
-            notes.append(_("Countback: last round"))
-        return ". ".join(notes)
+            return countback_in_words(self.format, standing.place, self.first_hole)
+        # Translators: countback is how a tie is split. Here the better last round split it.
+        return _("Countback: last round") if standing.last_round else ""
+
+
+class _PageRowWriter(_RowWriter):
+    between_notes = " · "
+
+    def __init__(self, field: FieldScores, standings: Sequence[FieldStanding], *, gross: bool) -> None:
+        super().__init__(field, gross=gross)
+        self.ties_won = ties_won(standings, self.rounds[-1])
+        self.better_over = cache(better_over)
+        self.tees_off = _("Tees off at %(time)s")
+
+    def _holes_before_starting(self, standing: FieldStanding) -> str:
+        return ""
+
+    def _remark(self, standing: FieldStanding, latest: RoundReturn | None) -> str:
+        if latest and standing.side in self.ties_won:
+            return self.better_over(self.ties_won[standing.side], latest.holes, self.first_hole)
+        tee_time = self.tee_times.get(standing.side)
+        if tee_time and not standing.status and not (latest and latest.thru):
+            return self.tees_off % {"time": self.clock(tee_time)}
+        return ""

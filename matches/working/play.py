@@ -83,10 +83,10 @@ def score_in_words(format: Format, score: int) -> str:
     if score == 0 and (format.counts_strokes or format.definition.counts_holes_up):
         # Translators: golf. Neither over nor under par, or neither ahead nor behind.
         return pgettext("a golf score", "Level")
-    return _score_in_a_sentence(format, score)
+    return score_in_a_sentence(format, score)
 
 
-def _score_in_a_sentence(format: Format, score: int) -> str:
+def score_in_a_sentence(format: Format, score: int) -> str:
     if not format.counts_strokes and not format.definition.counts_holes_up:
         return points_in_brief(score)
     if score == 0:
@@ -204,7 +204,7 @@ class Commentary:
         over = self.result.complete or self.game.finished
         values = {
             "names": all_of(self.sides[number] for number in leaders),
-            "score": "–" if best.score is None else _score_in_a_sentence(self.format, best.score),
+            "score": "–" if best.score is None else score_in_a_sentence(self.format, best.score),
             "holes": best.thru,
         }
         if len(sides) == 1:

@@ -2,17 +2,10 @@
 // They are kept by member: the next person to sign in on this phone is never offered them.
 // Each has a key of its own, so that one never replaces another.
 
+import { withStorage } from "./storage.js";
+
 const PREFIX = `draft:${document.body.dataset.scorer}:`;
 const SAVED_TAG = "draft-";
-
-// Storage can be full or switched off, and the form must work regardless.
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
 
 export const newDraftKey = () => crypto.getRandomValues(new Uint32Array(3)).join("");
 

@@ -27,6 +27,7 @@ export class Follower {
   #polling = false;
   #pollAgain = false;
   #shownAt = Date.now();
+  #stopping = new AbortController();
 
   /**
    * `show(html)` is given each new fragment, and an empty one when it is withdrawn.
@@ -39,15 +40,27 @@ export class Follower {
       this.#tick();
       this.poll();
     };
-    document.addEventListener("visibilitychange", restart);
-    for (const name of ["online", "offline"]) addEventListener(name, restart);
-    addEventListener("pageshow", ({ persisted }) => {
+    const restartIfKept = ({ persisted }) => {
       if (persisted) restart();
-    });
-    addEventListener("pagehide", () => this.#hangUp(0));
-    setInterval(() => this.#tick(), TICK_MS);
+    };
+    const { signal } = this.#stopping;
+    document.addEventListener("visibilitychange", restart, { signal });
+    for (const name of ["online", "offline"]) addEventListener(name, restart, { signal });
+    addEventListener("pageshow", restartIfKept, { signal });
+    addEventListener("pagehide", () => this.#hangUp(0), { signal });
+    const ticking = setInterval(() => this.#tick(), TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(ticking));
     this.#polledAt = Date.now();
     this.#connect();
+  }
+
+  /** For good. The answer to a poll that is already on its way is ignored. */
+  stop() {
+    this.#stopping.abort();
+    this.#hangUp(0);
+    this.#pollAgain = false;
+    this.show = () => null;
+    this.report = () => null;
   }
 
   /** `words` and `age` are apart, so that a screen reader is not told the age every second. */
@@ -190,6 +203,11 @@ function ageInWords(seconds) {
   // Translators: "min" is short for minutes.
   const message = ngettext("Updated %(count)s min ago.", "Updated %(count)s min ago.", minutes);
   return interpolate(message, { count: minutes });
+}
+
+/** What is over is never "Live", though a correction to it would still arrive. Trouble is still told. */
+export function onceFinished(status) {
+  return status.stale ? status : { ...status, live: false, words: "", age: "" };
 }
 
 /** `line` has two spans: the words, then the age. */

@@ -1,5 +1,6 @@
 // A board on the clubhouse television: show as many rows as fit, and turn the page every few seconds.
 
+import "./board-marks.js";
 import { gettext, interpolate } from "./words.js";
 
 const PAGE_MS = 10000;

@@ -84,7 +84,7 @@ def test_from_entry_to_posted_rounds_while_others_watch(browser, tmp_path):
         follow(ann, "Your card")
         expect(ann.locator("#sync")).to_have_text("Live. All scores saved.")
         ann.locator("[data-ball='1'] [data-field=scores] [data-value='3']").click()
-        leader_is("1Ann Lee13 pts")
+        leader_is("^1Ann Lee.*3 pts$")
 
         server.kill()
         for page in (television, blocked):
@@ -92,7 +92,7 @@ def test_from_entry_to_posted_rounds_while_others_watch(browser, tmp_path):
         ann.locator("[data-ball='2'] [data-field=scores] [data-value='3']").click()
         expect(ann.locator("#sync")).to_contain_text("1 score not sent yet")
         server.start()
-        leader_is("T1Ann Lee")
+        leader_is("^T1Ann Lee")
         expect(television.locator("#sync")).to_have_text("Live.")
 
         follow(carol, "Spring Cup")
@@ -107,8 +107,9 @@ def test_from_entry_to_posted_rounds_while_others_watch(browser, tmp_path):
         follow(carol, "Spring Cup")
         follow(carol, "Close the competition")
         follow(carol, "Close and publish", "button")
-        leader_is("1Ann Lee1837 pts")
+        leader_is("^1(▲1)?Ann Lee.*187107137 pts$")
         expect(television.locator("caption")).to_contain_text("Final result")
+        expect(television.locator("#sync")).to_have_text("")
         for page in (carol, ann, television, blocked):
             page.context.close()
     rounds = site.run("export", "rounds").stdout.splitlines()[1:]
@@ -123,7 +124,7 @@ def test_an_update_moves_neither_the_scroll_nor_the_focus_and_a_tv_turns_its_pag
     page.get_by_role("link", name="Guest 30").focus()
     top = page.evaluate("scrollY")
     days.score(day, cast.carol, {30: [3], 40: [4]})
-    expect(page.locator("#board tbody th").first).to_have_text("Guest 30")
+    expect(page.locator("#board tbody th a").first).to_have_text("Guest 30")
     expect(page.get_by_role("link", name="Guest 30")).to_be_focused()
     assert page.evaluate("scrollY") == top > 0
 

@@ -133,8 +133,10 @@ def test_following_the_board(engine, server, mine):
     engine.sees("#sync", "No connection")
     server.start()
     scorer.send(server.port, [scorer.edit("1", 1, 3), scorer.edit("2", 1, 8)])
-    engine.sees("#board tbody tr", "^1 Hal")
+    engine.sees("#board tbody tr", r"^1 (▲1 )?Hal")
     engine.sees("#sync", r"^Live\.$")
 
-    engine.follow("#board tbody tr", "Hal", across=0.9)
-    assert engine.path.endswith("/players/1/")
+    engine.tap("#board tbody tr", "Hal", across=0.9)
+    engine.sees("#opened dl", "^Gross 8 ")
+    scorer.send(server.port, [scorer.edit("1", 2, 3)])
+    engine.sees("#opened dl", "^Gross 11 ")

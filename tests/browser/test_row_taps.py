@@ -51,7 +51,13 @@ def assert_each_row_opens_its_own_card(phone, address, rows):
     # The left edge, the middle and the right edge each lie in a different cell.
     for (words, ending), across in zip(rows, (0.03, 0.5, 0.97), strict=True):
         phone.open(address)
-        phone.follow(".board tbody tr", words, across)
+        if phone.run("return document.querySelector('.leaderboard')"):
+            phone.tap(".board tbody tr", words, across)
+            phone.sees("tr.open", words)
+            phone.find("#opened .opened-card")
+            phone.follow("#opened a", "See the working")
+        else:
+            phone.follow(".board tbody tr", words, across)
         assert phone.path.endswith(ending), f"A tap on {words}"
 
 
@@ -60,7 +66,7 @@ def test_the_board(phone, live_server, cast):
     rows = [("Gil", "/players/1/"), ("Hal", "/players/2/"), ("Ivy", "/players/3/")]
     assert_each_row_opens_its_own_card(phone, address, rows)
     phone.open(address)
-    phone.follow(".tabs a", "Start sheet")
+    phone.follow("#tabs a", "Start sheet")
     assert phone.path.endswith("/start-sheet/")
 
 

@@ -13,7 +13,7 @@ ROUTES = [
     ("/b/{board_key}/", "stranger"),
     ("/competitions/", "other"),
     ("/competitions/new/", "committee"),
-    *((ONE + page, "guest") for page in ("", "live/", "tv/", "players/1/")),
+    *((ONE + page, "guest") for page in ("", "live/", "tv/", "players/1/", "players/1/live/")),
     *((ONE + page, "other") for page in ("start-sheet/", "prizes/", "my-entry/")),
     (ONE + "my-entry/back/", "other", "post"),
     (ONE + "enter/", "other", "post"),

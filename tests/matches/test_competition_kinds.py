@@ -73,12 +73,12 @@ def test_released_code_can_still_compare_and_print_a_groups_progress(cast):
     assert str(group.progress) == "All scores in"
 
 
-def test_a_twelve_hour_time_can_wrap_in_the_boards_narrow_column(cast, organiser):
+def test_a_tee_time_stands_under_the_name_and_not_under_holes(cast, organiser):
     use_twelve_hour_clock()
     day = days.create(cast.carol, cast.white, ["Gil"])
     days.draw(day, cast.carol, Draw(time(10, 30)))
-    cells = pages.soup(organiser.get(day.get_absolute_url())).select("#board td")
-    assert "10:30 AM" in [cell.get_text() for cell in cells]
+    cells = pages.texts(organiser.get(day.get_absolute_url()), "#board tbody tr > *")
+    assert cells == ["", "Gil Tees off at 10:30 AM", "", "–"]
 
 
 def test_a_new_kind_is_one_class_and_one_registration(cast, organiser, monkeypatch):

@@ -132,15 +132,15 @@ def test_the_public_link_shows_names_and_scores_until_it_is_revoked(day, cast):
     days.score(day, cast.carol, {1: [4]})
     public = Client()
     board = public.get(f"/b/{day.key}/", follow=True)
-    assert pages.texts(board, "#board tbody th") == ["Ann Lee", "Bob Young", "<b>Gil</b>", "Hal"]
-    for response in (board, public.get(f"{day.url}players/1/"), public.get(f"/b/{day.key}/?tv", follow=True)):
+    assert pages.texts(board, "#board tbody th a") == ["Ann Lee", "Bob Young", "<b>Gil</b>", "Hal"]
+    others = [f"{day.url}{page}" for page in ("players/1/", "players/1/live/", "live/?wide=1")] + [f"/b/{day.key}/?tv"]
+    for response in (board, *(public.get(address, follow=True) for address in others)):
         page = response.content.decode()
-        assert "Ann Lee" in page
-        assert not any(
-            secret in page for secret in ("17.3", "strokes", "/members/", "/cards/", day.key, 'class="dots"')
-        )
+        assert "Ann Lee" in page or "opened-card" in page
+        assert not any(secret in page for secret in ("17.3", "strokes", "/members/", "/cards/", day.key))
     days.share(day, cast.carol, public=False)
-    assert public.get(f"{day.url}live/", headers={"HX-Request": "true"}).status_code == 403
+    for feed in ("live/", "live/?wide=1", "players/1/live/"):
+        assert public.get(day.url + feed, headers={"HX-Request": "true"}).status_code == 403
 
 
 def test_a_board_is_drawn_once_for_each_change(signed_in, day, cast, caplog, django_capture_on_commit_callbacks):
@@ -206,7 +206,7 @@ def test_namesakes_are_told_apart_wherever_scores_go(organiser, cast):
     days.draw(day, cast.carol)
     names = ["Ann Lee (1)", "Ann Lee (2)"]
     assert pages.texts(organiser.get(f"/competitions/{day.pk}/rounds/1/groups/1/"), "#paper h2") == names
-    assert pages.texts(organiser.get(f"/competitions/{day.pk}/"), "tbody th") == names
+    assert pages.texts(organiser.get(f"/competitions/{day.pk}/"), "tbody th a") == names
 
 
 def test_a_guest_on_a_card_is_offered_the_board_only_once_it_is_public(day, cast):

@@ -3,14 +3,18 @@
 A board is drawn after every score, so each card's result is remembered and only a changed card is worked out again.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
-from matches.models import Card, Competition, Entry
+from django.db.models import Max
+
+from matches.models import Card, Competition, Edit, Entry
 from matches.models.field_scores import FieldScores, ScoredCard
 from matches.models.sides import sides_of
+from matches.rules.edits import EditOutcome
 from matches.services.competition.roster import told_apart
 
 COMPETITIONS_KEPT = 8
@@ -39,6 +43,22 @@ def read_field(competition: Competition) -> FieldScores:
     cards = _current_cards(competition, remembered)
     rounds = [[scored for scored in cards if scored.card.stage_id == stage.pk] for stage in competition.rounds]
     return FieldScores(competition, remembered.sides, rounds)
+
+
+def read_arrivals(cards: Sequence[ScoredCard]) -> None:
+    """Tell each card that does not know it yet in what order its scores came in, which is that of their edits."""
+    unread = [scored for scored in cards if scored.arrivals is None]
+    scorers = [players[0] for scored in unread for players in scored.card.balls.values() if players[0].has_scores]
+    written = Edit.objects.filter(player__in=scorers, field=Edit.Field.SCORES, outcome=EditOutcome.APPLIED)
+    by_player: dict[int, dict[int, int]] = defaultdict(dict)
+    for player, slot, latest in written.order_by().values_list("player", "slot").annotate(Max("id")):
+        by_player[player][slot] = latest
+    for scored in unread:
+        scored.arrivals = {
+            (key, slot): arrival
+            for key, players in scored.card.balls.items()
+            for slot, arrival in by_player[players[0].pk].items()
+        }
 
 
 def _current_cards(competition: Competition, remembered: _Remembered) -> Sequence[ScoredCard]:

@@ -56,6 +56,11 @@ def public_view(view: View) -> View:
     return checked
 
 
+def link_key(request: Request) -> str:
+    """The key on which a viewer's access rests, once `public_view` has let them in. A member's rests on none."""
+    return "" if request.user.is_authenticated else request.COOKIES[COOKIE]
+
+
 def members_view(view: View) -> View:
     """Call the view with the competition, and with the round if the address names one."""
 

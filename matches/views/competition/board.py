@@ -1,7 +1,8 @@
-"""The leaderboard, on a phone and on a television."""
+"""The leaderboard, on a phone, a desk and a television."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -17,11 +18,12 @@ from clubhouse.live.feeds import Feed, Stamp, Topic, current_frame
 from clubhouse.pages.parameters import number_in
 from clubhouse.pages.requests import Request
 from matches.forms.competition.entries import EnterForm
-from matches.models import Competition
-from matches.services.competition.boards import read_field
+from matches.models import Competition, Entry
+from matches.services.competition.boards import read_arrivals, read_field
 from matches.services.competition.current_group import current_group_of
-from matches.views.competition.access import COOKIE, public_view
+from matches.views.competition.access import link_key, public_view
 from matches.working.board import competition_in_words
+from matches.working.news import board_state, cards_in_the_news
 
 
 class BoardVariant(NamedTuple):
@@ -59,11 +61,13 @@ class BoardVariant(NamedTuple):
             parameters["division"] = self.division
         return urlencode(parameters)
 
-    def address(self, path: str) -> str:
-        return f"{path}?{self.query}" if self.query else path
+    def address(self, path: str, *, wide: bool = False) -> str:
+        query = "&".join(filter(None, [self.query, "wide=1" if wide else ""]))
+        return f"{path}?{query}" if query else path
 
-    def topic(self, competition: Competition) -> Topic:
-        return Topic(BOARDS, competition.pk, self.code)
+    def topic(self, competition: Competition, wide: bool = False) -> Topic:
+        """The wide board is a feed of its own, so that a phone is never sent what it has no room for."""
+        return Topic(_WIDE_BOARDS if wide and competition.kind.has_wide_board else BOARDS, competition.pk, self.code)
 
 
 @dataclass(frozen=True)
@@ -88,19 +92,28 @@ def has_gross(competition: Competition) -> bool:
 @public_view
 def board(request: Request, competition: Competition) -> HttpResponse:
     variant = BoardVariant.asked(request, competition)
-    context = _live_context(competition, variant) | {
+    context = _live_context(competition, variant, wide=_asks_for_wide(request)) | {
+        "terms": competition_in_words(competition),
         "toggles": _toggles(competition, variant),
+        "board_name": _board_name(competition, variant),
         "television_url": variant.address(reverse("television", args=[competition.pk])),
     }
+    if competition.kind.has_wide_board and not _asks_for_wide(request):
+        context["wide_url"] = variant.address(competition.get_absolute_url(), wide=True)
+        context["wide_live_url"] = variant.address(reverse("competition-live", args=[competition.pk]), wide=True)
     if request.user.is_authenticated:
-        context |= _members_context(request, competition)
+        context |= _members_context(request, competition, variant)
     return render(request, "matches/competition/board.html", context)
 
 
-def _members_context(request: Request, competition: Competition) -> dict[str, Any]:
+def _asks_for_wide(request: Request) -> bool:
+    return request.GET.get("wide") == "1"
+
+
+def _members_context(request: Request, competition: Competition, variant: BoardVariant) -> dict[str, Any]:
     """What the page has beside the live board, for someone who is signed in."""
     entry = competition.entries.filter(member=request.user).first()
-    context: dict[str, Any] = {"terms": competition_in_words(competition), "entry": entry}
+    context: dict[str, Any] = {"entry": entry}
     if competition.takes_entries:
         context["first_day"] = competition.stages.values_list("played_on", flat=True).first()
         if entry is None:
@@ -108,10 +121,28 @@ def _members_context(request: Request, competition: Competition) -> dict[str, An
     if entry:
         # The browser marks the row of the board that has this number.
         context["mine"] = entry.number
+        if competition.started_at:
+            context["own_line"] = _own_line(competition, entry, variant)
         if group := current_group_of(entry, request.club.today()):
             context["my_group"] = group
             context["my_group_name"] = competition.kind.numbered_group % {"number": group.card.number}
     return context
+
+
+def _own_line(competition: Competition, entry: Entry, variant: BoardVariant) -> str:
+    competition.rounds = list(competition.stages.all())
+    return competition.kind.own_line(read_field(competition), entry, gross=variant.gross, division=variant.division)
+
+
+def _board_name(competition: Competition, shown: BoardVariant) -> str:
+    """For the button that opens the choice of boards."""
+    if not has_gross(competition):
+        words = _("Div. %(number)s") if shown.division else pgettext("every division of a competition", "All")
+    elif shown.gross:
+        words = _("Gross, div. %(number)s") if shown.division else _("Gross")
+    else:
+        words = _("Net, div. %(number)s") if shown.division else _("Net")
+    return words % {"number": shown.division}
 
 
 def _toggles(competition: Competition, shown: BoardVariant) -> list[_Toggle]:
@@ -136,21 +167,21 @@ def _toggles(competition: Competition, shown: BoardVariant) -> list[_Toggle]:
 
 @public_view
 def television(request: Request, competition: Competition) -> HttpResponse:
-    context = _live_context(competition, BoardVariant.asked(request, competition))
+    context = _live_context(competition, BoardVariant.asked(request, competition), wide=True)
     return render(request, "matches/competition/tv.html", context)
 
 
 @public_view
 def live(request: Request, competition: Competition) -> HttpResponse:
-    key = "" if request.user.is_authenticated else request.COOKIES[COOKIE]
-    return answer(request, BoardVariant.asked(request, competition).topic(competition), key=key)
+    topic = BoardVariant.asked(request, competition).topic(competition, wide=_asks_for_wide(request))
+    return answer(request, topic, key=link_key(request))
 
 
-def _live_context(competition: Competition, variant: BoardVariant) -> dict[str, Any]:
-    frame = current_frame(variant.topic(competition))
+def _live_context(competition: Competition, variant: BoardVariant, *, wide: bool) -> dict[str, Any]:
+    frame = current_frame(variant.topic(competition, wide=wide))
     if frame is None:
         raise Http404
-    live_url = variant.address(reverse("competition-live", args=[competition.pk]))
+    live_url = variant.address(reverse("competition-live", args=[competition.pk]), wide=wide)
     return {"competition": competition, "frame": frame, "live_url": live_url}
 
 
@@ -159,15 +190,23 @@ def _stamps(ids: Collection[int]) -> dict[int, Stamp]:
     return {pk: Stamp(version, key) for pk, key, version in rows}
 
 
-def _render(competition_id: int, variant: str) -> str:
-    """The public link shows this too, so it holds names and scores and nothing else."""
+def _render(competition_id: int, variant: str, *, wide: bool = False) -> str:
+    """The public link shows this too, so it holds names, scores and strokes received, and nothing else."""
     competition = Competition.objects.with_rounds().filter(pk=competition_id).first()
     if competition is None:
         return ""
-    shown, kind = BoardVariant.from_code(variant), competition.kind
-    context = kind.board_context(read_field(competition), gross=shown.gross, division=shown.division)
-    context |= {"competition": competition, "competition_url": competition.get_absolute_url()}
+    shown, kind, field = BoardVariant.from_code(variant), competition.kind, read_field(competition)
+    read_arrivals(cards_in_the_news(field))
+    context = kind.board_context(field, gross=shown.gross, division=shown.division, wide=wide)
+    context |= {
+        "competition": competition,
+        "competition_url": competition.get_absolute_url(),
+        "card_query": shown.address(""),
+        "state": board_state(field),
+        "wide": wide,
+    }
     return render_to_string(kind.board_template, context)
 
 
 BOARDS = Feed("board", _stamps, _render)
+_WIDE_BOARDS = Feed("wide-board", _stamps, partial(_render, wide=True))

@@ -7,19 +7,17 @@ from typing import Any
 from django.db.models import Count, Exists, Min, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import pgettext
 
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.requests import Request
-from matches.models import Card, Competition, Entry
+from matches.models import Competition, Entry
 from matches.models.field_scores import FieldScores
 from matches.rules.field import prize_winners
 from matches.services.competition.boards import read_field
-from matches.views.competition.access import members_view, public_view
-from matches.views.competition.board import has_gross
-from matches.working.board import BoardRow, competition_in_words, division_headings, rows_of
-from matches.working.scorecard import Scorecard
+from matches.views.competition.access import members_view
+from matches.views.competition.board import BoardVariant, has_gross
+from matches.working.board import BoardRow, competition_in_words, division_headings, rows_for_pages
 from matches.working.terms import gross_prize_in_words
 
 COMPETITIONS_A_PAGE = 25
@@ -35,6 +33,8 @@ class _ListedCompetition:
 class _PrizeList:
     title: str
     winners: list[BoardRow]
+    # It ends the address of a winner's card, so that the card explains the tie for this prize.
+    card_query: str
 
 
 def _with_list_details(request: Request) -> Any:
@@ -60,46 +60,18 @@ def competition_list(request: Request) -> HttpResponse:
     return render(request, "matches/competition/list.html", context)
 
 
-@public_view
-def player_card(request: Request, competition: Competition, number: int) -> HttpResponse:
-    """A side's scores hole by hole. In a match, both sides'."""
-    entry = competition.entries.filter(number=number).select_related("member").first()
-    if entry is None:
-        raise Http404
-    cards = Card.objects.with_players().filter(stage__competition=competition, players__position=number)
-    rounds = [
-        _round_played(competition, entry, card) for card in cards.select_related("stage").order_by("stage__number")
-    ]
-    context = {
-        "competition": competition,
-        "entry": entry,
-        "heading": competition.kind.player_heading(entry, len(rounds)),
-        "rounds": rounds,
-        "now": timezone.now(),
-    }
-    return render(request, "matches/competition/player.html", context)
-
-
-def _round_played(competition: Competition, entry: Entry, card: Card) -> dict[str, Any]:
-    scorecard = Scorecard(card)
-    players = scorecard.players()
-    if not competition.kind.shows_opponents:
-        players = [player for player in players if player["line"].ball.side == entry.side]
-    return {"card": card, "scorecard": scorecard, "players": players}
-
-
 @members_view
 def prizes(request: Request, competition: Competition) -> HttpResponse:
     if not competition.kind.has_prizes:
         raise Http404
     field = read_field(competition)
-    prize_lists = [
-        _PrizeList(pgettext("the prizes for the whole field", "Overall"), _winners(field, competition.prizes))
-    ]
+    overall = pgettext("the prizes for the whole field", "Overall")
+    prize_lists = [_prize_list(overall, field, competition.prizes, BoardVariant())]
     for division, heading in enumerate(division_headings(competition.tops), 1):
-        prize_lists.append(_PrizeList(heading, _winners(field, competition.prizes, division=division)))
+        prize_lists.append(_prize_list(heading, field, competition.prizes, BoardVariant(division=division)))
     if has_gross(competition):
-        prize_lists.append(_PrizeList(gross_prize_in_words(competition.terms.format), _winners(field, 1, gross=True)))
+        heading = gross_prize_in_words(competition.terms.format)
+        prize_lists.append(_prize_list(heading, field, 1, BoardVariant(gross=True)))
     context = {
         "competition": competition,
         "competition_url": competition.get_absolute_url(),
@@ -109,6 +81,7 @@ def prizes(request: Request, competition: Competition) -> HttpResponse:
     return render(request, "matches/competition/prizes.html", context)
 
 
-def _winners(field: FieldScores, places: int, *, gross: bool = False, division: int = 0) -> list[BoardRow]:
-    winners = prize_winners(field.standings(gross=gross, division=division), places)
-    return rows_of(field, gross=gross, division=division)[: len(winners)]
+def _prize_list(title: str, field: FieldScores, places: int, board: BoardVariant) -> _PrizeList:
+    standings = field.standings(gross=board.gross, division=board.division)
+    rows = rows_for_pages(field, standings, gross=board.gross)
+    return _PrizeList(title, rows[: len(prize_winners(standings, places))], board.address(""))

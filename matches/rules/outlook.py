@@ -1,0 +1,50 @@
+"""What a side that is still out on the course can expect.
+
+To *par in* is to take par on every hole that is left. Where there are handicaps that is *net par*, which is par and the
+strokes received on the hole (choice). Gross pars would promise a high handicapper a score that they will never make.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from matches.rules.field import FieldStanding, returns_of
+from matches.rules.game import Ball, GolfGame, Pairing
+from matches.rules.lines import BallLine
+from matches.rules.result import GolfResult, Side, play
+
+
+def added_by_parring_in(result: GolfResult) -> dict[int, int]:
+    """For each side that has begun and not finished, what pars would add to its score, lower being better."""
+    game = result.game
+    still_out = [side for side in result.sides if 0 < side.thru < game.holes and not side.status]
+    if not still_out:
+        return {}
+    parred = {line.ball.key: _parred_in(line, side) for side in still_out for line in side.lines}
+    now = returns_of(result)
+    then = returns_of(play(replace(game, balls=tuple(parred.get(ball.key, ball) for ball in game.balls))))
+    numbers = [side.lines[0].ball.side for side in still_out]
+    return {number: then[number].entrant.score - now[number].entrant.score for number in numbers}
+
+
+def _parred_in(line: BallLine, side: Side) -> Ball:
+    """A blank on a hole that a partner's score has already settled stays blank."""
+    scores = []
+    for hole in line.holes:
+        is_to_play = hole.score is None and side.holes[hole.slot].open and not line.ball.status
+        scores.append(hole.par + hole.strokes if is_to_play else hole.score)
+    return replace(line.ball, scores=tuple(scores))
+
+
+def par_of_a_side(game: GolfGame) -> int:
+    """The strokes in which a side goes round in level par."""
+    scores_that_count = 2 if game.terms.pairing is Pairing.ADDITIVE else 1
+    return scores_that_count * sum(game.lowest_pars)
+
+
+def score_to_lead(side: int, best_first: Sequence[FieldStanding]) -> int | None:
+    """One better than the best of the others as they stand. None for a side that is already alone in front."""
+    leader = best_first[0]
+    assert leader.place
+    if leader.side == side and not leader.place.shared:
+        return None
+    return leader.score - 1
