@@ -1,7 +1,7 @@
 // Saying truthfully which of a card's scores are saved.
 
 import { PICKED_UP } from "./card-state.js";
-import { drawStatus } from "./live.js";
+import { drawStatus, onceFinished } from "./live.js";
 import { hasEditsOnlyInMemory } from "./outbox.js";
 import { gettext, interpolate, ngettext } from "./words.js";
 
@@ -22,8 +22,9 @@ export function holeSummary(card, hasTrouble) {
   return card.hole.said || card.server.state;
 }
 
-/** `status` is a Follower's. Scores that are waiting matter more than the age of the page, so they take its place. */
-export function drawSavingStatus(line, card, status, mayScore) {
+/** `following` is a Follower's status. Scores that are waiting matter more than the age of the page, so they take its place. */
+export function drawSavingStatus(line, card, following, mayScore) {
+  const status = card.server.finished ? onceFinished(following) : following;
   const count = card.unsentCount;
   const sentences = [];
   if (count) {

@@ -130,3 +130,7 @@ def test_a_desk_takes_the_wide_feed_and_hears_the_result_without_a_reload(visit,
     expect(page.locator("#own-line")).to_have_text("You came 1st of 4.")
     expect(page.get_by_role("link", name="Prizes")).to_be_visible()
     expect(page.locator("#sync")).not_to_contain_text(re.compile("Live|Updated"))
+    page.goto(days.cards(day)[0].get_absolute_url())
+    with page.expect_response("**/live/*"):
+        page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.locator("#sync")).not_to_contain_text(re.compile("Live|Updated|Connecting"))
