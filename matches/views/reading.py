@@ -24,7 +24,7 @@ def card_list(request: Request) -> HttpResponse:
     cards = Card.objects.casual().with_players().marking(request.user)
     finished = request.GET.get("finished") == "1"
     if finished:
-        listed = cards.exclude(finished_at=None).order_by("-played_on", "-id")
+        listed = cards.exclude(finished_at=None).order_by("-played_on", "-mine", "-id")
     else:
         listed = cards.in_play().order_by("-mine", "-played_on", "-id")
     page = page_of(request, listed, CARDS_A_PAGE)

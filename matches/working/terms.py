@@ -152,10 +152,15 @@ def strokes_in_a_sentence(strokes: int) -> str:
     return ngettext("%(count)s stroke", "%(count)s strokes", strokes) % {"count": strokes}
 
 
-def strokes_received_in_words(strokes: int) -> str:
-    """What follows a player's name. "18 strokes" alone could be taken for a score."""
+def strokes_received_in_words(strokes: int, *, as_a_team: bool = False) -> str:
+    """What follows a player's name. "18 strokes" alone could be taken for a score.
+
+    `as_a_team` is for one player's name, where the strokes belong to a ball that they share.
+    """
     if strokes <= 0:
         return strokes_in_a_sentence(strokes)
+    if as_a_team:
+        return _("team receives %(count)s") % {"count": strokes}
     # Translators: golf. The player takes this many handicap strokes off their score for the round.
     return _("receives %(count)s") % {"count": strokes}
 

@@ -58,7 +58,7 @@ def test_from_entry_to_posted_rounds_while_others_watch(browser, tmp_path):
         carol.get_by_label("Order").select_option("entry")
         carol.get_by_label("Players in a group").select_option("2")
         follow(carol, "Draw 4 players", "button")
-        follow(carol, "Go back")
+        follow(carol, "Done")
         follow(carol, "Print the cards", "button")
         assert len(re.findall(rb"/Type\s*/Page\b", carol.pdf(format="A4"))) == 2
         follow(carol, "Spring Cup")

@@ -53,6 +53,8 @@ def test_the_list_of_players_has_the_index_and_the_strokes_before_and_after_the_
     assert figures(organiser, day) == expected
     days.draw(day, cast.carol)
     assert figures(organiser, day) == expected
+    on_a_phone = pages.texts(organiser.get(f"{day.get_absolute_url()}entries/"), ".under-name")
+    assert on_a_phone == ["Index 16.6 · receives 18", "Index 28.0 · receives 31"]
 
 
 def test_a_club_with_no_index_is_not_told_of_one(organiser, cast):
@@ -86,7 +88,10 @@ def test_a_new_handicap_is_told_apart_from_its_strokes_in_the_message_and_in_pri
 @pytest.mark.parametrize(("format", "title"), [("stableford", "Best gross Stableford"), ("stroke", "Best gross")])
 def test_the_gross_prize_says_what_it_counts(organiser, cast, format, title):
     day = days.create(cast.carol, cast.white, ["Gil"], format)
-    assert pages.texts(organiser.get(f"{day.get_absolute_url()}prizes/"), "main h2")[-1] == title
+    days.draw(day, cast.carol)
+    days.score(day, cast.carol, {1: build.PARS})
+    page = organiser.get(f"{day.get_absolute_url()}prizes/")
+    assert (pages.texts(page, "main h2"), pages.texts(page, "th.score")) == (["Overall", title], ["Net", "Gross"])
 
 
 def test_a_team_days_history_speaks_of_matches(cast):

@@ -22,7 +22,7 @@ def test_my_start_is_pinned_with_its_letter_in_a_shotgun(signed_in, cast):
     days.draw(day, cast.carol, Draw(time(9), Order.ENTRY, Starting.SHOTGUN, group_size=2))
     page = sheet(signed_in(cast.ann), day)
     assert pages.text(page, ".my-start") == "09:00 from hole 18B White tee · receives 19 Your card"
-    assert pages.text(page, ".my-company p") == "Group 36, with Guest 70"
+    assert pages.text(page, ".my-company p").endswith("· Group 36, with Guest 70")
     assert pages.text(page, "tr.mine") == "09:00 Hole 18B Group 36 Guest 70 0 Ann Lee You 19"
     assert pages.text(page, "h2 small") == "Heath · White tee"
     assert not pages.texts(sheet(signed_in(cast.bob), day), ".my-start, .mine, .own-entry")

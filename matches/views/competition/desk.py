@@ -64,6 +64,11 @@ class _GroupLine:
     player_names: str
     player_links: SafeString
 
+    @property
+    def is_in(self) -> bool:
+        """Whether it has no more scores to send."""
+        return self.report.complete or self.report.card.finished_at is not None
+
 
 @organisers_view
 def desk(request: Request, competition: Competition) -> HttpResponse:
@@ -92,7 +97,7 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
 def _next_step(plans: Sequence[_RoundPlan], groups: Sequence[_GroupLine], today: date) -> dict[str, Any]:
     """The current round is the first with scores still to come, unless a later round's day has come since."""
     counting = [plan for plan in plans if not plan.stage.abandoned] or plans
-    still_out = {group.stage for group in groups if not (group.report.complete or group.report.card.finished_at)}
+    still_out = {group.stage for group in groups if not group.is_in}
     latest_day = max((plan.stage.played_on for plan in counting if plan.stage.played_on <= today), default=date.min)
     to_play = [plan for plan in counting if not plan.is_drawn or plan.stage in still_out]
     current = next((plan for plan in to_play if plan.stage.played_on >= latest_day), counting[-1])
@@ -151,7 +156,7 @@ def _progress_context(competition: Competition) -> dict[str, Any]:
     asking = [group for group in groups if group.report.card.asks_to_reopen and not competition.closed_at]
     return {
         "competition": competition,
-        "groups_by_round": list(rounds.items()),
+        "groups_by_round": [(stage, lines, sum(line.is_in for line in lines)) for stage, lines in rounds.items()],
         "groups": groups,
         "asking_to_reopen": asking,
         "now": timezone.now(),

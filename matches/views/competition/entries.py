@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from clubhouse.identity.guests import guests_who_may_be_members
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
+from handicaps.rules.system import System
 from handicaps.services.records import club_system
 from handicaps.working.names import handicap_label
 from matches.forms.competition.entries import AddPlayersForm, EnterForm, EntryForm, SidesForm
@@ -25,12 +26,14 @@ from matches.services.competition.roster import Roster
 from matches.views.competition.access import members_view, organisers_view
 from matches.views.competition.effects import changes_said
 from matches.views.competition.own_entry import forget_former_entry, take_out_and_say_so
+from matches.working.terms import handicap_in_words, strokes_received_in_words
 
 
 @dataclass(frozen=True)
 class _EntryLine:
     entry: Entry
     figures: EntryStrokes
+    figures_in_words: str
     side_box: BoundField | None
 
 
@@ -77,18 +80,30 @@ def entry_list(request: Request, competition: Competition) -> HttpResponse:
             entries.arrange_sides(competition_id=competition.pk, choices=form.choices(), by=request.user)
             return redirect("entries", competition.pk)
     first_round = competition.rounds[0]
-    figures = strokes_now(roster, first_round)
+    figures, system = strokes_now(roster, first_round), club_system()
+    shares_a_ball = first_round.terms.pairing.one_ball
     listed = sorted(roster.entries.values(), key=_by_side)
-    lines = [_EntryLine(entry, figures[entry.number], form.box_for(entry)) for entry in listed]
+    lines = []
+    for entry in listed:
+        own = figures[entry.number]
+        lines.append(_EntryLine(entry, own, _in_words(own, system, as_a_team=shares_a_ball), form.box_for(entry)))
     context = {
         "competition": competition,
         "form": form,
         "lines": lines,
         "has_sides": any(line.side_box is not None for line in lines),
-        "handicap_label": handicap_label(club_system()),
-        "shares_a_ball": first_round.terms.pairing.one_ball,
+        "is_drawn": bool(roster.groups(first_round)),
+        "handicap_label": handicap_label(system),
+        "shares_a_ball": shares_a_ball,
     }
     return render(request, "matches/competition/entries.html", context)
+
+
+def _in_words(figures: EntryStrokes, system: System, *, as_a_team: bool) -> str:
+    handicap = handicap_in_words(figures.handicap, system)
+    if figures.strokes is None:
+        return handicap
+    return f"{handicap} · {strokes_received_in_words(figures.strokes, as_a_team=as_a_team)}"
 
 
 def _by_side(entry: Entry) -> tuple[float, float, str]:

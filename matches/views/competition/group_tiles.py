@@ -65,11 +65,14 @@ class GroupSheet:
     def _group(self, card: Card) -> _GroupTiles:
         entries = [self.roster.entries[player.position] for player in card.group]
         room = self.largest_group - len(entries)
+        teams = self._teams(entries, room=room)
+        # Where nobody can play alone, a team's empty places are not room for anyone else.
+        short = len(teams) * self.competition.side_size - len(entries) if self.competition.needs_partners else 0
         return _GroupTiles(
             card=card,
             heading=self.competition.kind.numbered_group % {"number": card.number},
-            teams=self._teams(entries, room=room),
-            has_room=room >= self.smallest_side,
+            teams=teams,
+            has_room=room - short >= self.smallest_side,
             has_scores=any(player.has_scores for player in card.group),
         )
 

@@ -4,6 +4,7 @@ What the entry was is kept in the member's session, so the club keeps nothing of
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -48,7 +49,11 @@ def take_out_page(request: Request, competition: Competition) -> HttpResponse:
         return redirect("take-entry-out", competition.pk)
     roster = Roster.read(competition)
     entry = next((each for each in roster.entries.values() if each.member_id == request.user.pk), None)
-    context = {"competition": competition, "entry": entry, "former_entry": former_entry(request, competition)}
+    context: dict[str, Any] = {
+        "competition": competition,
+        "entry": entry,
+        "former_entry": former_entry(request, competition),
+    }
     if entry:
         context |= {
             "places": list(_places(roster, entry)),

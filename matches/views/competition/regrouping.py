@@ -36,7 +36,7 @@ def regroup(request: Request, competition: Competition, stage: Stage) -> HttpRes
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        shown = {"moved": [each.entry for each in form.chosen], "back": []}
+        shown = {"moved": [str(each.entry) for each in form.chosen], "back": []}
         if form.is_swap:
             shown["back"] = [code_of(each) for each in regrouping.once_swapped(*form.chosen)]
         address += "?" + urlencode(shown, doseq=True)

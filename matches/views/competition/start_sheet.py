@@ -22,6 +22,7 @@ from matches.services.competition.current_group import current_group_of
 from matches.views.competition.access import members_view
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
+from matches.working.entries import group_name
 from matches.working.terms import strokes_received_in_words
 
 
@@ -175,8 +176,8 @@ def _describe_my_start(stage: Stage, start: _StartLine) -> _MyStart:
     return _MyStart(
         stage=stage,
         start=start,
-        group=stage.competition.kind.numbered_group % {"number": start.card.number},
+        group=group_name(start.card, stage.competition),
         me=me,
-        strokes=strokes_received_in_words(my_ball.line.allowance.strokes),
+        strokes=strokes_received_in_words(my_ball.line.allowance.strokes, as_a_team=len(my_ball.starters) > 1),
         others=all_of(others) if others else "",
     )
