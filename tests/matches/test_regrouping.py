@@ -231,3 +231,12 @@ def test_when_a_new_group_starts(starts, expected):
         return TeeStart(time(hour, minute), hole)
 
     assert next_start([start(*each) for each in starts], range(1, 19)) == (expected and start(*expected))
+
+
+@pytest.mark.parametrize("terms", [{}, {"pairing": "foursomes"}, {"pairing": "betterball"}, {"format": "match"}])
+def test_a_later_round_is_grouped_by_hand_from_nothing(opened, cast, terms):
+    day = drawn(cast, list("ABCD"), days.IN_ORDER, **terms)
+    days.add_round(day, cast.carol, cast.white, pairing="foursomes" if "format" in terms else "singles")
+    days.score(day, cast.carol, {1: [4], "1-2": [4]})
+    opened(day, 2).tap(*"ABCD", to="new")
+    assert [sorted(group) for group in groups(day, 2)] == [list("ABCD")]

@@ -45,7 +45,7 @@ def imaginary_cards(roster: Roster, stage: Stage, sides: Sequence[Sequence[Entry
     """The card that each of these sides would have in a group of its own. The roster gains no seat or card."""
     imagined = copy(roster)
     imagined.cards = {stage.number: {}}
-    imagined.players = {stage.number: dict(roster.players[stage.number])}
+    imagined.players = defaultdict(dict, {number: dict(players) for number, players in roster.players.items()})
     seats = {entry.number: seat for seat, side in enumerate(sides, MOST_GROUPS + 1) for entry in side}
     imagined.seats = {stage.number: roster.seats[stage.number] | seats}
     _RoundAssignment(imagined, stage).assign()
