@@ -42,6 +42,7 @@ urlpatterns = [
     path("members/requests/", join_requests.join_requests, name="join-requests"),
     path("members/requests/<int:request_id>/", join_requests.join_request, name="join-request"),
     path("members/<int:member_id>/", members.member, name="member"),
+    path("members/<int:member_id>/invite/", members.invite, name="invite-member"),
     path("members/<int:member_id>/data/", member_data.own_data, name="member-data"),
     path("members/<int:member_id>/merge/", member_data.merge, name="merge-member"),
     path("members/<int:member_id>/anonymise/", member_data.anonymise, name="anonymise-member"),

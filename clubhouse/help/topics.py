@@ -17,6 +17,7 @@ TOPICS = {
     "members": "set-up.md#add-members",
     "paste-members": "set-up.md#add-members",
     "member": "account.md#your-details",
+    "invite-member": "set-up.md#invitations-and-forgotten-passwords",
     "merge-member": "set-up.md#merging",
     "anonymise-member": "set-up.md#anonymising",
     "courses": "set-up.md#add-a-course",

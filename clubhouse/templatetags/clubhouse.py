@@ -18,6 +18,7 @@ from clubhouse import registry
 from clubhouse.forms.base import OnceForm
 from clubhouse.help import manual
 from clubhouse.models import Member
+from clubhouse.pages.member_page import member_page_context
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording import dates, lists
 from clubhouse.wording.conventions import active_conventions
@@ -98,11 +99,22 @@ def panel(context: template.Context, name: str, values: dict[str, Any]) -> SafeS
         return mark_safe(context.template.engine.get_template(name).render(context))
 
 
+@register.inclusion_tag("clubhouse/partials/member_head.html", takes_context=True)
+def member_head(context: template.Context, member: Member) -> dict[str, Any]:
+    """The title of one of a member's pages, with the way back to their main one."""
+    return member_page_context(context["request"], member)
+
+
+@register.inclusion_tag("clubhouse/partials/member_tools.html", takes_context=True)
+def member_tools(context: template.Context, member: Member) -> dict[str, Any]:
+    """Links to their other pages, which go below the answer."""
+    return member_page_context(context["request"], member)
+
+
 @register.inclusion_tag("clubhouse/partials/member_tabs.html", takes_context=True)
 def member_tabs(context: template.Context, member: Member) -> dict[str, Any]:
-    request = context["request"]
-    sections = registry.in_use(registry.member_sections, request.club)
-    return {"member": member, "sections": sections, "current": request.resolver_match.url_name}
+    """For a page that does not place its own tools: the title, and whatever is needed to reach the other pages."""
+    return member_page_context(context["request"], member)
 
 
 @register.simple_tag(takes_context=True)

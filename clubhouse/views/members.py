@@ -9,9 +9,11 @@ from django.views.decorators.vary import vary_on_headers
 
 from clubhouse import registry
 from clubhouse.models import Member
-from clubhouse.pages.parameters import page_of
+from clubhouse.pages.parameters import member_or_404, page_of
 from clubhouse.pages.requests import Request
 from clubhouse.pages.sorting import Sorting
+from clubhouse.services import links
+from clubhouse.services.members import require_admin
 
 
 @vary_on_headers("HX-Request")
@@ -45,7 +47,15 @@ def member_list(request: Request) -> HttpResponse:
 
 
 def member(request: Request, member_id: int) -> HttpResponse:
-    """A member's page is the first of the tabs that the apps have registered."""
+    """A member's page is the first of the sections that the apps have registered."""
     get_object_or_404(Member, pk=member_id)
     sections = registry.in_use(registry.member_sections, request.club)
     return redirect(sections[0].route, member_id) if sections else redirect("members")
+
+
+def invite(request: Request, member_id: int) -> HttpResponse:
+    """Says what making a link will do, since it cancels any earlier one and may send an email."""
+    require_admin(request.user)
+    invited = member_or_404(member_id)
+    context = {"member": invited, "days": links.valid_days(), "by_email": links.can_email() and bool(invited.email)}
+    return render(request, "clubhouse/invite.html", context)

@@ -32,6 +32,7 @@ class CardOrigin:
     name: str
     url: str
     competition_id: int | None
+    competition_url: str = ""
 
 
 class LiveRounds(models.Manager["Round"]):
@@ -80,6 +81,9 @@ class Round(TeeCopy):
     # First, so that Django's own dumps and lookups see deleted rounds too.
     with_deleted = models.Manager["Round"]()
     objects = LiveRounds()
+
+    # Set on a round that a competition posted, by `competition_cards.name_competitions`.
+    competition: CardOrigin | None = None
 
     # What a correction can change.
     CONTENT = (

@@ -57,3 +57,11 @@ def origins_of(rounds: Iterable[Round]) -> dict[int, CardOrigin]:
     if not from_cards:
         return {}
     return {pk: origin for keeper in card_keepers for pk, origin in keeper.origins(from_cards).items()}
+
+
+def name_competitions(rounds: Collection[Round]) -> None:
+    """Give each round that a competition posted its `competition`, in one query for them all."""
+    origins = origins_of(rounds)
+    for each in rounds:
+        origin = origins.get(each.pk)
+        each.competition = origin if origin and origin.competition_id else None

@@ -16,6 +16,7 @@ from handicaps.rules.card import mark
 from handicaps.rules.forecast import day_of_next_round, forecast
 from handicaps.rules.layout import CoursePart, strokes_received
 from handicaps.rules.scoring import ScoredRound
+from handicaps.services.competition_cards import name_competitions
 from handicaps.services.records import EVER, record_of
 from handicaps.views.cards import sides
 from handicaps.views.charts import progress
@@ -76,6 +77,8 @@ def analysis(request: Request, member_id: int) -> HttpResponse:
     found = analyse_outings(chosen)
     course = form.place or _most_played_course(list(outings.values()))
     bests = best_ever([outing for outing in outings.values() if course and outing.course == course])
+    best_rounds = [replayed.rounds[outing.scored.played.id] for outing in found.best_rounds]
+    name_competitions(best_rounds)
     context = {
         "member": replayed.member,
         "form": form,
@@ -83,7 +86,7 @@ def analysis(request: Request, member_id: int) -> HttpResponse:
         "chart": progress(replayed.record, form.first, form.last),
         "analysis": found,
         "shares": [(RESULT_NAMES[share.result], share) for share in found.shares],
-        "best_rounds": [replayed.rounds[outing.scored.played.id] for outing in found.best_rounds],
+        "best_rounds": best_rounds,
         "best_course": course,
         "bests": [
             [(hole, mark(hole.strokes, hole.par)) for hole in bests[start : start + 9]]

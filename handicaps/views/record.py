@@ -13,6 +13,7 @@ from handicaps.models import Adjustment, Comparison
 from handicaps.rules.classic import Classic
 from handicaps.rules.scoring import RoundOutcome
 from handicaps.rules.whs import Whs
+from handicaps.services.competition_cards import name_competitions
 from handicaps.services.policies import remember_comparison
 from handicaps.services.records import ReplayedRecord, record_of
 from handicaps.systems.policies import parse_policy
@@ -83,6 +84,7 @@ def _explained(request: Request, replayed: ReplayedRecord) -> dict[str, Any]:
 
 
 def _table(request: Request, replayed: ReplayedRecord) -> dict[str, Any]:
+    name_competitions(replayed.rounds.values())
     lines = entry_lines(replayed)
     best_first = request.GET.get("order") == "best"
     if best_first:

@@ -18,6 +18,7 @@ from handicaps.rules.card import strokes_holed
 from handicaps.rules.scoring import PICKED_UP
 from handicaps.rules.system import System
 from handicaps.services.arrivals import AlreadyHere, put_back
+from handicaps.services.competition_cards import name_competitions
 from handicaps.services.effects import Snapshot
 from handicaps.services.records import LATEST, record_of
 from handicaps.services.rounds import check_rights, delete_round
@@ -42,12 +43,14 @@ def round_list(request: Request, member_id: int) -> HttpResponse:
     rounds = list(page)
     replayed = record_of(member, since=rounds[-1].played_on if rounds else LATEST)
     may_post = request.user.may_act_for(member)
+    deleted = list(newest_first.exclude(deleted_at=None)) if may_post else []
+    name_competitions([*rounds, *deleted])
     context = {
         "member": member,
         "page": page,
         "lines": round_lines(replayed, rounds),
         "may_post": may_post,
-        "deleted": newest_first.exclude(deleted_at=None) if may_post else [],
+        "deleted": deleted,
     }
     return render(request, "handicaps/rounds.html", context)
 
@@ -140,4 +143,6 @@ def _other_system(request: Request) -> System | None:
 
 
 def _round(round_id: int) -> Round:
-    return get_object_or_404(Round.with_deleted.select_related("member", "posted_by", "tee__course"), pk=round_id)
+    found = get_object_or_404(Round.with_deleted.select_related("member", "posted_by", "tee__course"), pk=round_id)
+    name_competitions([found])
+    return found

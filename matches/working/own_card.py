@@ -14,7 +14,7 @@ from matches.rules.formats import Format
 from matches.rules.ranking import Placing
 from matches.rules.result import GolfResult, Side, play
 from matches.working.play import STATUSES, Commentary, ordinal, score_in_words
-from matches.working.terms import strokes_in_a_sentence
+from matches.working.terms import strokes_received_in_words
 
 
 class OwnCard:
@@ -75,10 +75,7 @@ class OwnCard:
     def _strokes(self) -> str:
         key = next(key for key, players in self.card.balls.items() if self.player in players)
         strokes = next(line.allowance.strokes for line in self.result.lines if line.ball.key == key)
-        if strokes <= 0:
-            return strokes_in_a_sentence(strokes)
-        # Translators: golf. The handicap strokes that a player takes off their score.
-        return _("receives %(count)s") % {"count": strokes}
+        return strokes_received_in_words(strokes)
 
 
 def final_place_in_words(final: FinalPlace) -> str:

@@ -62,11 +62,12 @@ def test_a_form_is_not_redrawn_until_its_date_has_been_typed(visit, cast):
 
 def test_choices_update_the_page_in_place(visit, cast, season):
     page = visit(cast.ann, phone=True)
+    page.locator("#index").tap()
     page.get_by_role("link", name="What do I need?").tap()
     page.wait_for_url("**/what-do-i-need/")
     page.get_by_label("Course and tee").select_option(label="Links, Blue")
     expect(page.get_by_text("only courses of 9 and 18 holes")).to_be_visible()
-    page.get_by_role("link", name="Handicap", exact=True).tap()
+    page.get_by_role("link", name="Ann Lee").tap()
     page.get_by_role("link", name="Best first").tap()
     expect(page.locator("#differentials tbody tr").first).to_have_class(re.compile("counting"))
     expect(page.locator("#differentials tbody tr").nth(8)).to_have_class(re.compile(r"^\s*midpoint"))

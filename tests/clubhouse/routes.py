@@ -14,6 +14,7 @@ ROUTES = [
     ("/members/requests/", "admin"),
     ("/members/requests/{join_request}/", "admin"),
     ("/members/{member}/data/", ("owner", "admin")),
+    ("/members/{member}/invite/", "admin"),
     ("/members/{member}/merge/", "admin"),
     ("/members/{member}/anonymise/", "admin"),
     ("/duplicates/", "committee"),

@@ -70,9 +70,9 @@ class OwnCards:
 
 def _origin(card: Card) -> CardOrigin:
     competition = card.competition
-    return CardOrigin(
-        competition.name if competition else str(card), card.get_absolute_url(), competition.pk if competition else None
-    )
+    if competition is None:
+        return CardOrigin(str(card), card.get_absolute_url(), None)
+    return CardOrigin(competition.name, card.get_absolute_url(), competition.pk, competition.get_absolute_url())
 
 
 def _competition_card(stage: Stage, card: Card | None, member: Member, one_of_several: bool) -> CompetitionCard | None:
