@@ -13,7 +13,7 @@ ADMIN = "/admin/clubhouse/member/"
 
 
 def listed(client, query=""):
-    return texts(client.get(f"/members/?{query}"), "tbody th")
+    return texts(client.get(f"/members/?{query}"), "tbody th a")
 
 
 @pytest.mark.parametrize(
