@@ -13,7 +13,7 @@ from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 21,
+    "/": 22,
     "/competitions/": 5,
     "/competitions/{competition}/": 16,
     "/competitions/{competition}/live/": 12,
