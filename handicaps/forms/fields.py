@@ -36,7 +36,11 @@ def part_choices(holes: int) -> list[tuple[str, str]]:
 
 
 def tees_on_offer(also: int | None = None, *, even_unrated: bool = False) -> list[Tee]:
-    """A game can be played from a tee with no rating, but a round for a handicap cannot."""
+    """A game can be played from a tee with no rating, but a round for a handicap cannot.
+
+    Such tees come last, so that a form never starts on one for want of anything else to go by.
+    """
     in_use = Tee.objects.in_use()
     tees = (in_use if even_unrated else in_use.rated()) | Tee.objects.filter(pk=also or 0)
-    return list(tees.select_related("course").order_by("course__name_key", "id"))
+    by_name = tees.select_related("course").order_by("course__name_key", "id")
+    return sorted(by_name, key=lambda tee: tee.rating is None)

@@ -158,6 +158,10 @@ def _put_on_card(request: Request, form: RoundEntryForm, card: CompetitionCard) 
         if card.so_far.gross == form.draft.total:
             words = _("Nothing changed, because the card for the %(competition)s has your %(total)s already.")
         _say_it_is_saved(request, form, words % facts)
+    elif card.so_far.layout.rating.unrated:
+        # This form lays out only tees that have a rating.
+        words = _("Nothing is saved yet. Enter the holes that make up your %(total)s here, on the competition's card.")
+        messages.info(request, words % facts)
     else:
         words = _(
             "Nothing is saved yet. The card for the %(competition)s needs a score for each hole, "

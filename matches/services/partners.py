@@ -10,6 +10,7 @@ from matches.models import Card, CardEventKind, Event
 from matches.rules.game import Status
 from matches.rules.partners import LineUp, line_up_of, line_ups_for
 from matches.services.access import Scorer, mark_changed, open_card, require_casual
+from matches.working.line_up import names_by_side
 
 
 def why_partners_stay(card: Card) -> str:
@@ -54,7 +55,7 @@ def swap_partners(*, card_id: int, line_up: LineUp, scorer: Scorer) -> Card | No
     card.group = with_line_up(card, line_up).group
     for player in card.group:
         player.save(update_fields=["side", "side_name", "ball", "ball_handicap"])
-    first, second = ([player.name for player in card.group if player.side == side] for side in (0, 1))
+    first, second = names_by_side(card)
     event = Event(kind=CardEventKind.PARTNERS_SWAPPED, names=[*first, *second], figures={"first_side": len(first)})
     mark_changed(card, scorer.member, event)
     return card

@@ -14,7 +14,7 @@ from matches.rules.partners import LineUp, line_up_of, line_ups_for
 from matches.services.access import Scorer
 from matches.services.partners import swap_partners, why_partners_stay, with_line_up
 from matches.views.access import card_view
-from matches.working.line_up import sides_in_words
+from matches.working.line_up import names_by_side, one_side_against_another
 from matches.working.scorecard import Scorecard
 
 
@@ -22,7 +22,7 @@ class _Choice(NamedTuple):
     """`state` is how the game would stand with these partners."""
 
     value: str
-    sides: str
+    sides: tuple[list[str], list[str]]
     state: str
     is_current: bool
 
@@ -36,7 +36,8 @@ def partners(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         with refusals_said(request):
             line_up = line_ups.get(request.POST.get("sides", ""), ())
             if swapped := swap_partners(card_id=card.pk, line_up=line_up, scorer=scorer):
-                messages.success(request, _("It is now %(sides)s.") % {"sides": sides_in_words(swapped)})
+                sides = one_side_against_another(*names_by_side(swapped))
+                messages.success(request, _("It is now %(sides)s.") % {"sides": sides})
             else:
                 messages.info(request, _("Nothing changed, because those were already the partners."))
         return redirect(f"{card.get_absolute_url()}?show=current")
@@ -53,7 +54,7 @@ def _choice(card: Card, line_up: LineUp) -> _Choice:
     draft = with_line_up(card, line_up)
     return _Choice(
         value=_value_of(line_up),
-        sides=sides_in_words(draft),
+        sides=names_by_side(draft),
         state=Scorecard(draft).words.state() if any(player.has_scores for player in card.group) else "",
         is_current=line_up == line_up_of([player.side for player in card.group]),
     )

@@ -10,7 +10,7 @@ from clubhouse.wording.lists import all_of
 from matches.models import Card
 from matches.models.cards import ground_of
 from matches.rules.result import GolfResult
-from matches.working.terms import strokes_in_a_sentence
+from matches.working.terms import strokes_received_in_words
 
 
 class BallInBrief(NamedTuple):
@@ -27,10 +27,10 @@ def one_side_against_another(first: Sequence[str], second: Sequence[str]) -> str
     return _("%(first)s v %(second)s") % {"first": " & ".join(first), "second": " & ".join(second)}
 
 
-def sides_in_words(card: Card) -> str:
+def names_by_side(card: Card) -> tuple[list[str], list[str]]:
     """For a card with two sides."""
     own_side = card.group[0].side
-    return one_side_against_another(
+    return (
         [player.name for player in card.group if player.side == own_side],
         [player.name for player in card.group if player.side != own_side],
     )
@@ -49,7 +49,7 @@ def sides_in_brief(card: Card, result: GolfResult) -> list[list[BallInBrief]]:
                 name=line.ball.name,
                 handicaps=all_of(handicaps) if handicaps else "",
                 tee=ground_of(players).tee.name if tees_differ else "",
-                strokes=strokes_in_a_sentence(line.allowance.strokes),
+                strokes=strokes_received_in_words(line.allowance.strokes),
             )
             balls.append(ball)
         sides.append(balls)

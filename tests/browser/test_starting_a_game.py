@@ -27,7 +27,7 @@ def test_the_usual_game_in_three_taps_and_then_other_partners(visit, cast):
     # The three taps are counted from Home.
     ann.get_by_role("link", name="Play", exact=True).tap()
     ann.get_by_role("link", name="Start a game").tap()
-    expect(ann.locator("#players-fold .ball")).to_have_text(
+    expect(ann.locator("#players-fold .player-line")).to_have_text(
         [re.compile(name) for name in ("Ann Lee 18.0", "Bob", "Carol", "Gil 20.0")], use_inner_text=True
     )
     start = ann.get_by_role("button", name="Start scoring")
@@ -59,7 +59,7 @@ def test_a_course_is_added_on_the_first_tee(visit, cast):
     ann.goto("/cards/new/")
     ann.get_by_role("combobox", name="Player 2").fill("Bob")
     ann.get_by_role("option", name="Bob Young").tap()
-    expect(ann.locator("#players-fold .ball")).to_have_count(2)
+    expect(ann.locator("#players-fold .player-line")).to_have_count(2)
     ann.locator("#course-fold > summary").tap()
     ann.get_by_text("Add a course that is not listed").tap()
     ann.get_by_label("Course name").fill("Gorse Hill")

@@ -11,6 +11,7 @@ from tests import build
 from tests.clubhouse.test_scorecards import BRITISH, INDEXES, PARS, WHITE, summed, unsummed
 from tests.clubhouse.test_scorecards import text as rows_as_text
 from tests.pages import fields, soup, submit, text, texts
+from tests.races import after, race
 
 NEW = "/cards/new/"
 PAR_ROW, INDEX_ROW = "".join(map(str, PARS)), ".".join(map(str, INDEXES))
@@ -77,6 +78,8 @@ def test_a_course_that_is_half_typed_survives_a_redraw_and_can_be_given_up(ann):
         (f"{PAR_ROW[:9]} Out 36\n{PAR_ROW[9:]} In 36 Total 72", INDEX_ROW, 18),
         (f"Men's par 5{PAR_ROW[1:]}\nLadies' par {PAR_ROW}", INDEX_ROW, 18),
         (f"5/4 {' '.join(PAR_ROW[1:])}", INDEX_ROW, 18),
+        (rows_as_text([["Hole", *range(1, 19)], ["Par", *PARS]], "\t"), INDEX_ROW, 18),
+        (PAR_ROW, f"Schlagindex {INDEX_ROW}", 18),
         (PAR_ROW[:9], " ".join(map(str, INDEXES[:9])), 9),
     ],
 )
@@ -162,3 +165,16 @@ def test_a_course_on_file_is_never_changed(ann, cast):
 def test_the_first_course_of_a_club_can_be_added_so(ann):
     Tee.objects.all().delete()
     assert text(add(ann, name="Heath"), "#course-fold .chosen") == "Heath, Main"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_members_at_the_same_moment_make_one_course(ann, cast, signed_in):
+    def adding(client, name):
+        form = fields(client.get(NEW)) | typed(name) | {"add_course": ""}
+        return lambda: client.post(NEW, form)
+
+    moment = after('^INSERT INTO "clubhouse_course"')
+    first, second = race(adding(ann, "Gorse Hill"), moment, adding(signed_in(cast.bob), "Gorse Hill GC"))
+    assert "is added" in text(first.result(), ".notice.success")
+    assert texts(second.result(), "#on-file button")[0] == "Play Gorse Hill"
+    assert Course.objects.count() == 4

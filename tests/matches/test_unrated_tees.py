@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Import, Tee
+from handicaps.forms.questions import WHICH_CARD
 from handicaps.models import Round
 from handicaps.rules.layout import CoursePart
 from matches.models import Card, Player
@@ -52,7 +53,7 @@ def test_the_strokes_and_their_working(cast, signed_in, policy, holes, slope, pa
     card = games.start(tee, [cast.ann], handicaps=["18"], part=CoursePart(part), allowance=100)
     Card.objects.update(policy=policy)
     page = signed_in(cast.ann).get(f"/cards/{card.pk}/strokes/")
-    assert text(page, ".strokes summary").startswith(f"Ann Lee: {strokes} strokes")
+    assert text(page, ".strokes summary").startswith(f"Ann Lee: receives {strokes} ")
     assert "This tee has no rating, so" in text(page, ".strokes")
     assert "estimate" not in text(page, ".strokes")
     player = Player.objects.get()
@@ -169,6 +170,25 @@ def test_a_competition_is_scored_and_posts_only_when_closed_again(cast, signed_i
     assert not Round.objects.exists()
     carol.post(f"/competitions/{cup.pk}/reopen/")
     assert "2 rounds went on the handicap records." in text(submit(carol, close))
+
+
+def test_a_total_logged_for_such_a_competition_leads_to_its_card(cast, signed_in, gorse):
+    [card] = days.draw(days.create(cast.carol, gorse, [cast.ann]), cast.carol)
+    away = {"tee": "away", "course": "Gorse", "rating": "70.1", "holes": "18", "score": "90"}
+    ann, log = signed_in(cast.ann), reverse("log-round")
+    form = fields(submit(ann, log, tee="away", update="")) | away
+    assert "Spring Cup" in text(ann.post(log, form))
+    page = ann.post(log, form | {WHICH_CARD: card.group[0].pk}, follow=True)
+    assert page.request["PATH_INFO"] == card.get_absolute_url()
+    assert "Enter the holes that make up your 90" in text(page)
+    assert not Round.objects.exists()
+
+
+def test_no_form_starts_on_it_for_want_of_another(cast, signed_in):
+    build.tee("Abbey", "Main", None, None)
+    carol = signed_in(cast.carol)
+    assert fields(carol.get("/competitions/new/"))["tee"] == str(cast.white.pk)
+    assert fields(carol.get("/cards/new/"))["course"] == str(cast.white.course_id)
 
 
 def test_its_course_and_cards_export_and_import_again(cast, signed_in, gorse):

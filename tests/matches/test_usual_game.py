@@ -2,6 +2,7 @@
 
 import pytest
 
+from clubhouse.member_data.changes import anonymise_member, merge_members
 from clubhouse.models import Course, Member, Tee
 from matches.models import Card
 from matches.rules.partners import line_ups_for, side_by_side
@@ -52,7 +53,7 @@ def test_with_no_last_game_or_afresh_the_players_are_open(ann, cast):
     start(cast.nine, [cast.ann, cast.bob])
     for page in (first, ann.get(f"{NEW}?afresh=1")):
         assert [fold["id"] for fold in soup(page).select("details[open]")] == ["players-fold"]
-        assert texts(page, ".ball") == ["Ann Lee no strokes"]
+        assert texts(page, ".player-line") == ["Ann Lee no strokes"]
 
 
 def test_somebody_who_has_left_is_left_out(ann, cast):
@@ -62,6 +63,17 @@ def test_somebody_who_has_left_is_left_out(ann, cast):
     assert "Bob Young is no longer a member, and is left out." in text(page, "#last-game")
     ann.post(NEW, fields(page))
     assert ([each.name for each in latest().group], latest().pairing) == (["Ann Lee", "Gil", "Hal"], "betterball")
+
+
+def test_a_merged_player_is_the_kept_one_and_an_anonymised_one_is_left_out(ann, cast):
+    robert, unrated = build.member("Robert Young"), build.tee("Gorse", "Main", None, None)
+    card = start(unrated, [cast.ann, robert, cast.carol, "Gil"], "match", "betterball")
+    swap(ann, card, "0-1-0-1")
+    merge_members(kept=cast.bob, gone=robert, by=cast.admin)
+    anonymise_member(member=cast.carol, by=cast.admin)
+    page = ann.get(NEW)
+    assert [fields(page)[f"player_{row}_name"] for row in (1, 2, 3, 4)] == ["Ann Lee", "Bob Young", "Gil", ""]
+    assert "Carol" not in text(page) + text(ann.get(f"/cards/{card.pk}/history/"))
 
 
 def test_a_tee_or_a_course_that_is_gone(ann, cast):

@@ -6,7 +6,7 @@ whole scorecard, and is read as an import would read it.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -49,12 +49,21 @@ def read_typed_tee(pars: str, stroke_indexes: str, *, name: str, gender: str) ->
     both = f"{pars}\n{stroke_indexes}"
     lines = list(split(both, max(DELIMITERS, key=both.count), _("The scorecard")))
     if is_scorecard(lines):
-        return _from_whole_scorecard(lines, name, gender)
+        return _with_stroke_indexes(_from_whole_scorecard(lines, name, gender), stroke_indexes, gender)
     rows = _rows_in({RowHolds.PAR: pars, RowHolds.STROKE_INDEX: stroke_indexes}, gender)
     par_row = _pars_in(rows[RowHolds.PAR])
     index_row = _stroke_indexes_in(rows[RowHolds.STROKE_INDEX], len(par_row))
     pairs = zip(par_row, index_row, strict=True)
     return TypedTee([HoleFigures(number, par, index) for number, (par, index) in enumerate(pairs, 1)])
+
+
+def _with_stroke_indexes(tee: TypedTee, typed: str, gender: str) -> TypedTee:
+    """For a scorecard that has none of its own, they are typed in their box."""
+    if any(hole.stroke_index for hole in tee.holes):
+        return tee
+    figures = _rows_in({RowHolds.PAR: "", RowHolds.STROKE_INDEX: typed}, gender)[RowHolds.STROKE_INDEX]
+    pairs = zip(tee.holes, _stroke_indexes_in(figures, len(tee.holes)), strict=True)
+    return replace(tee, holes=[replace(hole, stroke_index=index) for hole, index in pairs])
 
 
 def _rows_in(boxes: dict[RowHolds, str], gender: str) -> dict[RowHolds, list[str]]:
@@ -67,9 +76,14 @@ def _rows_in(boxes: dict[RowHolds, str], gender: str) -> dict[RowHolds, list[str
             label = read_label(_SUM_LABELS.sub(" ", re.split(r"[0-9]", line)[0])[:200])
             if label.holds is not RowHolds.LENGTH:
                 by_label[label.holds].setdefault(label.gender, []).extend(figures)
-            elif not (label.name or unit_in(line)):
+            elif not ((label.name or unit_in(line)) and _are_lengths(figures)):
                 by_label[box].setdefault("", []).extend(figures)
     return {holds: _row_for(gender, rows) for holds, rows in by_label.items()}
+
+
+def _are_lengths(figures: Sequence[str]) -> bool:
+    """Nearly every hole's length has three digits."""
+    return 2 * len([text for text in figures if len(text) == 3]) > len(figures)
 
 
 def _row_for(gender: str, by_gender: dict[str, list[str]]) -> list[str]:
