@@ -1,4 +1,4 @@
-"""A card, and a competition's result, as one of the players would put it."""
+"""A card, as one of its players would put it."""
 
 from datetime import date
 from functools import cached_property
@@ -7,13 +7,10 @@ from django.utils.translation import gettext as _
 
 from clubhouse.wording.dates import clock_time, nearby_day
 from clubhouse.wording.lists import all_of, with_commas
-from matches.models import Card, Competition
-from matches.rules.field import score_as_counted
-from matches.rules.final_place import FinalPlace
+from matches.models import Card
 from matches.rules.formats import Format
-from matches.rules.ranking import Placing
 from matches.rules.result import GolfResult, Side, play
-from matches.working.play import STATUSES, Commentary, ordinal, score_in_words
+from matches.working.play import Commentary
 from matches.working.terms import strokes_received_in_words
 
 
@@ -76,25 +73,3 @@ class OwnCard:
         key = next(key for key, players in self.card.balls.items() if self.player in players)
         strokes = next(line.allowance.strokes for line in self.result.lines if line.ball.key == key)
         return strokes_received_in_words(strokes)
-
-
-def final_place_in_words(final: FinalPlace) -> str:
-    """Such as "You came 16th of 120, 5th in Division 2"."""
-    place, status = final.standing.place, final.standing.status
-    if place is None:
-        return str(STATUSES[status]) if status else _("You were not placed")
-    values = {"place": _place_in_a_sentence(place), "size": final.field_size}
-    if final.place_in_division is None:
-        return _("You came %(place)s of %(size)s") % values
-    values |= {"in_division": _place_in_a_sentence(final.place_in_division), "division": final.division}
-    return _("You came %(place)s of %(size)s, %(in_division)s in Division %(division)s") % values
-
-
-def final_score_in_words(final: FinalPlace, competition: Competition) -> str:
-    """Blank for a side that was not placed."""
-    format = Format(competition.format)
-    return score_in_words(format, score_as_counted(format, final.standing.score)) if final.standing.place else ""
-
-
-def _place_in_a_sentence(place: Placing) -> str:
-    return _("joint %(place)s") % {"place": ordinal(place.number)} if place.shared else ordinal(place.number)

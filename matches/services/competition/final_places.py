@@ -1,41 +1,36 @@
-"""Where everyone came in a closed competition. Nothing here writes.
+"""Where an entrant came in a closed competition. Nothing here writes.
 
-Each entrant's home page asks for this on every visit, so a field is ranked once and only its places are remembered.
+Their home page asks on every visit, so the answer is remembered and the field is ranked only for the first.
 """
 
 from datetime import datetime
 from functools import lru_cache
 
+from django.utils.translation import get_language
+
 from matches.models import Competition
-from matches.rules.final_place import FinalPlace
 from matches.services.competition.boards import read_field
+from matches.working.outlook import where_a_side_came
 
-_COMPETITIONS_KEPT = 128
-
-
-def final_place(competition: Competition, entry_number: int) -> FinalPlace | None:
-    """A score can still be settled after the close, so it is the board's version that says whether to rank again."""
-    versions = Competition.objects.filter(pk=competition.pk).board_versions()
-    for pk, _key, version in versions:
-        return _places(pk, competition.created_at, version).get(entry_number)
-    return None
+# One for each member of a large club.
+_PLACES_KEPT = 4096
 
 
-@lru_cache(maxsize=_COMPETITIONS_KEPT)
-def _places(competition_id: int, created_at: datetime, board_version: int) -> dict[int, FinalPlace]:
-    """By entry number. The last two arguments are only keys of the cache, as in `boards.py`."""
+def final_place(competition: Competition, entry_number: int) -> str:
+    """In the board's own sentence. A score can be settled after the close, so it is kept by the board's version."""
+    for pk, _key, version in Competition.objects.filter(pk=competition.pk).board_versions():
+        return _remembered_place(pk, entry_number, competition.created_at, version, get_language())
+    return ""
+
+
+@lru_cache(maxsize=_PLACES_KEPT)
+def _remembered_place(competition_id: int, entry_number: int, created_at: datetime, version: int, language: str) -> str:
+    """The last three arguments are only keys of the cache, as in `boards.py`."""
     competition = Competition.objects.with_rounds().filter(pk=competition_id).first()
     if competition is None:
-        return {}
+        return ""
     field = read_field(competition)
-    in_division = {
-        standing.side: (division, standing.place)
-        for division in range(1, competition.division_count + 1)
-        for standing in field.standings(division=division)
-    }
-    standings = field.standings()
-    return {
-        entry.number: FinalPlace(standing, len(standings), *in_division.get(standing.side, (0, None)))
-        for standing in standings
-        for entry in field.sides[standing.side]
-    }
+    for side, entries in field.sides.items():
+        if any(entry.number == entry_number for entry in entries):
+            return where_a_side_came(field, side, gross=False)
+    return ""

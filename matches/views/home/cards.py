@@ -12,7 +12,7 @@ from clubhouse.wording.dates import nearby_day
 from matches.models import Card, Player
 from matches.rules.game import Status
 from matches.services.competition.final_places import final_place
-from matches.working.own_card import OwnCard, final_place_in_words, final_score_in_words
+from matches.working.own_card import OwnCard
 
 
 def card_items(request: Request) -> list[HomeItem]:
@@ -84,11 +84,9 @@ def _result(own: OwnCard, today: date) -> HomeItem:
     when, day = when_played(card.played_on, card.finished_at), nearby_day(card.played_on, today)
     if competition is None or competition.kind.shows_opponents:
         return HomeItem(Urgency.RESULT, when, own.state, card.get_absolute_url(), f"{day} · {own.name}")
-    details = [day, competition.name]
     if competition.closed_at and (place := final_place(competition, own.player.position)):
-        title = final_place_in_words(place)
-        details.append(final_score_in_words(place, competition))
+        title, details = place, [day, competition.name]
     else:
         title = _("Your score: %(score)s") % {"score": own.score}
-        details.append(_("The result is not final yet"))
-    return HomeItem(Urgency.RESULT, when, title, competition.get_absolute_url(), " · ".join(filter(None, details)))
+        details = [day, competition.name, _("The result is not final yet")]
+    return HomeItem(Urgency.RESULT, when, title, competition.get_absolute_url(), " · ".join(details))
