@@ -29,6 +29,7 @@ export class HoleScreen {
     form.addEventListener("click", ({ target }) => {
       const button = target.closest("button[type=button]");
       if (button) this.#tap(button);
+      if (target.id === "hole-picture") this.#part("hole-view").open = false;
     });
     form.addEventListener("input", ({ target }) => {
       if (target.dataset.field) this.#enter(target, target.dataset.field, fromText(target.value));
@@ -109,7 +110,10 @@ export class HoleScreen {
 
   #drawPicture(attributes) {
     const picture = this.#part("hole-picture");
+    const fold = this.#part("hole-view");
     if (picture.getAttribute("src") === attributes?.src) return;
+    fold.open = false;
+    fold.hidden = !attributes;
     picture.hidden = !attributes;
     if (!attributes) {
       picture.removeAttribute("src");
@@ -117,7 +121,7 @@ export class HoleScreen {
     }
     Object.assign(picture, attributes);
     picture.onerror = () => {
-      picture.hidden = true;
+      fold.hidden = true;
     };
   }
 

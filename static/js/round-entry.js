@@ -2,6 +2,7 @@
 
 import { isSupported } from "./browser.js";
 import { redrawnByServer } from "./live-form.js";
+import { keepNineInView, showNine } from "./nine-in-view.js";
 import { RoundDrafts } from "./round-drafts.js";
 import { ScoreKeys } from "./score-keys.js";
 
@@ -66,6 +67,9 @@ fields.addEventListener("click", ({ target }) => {
   if (target.closest("#keypad, .holes")) foldChoices();
 });
 
+// This comes after the choices are folded, which moves the holes.
+keepNineInView(fields);
+
 // The last hole scrolls these buttons under the finger, so a double tap or a held Enter must not reach them.
 form.querySelector(".actions").addEventListener(
   "click",
@@ -104,6 +108,8 @@ document.addEventListener("DOMContentLoaded", () => {
     return;
   }
   foldChoices();
+  // The notice about a draft is read first, and the first tap on the keypad then brings the nine into view.
+  if (!form.querySelector("#draft-restored:not([hidden]), #other-drafts > *")) showNine(fields);
   if (!draft) return;
   teeChosen = true;
   // The choices of another day's round stay in view.
