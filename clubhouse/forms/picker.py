@@ -115,7 +115,7 @@ class PersonPicker(forms.Widget):
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> str:
         typed, shown = (tidy(str(data.get(f"{name}_{part}") or "")) for part in ("name", "shown"))
-        chosen = str(data.get(f"{name}_choice") or data.get(name) or "")
+        chosen = tidy(str(data.get(f"{name}_choice") or data.get(name) or ""))
         if typed != shown or not chosen:
             return _TYPED + typed if typed else ""
         return _GUEST_CALLED + typed if chosen == GUEST else chosen
