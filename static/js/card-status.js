@@ -22,7 +22,7 @@ export function holeSummary(card, hasTrouble) {
   return card.hole.said || card.server.state;
 }
 
-/** `following` is a Follower's status. Scores that are waiting matter more than the age of the page, so they take its place. */
+/** `following` is a Follower's status. Waiting scores matter more than the page's age, so they take its place. */
 export function drawSavingStatus(line, card, following, mayScore) {
   const status = card.server.finished ? onceFinished(following) : following;
   const count = card.unsentCount;

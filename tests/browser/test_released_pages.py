@@ -59,6 +59,13 @@ def cached(visit, day, card):
     return open_at
 
 
+def lose_touch(page):
+    """A poll that was already on its way could still bring news, so this waits for the next one to fail."""
+    reconnect = lose_signal(page)
+    page.wait_for_event("requestfailed", lambda request: "/live/" in request.url and request.resource_type == "fetch")
+    return reconnect
+
+
 def test_a_released_card_sends_its_outbox_and_follows_the_other_phones(cached, card):
     page = cached(card.get_absolute_url())
     tap(page, "1", 5)
@@ -72,7 +79,7 @@ def test_a_released_card_sends_its_outbox_and_follows_the_other_phones(cached, c
 
 def test_a_released_cards_two_taps_in_one_post_make_a_dispute(cached, card):
     page = cached(card.get_absolute_url())
-    reconnect = lose_signal(page)
+    reconnect = lose_touch(page)
     days.send(card, games.edit("1", 0, 5))
     tap_twice_with_no_signal(page, "1")
     with page.expect_request("**/scores/") as sent:
@@ -91,7 +98,7 @@ def test_a_released_board_follows_the_scores(cached, day, card):
 
 def test_an_outbox_that_the_released_scripts_left_is_sent_by_todays(cached, card):
     old = cached(card.get_absolute_url())
-    lose_signal(old)
+    lose_touch(old)
     days.send(card, games.edit("1", 0, 5))
     tap_twice_with_no_signal(old, "1")
     tap(old, "2", 4)
