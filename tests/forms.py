@@ -195,6 +195,7 @@ ACCOUNTS = [
     Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
     Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),
     Form("merge-member", "/members/{member}/merge/?other={bob}"),
+    Form("invite-member", "/members/{member}/invite/"),
     Form("anonymise-member", "/members/{member}/anonymise/", {"name": "Ann Lee"}),
     Form("import", "/import/members/", {"pasted": "name\nEve Hart"}),
     Form("import-job", "/imports/{job}/", {"store": "1"}, first=a_checked_file),

@@ -18,6 +18,7 @@ from clubhouse.member_data.changes import removal_by
 from clubhouse.member_data.details import save_details
 from clubhouse.models import Member
 from clubhouse.models.fields import ByCodePoint
+from clubhouse.pages.password_links import make_and_show_links
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import site_address
 from clubhouse.services import links
@@ -134,13 +135,7 @@ class MemberAdmin(HistoryKeeper):
 
     @admin.action(description=gettext_lazy("Make invitation or password links"))
     def password_links(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:
-        """The links are shown after a redirect, so that reloading them makes, cancels and emails nothing."""
-        sent = links.send_links(members=members.filter(is_active=True), site=site_address(request))
-        request.session["password_links"] = [(link.member.pk, link.emailed, link.failure, link.url) for link in sent]
-        for member in members.filter(is_active=False):
-            warning = _("%(name)s is not active, so has no link.") % {"name": member}
-            self.message_user(request, warning, messages.WARNING)
-        return redirect("admin:clubhouse_member_links")
+        return make_and_show_links(request, members)
 
     @admin.action(description=gettext_lazy("Merge two records of one person"))
     def merge(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse | None:

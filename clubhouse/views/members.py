@@ -10,6 +10,7 @@ from django.views.decorators.vary import vary_on_headers
 from clubhouse import registry
 from clubhouse.models import Member
 from clubhouse.pages.parameters import member_or_404, page_of
+from clubhouse.pages.password_links import make_and_show_links
 from clubhouse.pages.requests import Request
 from clubhouse.pages.sorting import Sorting
 from clubhouse.services import links
@@ -57,5 +58,7 @@ def invite(request: Request, member_id: int) -> HttpResponse:
     """Says what making a link will do, since it cancels any earlier one and may send an email."""
     require_admin(request.user)
     invited = member_or_404(member_id)
+    if request.method == "POST":
+        return make_and_show_links(request, Member.objects.filter(pk=invited.pk))
     context = {"member": invited, "days": links.valid_days(), "by_email": links.can_email() and bool(invited.email)}
     return render(request, "clubhouse/invite.html", context)

@@ -1,6 +1,7 @@
 """How the apps' items are put together on the home page."""
 
 from datetime import UTC, date, datetime
+from pkgutil import resolve_name
 
 import pytest
 
@@ -83,3 +84,19 @@ def test_a_new_member_is_told_how_to_begin_and_shown_nothing_else(cast, signed_i
 )
 def test_a_day_is_named_as_briefly_as_is_clear(day, words):
     assert nearby_day(day, today=date(2026, 6, 10)) == words
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("handicaps.views.home:panel", {"record", "lines", "trend", "chart"}),
+        ("matches.views.reading:home_panel", {"scorecards", "to_confirm"}),
+        ("matches.views.competition.reading:home_panel", {"listed"}),
+        ("ratings.views.home:waiting_panel", {"rows", "more_waiting"}),
+    ],
+)
+def test_the_released_panels_still_give_their_contexts(cast, signed_in, name, keys):
+    request = signed_in(cast.ann).get("/").wsgi_request
+    with pytest.warns(DeprecationWarning, match="has moved to"):
+        context_of = resolve_name(name)
+    assert keys <= set(context_of(request))

@@ -46,7 +46,7 @@ def test_an_admin_edits_and_invites_from_the_page(cast, signed_in, sports):
     asked = admin.get(invite["href"])
     assert "will stop working" in text(asked, "main")
     assert Member.objects.get(pk=cast.bob.pk).links_made == 0
-    made = admin.post(soup(asked).select_one("main form")["action"], fields(asked), follow=True)
+    made = admin.post(invite["href"], fields(asked), follow=True)
     link = soup(made).select_one(f"#link-{cast.bob.pk}")["value"]
     assert "new_password1" in fields(Client().get(link, follow=True))
 
