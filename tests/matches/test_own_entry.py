@@ -142,3 +142,9 @@ def test_a_player_in_a_match_is_told_why_they_must_stay(ann, cast):
     page = ann.get(f"{day.get_absolute_url()}my-entry/")
     assert "must first put someone else in it" in pages.text(page, ".sheet")
     assert not pages.texts(page, "main form")
+
+
+def test_the_board_offers_to_put_it_back(ann, day):
+    board = day.get_absolute_url()
+    ann.post(f"{board}my-entry/")
+    assert pages.texts(ann.get(board), "#my-part button") == ["Put my entry back", "Enter"]

@@ -22,6 +22,7 @@ from matches.models import Competition, Entry
 from matches.services.competition.boards import read_arrivals, read_field
 from matches.services.competition.current_group import current_group_of
 from matches.views.competition.access import link_key, public_view
+from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
 from matches.working.news import board_state, cards_in_the_news
 
@@ -118,6 +119,7 @@ def _members_context(request: Request, competition: Competition, variant: BoardV
         context["first_day"] = competition.stages.values_list("played_on", flat=True).first()
         if entry is None:
             context["form"] = EnterForm(None, competition=competition, me=request.user)
+            context["former_entry"] = former_entry(request, competition)
     if entry:
         # The browser marks the row of the board that has this number.
         context["mine"] = entry.number
