@@ -20,6 +20,7 @@ ROUTES = [
     ("/password/forgotten/", "stranger"),
     ("/password/MQ/expired/", "stranger"),
     ("/setup/used/", None),
+    ("/setup/used/restore/", None),
     ("/", "other"),
     ("/account/", "other"),
     ("/account/password/", "other"),

@@ -2,6 +2,9 @@
 
 The site and each command hold a shared claim, and a restore holds the only one. A claim is a lock in the data folder
 and, for servers that share a database but no folder, another in PostgreSQL. Both end with the process, however it dies.
+
+A restore from the set-up page cannot have the only claim, since the site that serves that page has one. It takes a
+share, and holds a lock of its own, which makes the site and any new command refuse as during any other restore.
 """
 
 import fcntl
@@ -16,6 +19,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.utils.translation import gettext as _
 
+from clubhouse.data_folder import background
 from clubhouse.errors import Refusal
 
 if TYPE_CHECKING:
@@ -79,7 +83,20 @@ class Claim:
                     "Nothing was changed."
                 )
             )
-        return ClubInUse(_("The club is being restored from a backup. Nothing was changed. Try again when that ends."))
+        return _being_restored()
+
+
+def _being_restored() -> ClubInUse:
+    return ClubInUse(_("The club is being restored from a backup. Nothing was changed. Try again when that ends."))
+
+
+def upload_lock_path() -> Path:
+    """The file is made by the first restore from the set-up page, and then stays."""
+    return Path(settings.DATA_FOLDER) / ".uploaded-backup.lock"
+
+
+def is_upload_being_restored() -> bool:
+    return background.is_held(upload_lock_path())
 
 
 _shared: Claim | None = None
@@ -92,10 +109,12 @@ def share_club() -> None:
         _shared = Claim(exclusive=False)
     # The site may start before its database does, and a command reports the fault at its first query.
     with suppress(OperationalError):
-        _shared.confirm()
+        confirm_share()
 
 
 def confirm_share() -> None:
+    if is_upload_being_restored():
+        raise _being_restored()
     if _shared:
         _shared.confirm()
 
@@ -118,3 +137,14 @@ def sole_use() -> Iterator[Claim]:
     finally:
         if set_aside:
             share_club()
+
+
+@contextmanager
+def share_for_upload() -> Iterator[Claim]:
+    """Keeps any other restore out, even if the site stops meanwhile."""
+    claim = Claim(exclusive=False)
+    try:
+        claim.confirm()
+        yield claim
+    finally:
+        claim.release()

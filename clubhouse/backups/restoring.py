@@ -9,7 +9,7 @@ import re
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ from django.utils.translation import ngettext
 from clubhouse.backups import claims, layout, upgrading
 from clubhouse.backups.saving import applied_migrations, kept_path, save_backup
 from clubhouse.data_folder import disk
+from clubhouse.data_folder.member_lock import removing_members
 from clubhouse.database.bulk import insert_rows
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Course, Member
@@ -60,9 +61,9 @@ def restore(path: Path, *, replace: bool) -> list[str]:
     with claims.sole_use() as claim, _scratch_folder(scratch_path()) as scratch:
         staged = scratch / "club.sqlite3"
         with _refusing_without_room(), _as_default_database(staged):
-            picture_names = _load_and_upgrade(path, scratch)
+            picture_names = _load_and_upgrade(path, scratch, str(path))
         report = []
-        if _has_club():
+        if has_club():
             if not replace:
                 raise Refusal(
                     _(
@@ -77,11 +78,26 @@ def restore(path: Path, *, replace: bool) -> list[str]:
         upgrading.upgrade()
         with _swapping_pictures(scratch / "pictures", picture_names):
             _replace_club_with(staged, claim)
-        members = Member.objects.count()
-        words = ngettext(
-            "Restored %(club)s, with %(count)s member.", "Restored %(club)s, with %(count)s members.", members
-        )
-        return [*report, words % {"club": Club.current(), "count": f"{members:,}"}]
+        return [*report, restored_in_words()]
+
+
+def restore_into_empty_club(path: Path, *, source: str) -> None:
+    """For the set-up page, while the site runs. The caller holds the upload's lock. `source` is the file's own name."""
+    with claims.share_for_upload() as claim, _scratch_folder(scratch_path()) as scratch:
+        staged = scratch / "club.sqlite3"
+        progress.announce(_("Checking the backup"))
+        with _refusing_without_room(), _as_default_database(staged):
+            picture_names = _load_and_upgrade(path, scratch, source)
+        progress.announce(_("Putting the club in place"))
+        # A form or an import that was already under way finishes first, and is then seen.
+        with removing_members(), _swapping_pictures(scratch / "pictures", picture_names):
+            _replace_club_with(staged, claim, only_if_empty=True)
+
+
+def restored_in_words() -> str:
+    members = Member.objects.count()
+    words = ngettext("Restored %(club)s, with %(count)s member.", "Restored %(club)s, with %(count)s members.", members)
+    return words % {"club": Club.current(), "count": f"{members:,}"}
 
 
 def scratch_path() -> Path:
@@ -107,7 +123,7 @@ def _refusing_without_room() -> Iterator[None]:
         raise Refusal(words % {"folder": settings.DATA_FOLDER}) from error
 
 
-def _has_club() -> bool:
+def has_club() -> bool:
     """A site that was started and never set up is not one."""
     tables = connection.introspection.table_names() if applied_migrations() else []
     return any(model._meta.db_table in tables and model._base_manager.exists() for model in (Member, Course))
@@ -154,40 +170,41 @@ def _cause(error: Exception) -> str:
     return " ".join(str(error).split())[:200].rstrip(".")
 
 
-def _load_and_upgrade(path: Path, scratch: Path) -> set[str] | None:
+def _load_and_upgrade(path: Path, scratch: Path, source: str) -> set[str] | None:
     """Returns its pictures' names, or None for a copy of the database alone, which uses those that are here."""
     picture_names = None
     try:
         with path.open("rb") as file:
             is_database = file.read(len(SQLITE_FILE)) == SQLITE_FILE
     except OSError as error:
-        raise Refusal(_("Cannot read %(path)s: %(cause)s.") % {"path": path, "cause": error.strerror}) from error
+        raise Refusal(_("Cannot read %(path)s: %(cause)s.") % {"path": source, "cause": error.strerror}) from error
     try:
         if is_database:
-            _load_database(path)
+            _load_database(path, source)
         else:
             with ZipFile(path) as archive:
-                picture_names = _load_archive(archive, str(path), scratch / "pictures")
+                picture_names = _load_archive(archive, source, scratch / "pictures")
         connection.check_constraints()
     except DAMAGE as error:
         if disk.may_be_full(error):
             raise
         words = _("%(path)s is damaged, or is not a Clubhouse backup (%(cause)s). Nothing was changed.")
-        raise Refusal(words % {"path": path, "cause": _cause(error)}) from error
+        raise Refusal(words % {"path": source, "cause": _cause(error)}) from error
+    progress.announce(_("Bringing it up to date"))
     call_command("migrate", interactive=False, verbosity=0)
     upkeep.recalculate(stale_only=True)
     return picture_names
 
 
-def _load_database(path: Path) -> None:
+def _load_database(path: Path, source: str) -> None:
     """The copy that an upgrade makes."""
     connection.ensure_connection()
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
-        source.backup(connection.connection)
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as copy:
+        copy.backup(connection.connection)
     [(verdict,)] = connection.connection.execute("PRAGMA integrity_check(1)")
     if verdict != "ok":
         raise ValueError(verdict)
-    _require_ours(layout.known_migrations(applied_migrations(), str(path)))
+    _require_ours(layout.known_migrations(applied_migrations(), source))
 
 
 def _require_ours(migrations: Sequence[layout.Migration]) -> None:
@@ -246,23 +263,44 @@ def _rows_in(archive: ZipFile, label: str, table: dict[str, Any], model: type[Mo
 def _fill(model: type[Model], rows: Iterable[Sequence[Any]], count: int) -> None:
     fields = layout.fields_of(model)
     converters = [layout.for_database(field) for field in fields]
-    tracked = progress.track(rows, _("Loading %(table)s") % {"table": model._meta.label_lower}, count)
+    tracked = progress.track(rows, _("Loading %(table)s") % {"table": model._meta.verbose_name_plural}, count)
     insert_rows(
         model, fields, ([convert(value) for convert, value in zip(converters, row, strict=True)] for row in tracked)
     )
 
 
 @contextmanager
-def _emptied(models: Sequence[type[Model]]) -> Iterator[None]:
-    """One transaction, in which these tables start empty and can be filled in any order."""
+def _emptied(models: Sequence[type[Model]], first: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """One transaction, in which these tables start empty and can be filled in any order.
+
+    `first` is called before they are emptied, when nothing else can write to them.
+    """
     tables = [connection.ops.quote_name(model._meta.db_table) for model in models]
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"LOCK TABLE {', '.join(tables)}")
+        first()
         if connection.vendor == "postgresql":
             cursor.execute(f"TRUNCATE {', '.join(tables)}")
         else:
             for table in tables:
                 cursor.execute(f"DELETE FROM {table}")
         yield
+
+
+@contextmanager
+def _emptied_if_unused(models: Sequence[type[Model]]) -> Iterator[None]:
+    """A backup of a club that has no admin leaves the set-up link working."""
+    setup_key = Club.current().setup_key
+    with _emptied(models, first=_require_no_club):
+        yield
+        if not Member.objects.admins().exists():
+            Club.objects.update_or_create(defaults={"setup_key": setup_key})
+
+
+def _require_no_club() -> None:
+    if has_club():
+        raise Refusal(_("Somebody has added to this site meanwhile, so the backup was not restored."))
 
 
 @contextmanager
@@ -276,7 +314,7 @@ def _swapping_pictures(source: Path, names: set[str] | None) -> Iterator[None]:
         for name in names or ():
             (source / name).replace(folder / name)
         yield
-    except claims.ClubInUse:
+    except Refusal:
         pictures.remove_files(new - old)
         raise
     except (OSError, DatabaseError) as error:
@@ -289,11 +327,11 @@ def _swapping_pictures(source: Path, names: set[str] | None) -> Iterator[None]:
     pictures.remove_files(old - new)
 
 
-def _replace_club_with(staged: Path, claim: claims.Claim) -> None:
+def _replace_club_with(staged: Path, claim: claims.Claim, *, only_if_empty: bool = False) -> None:
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
     connections["staged"] = _scratch_database(staged, "staged")
     try:
-        with _emptied(models):
+        with _emptied_if_unused(models) if only_if_empty else _emptied(models):
             for model in models:
                 if model._meta.app_label not in layout.NOT_CARRIED:
                     # If a row is refused, the reading must end before its database is closed.

@@ -8,6 +8,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from clubhouse.backups import uploads
 from clubhouse.forms.accounts import NewPasswordForm
 from clubhouse.forms.fields import HandicapField, NameField
 from clubhouse.models import Club
@@ -105,3 +106,21 @@ class SetupForm(NewPasswordForm):
 
     def plays(self, sport: str) -> bool:
         return self["sports"].value() in (sport, "both", "", None)
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(
+        label=gettext_lazy("The backup"),
+        error_messages={"required": gettext_lazy("Choose a file."), "empty": gettext_lazy("That file is empty.")},
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        words = _("The zip file that Clubhouse made, up to %(size)s MB. It is checked before anything changes.")
+        self.fields["file"].help_text = words % {"size": uploads.MOST_MEGABYTES}
+
+    def clean_file(self) -> Any:
+        file = self.cleaned_data["file"]
+        if file.size > uploads.MOST_BYTES:
+            raise forms.ValidationError(uploads.too_large_in_words())
+        return file

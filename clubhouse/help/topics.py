@@ -4,6 +4,7 @@ TOPICS = {
     "admin": "set-up.md",
     "home": "account.md#find-your-way",
     "setup": "set-up.md#start-the-site",
+    "setup-restore": "set-up.md#restore-a-backup",
     "sign-in": "account.md#sign-in",
     "forgotten-password": "account.md#sign-in",
     "choose-password": "account.md#sign-in",

@@ -10,6 +10,9 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from clubhouse.backups import uploads
+from clubhouse.services.club import opens_setup
+
 # Room for a phone's fullest outbox.
 MOST_BYTES_FROM_A_GUEST = 256 * 1024
 # Past the largest file that can be imported, so that the importer can say what is wrong with one just too big.
@@ -19,6 +22,8 @@ WINDOW = 60
 # Any more overflows a database's integer.
 LARGEST_ID = 2**63 - 1
 _MOST_DIGITS_IN_A_LENGTH = 11
+# What a browser sends around a file.
+_ROOM_FOR_A_FORM = 16 * 1024
 
 
 class Tally:
@@ -49,7 +54,10 @@ class Limits(MiddlewareMixin):
         route = request.resolver_match.url_name
         if route == "health":
             return None
-        if _too_large(request):
+        if route == "setup-restore" and request.method == "POST" and opens_setup(request.club, named["key"]):
+            if _is_longer_than(request, uploads.MOST_BYTES + _ROOM_FOR_A_FORM):
+                return refuse(request, 413, _("That is too much to send"), uploads.too_large_in_words())
+        elif _too_large(request):
             return refuse(request, 413, _("That is too much to send"), _size_limit_in_words(request))
         if not request.user.is_authenticated and _too_often(request, route):
             reason = _("Too many requests have come from here. Try again in a minute.")
@@ -63,10 +71,14 @@ def _too_large(request: Any) -> bool:
     # An admin uploads a whole course's pictures at once.
     if request.user.is_staff:
         return False
+    return _is_longer_than(
+        request, MOST_BYTES_FROM_A_MEMBER if request.user.is_authenticated else MOST_BYTES_FROM_A_GUEST
+    )
+
+
+def _is_longer_than(request: Any, most: int) -> bool:
     length = request.META.get("CONTENT_LENGTH") or "0"
-    if not length.isdecimal() or len(length) > _MOST_DIGITS_IN_A_LENGTH:
-        return True
-    return int(length) > (MOST_BYTES_FROM_A_MEMBER if request.user.is_authenticated else MOST_BYTES_FROM_A_GUEST)
+    return not length.isdecimal() or len(length) > _MOST_DIGITS_IN_A_LENGTH or int(length) > most
 
 
 def _size_limit_in_words(request: Any) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from django.conf import settings
 
-from clubhouse.backups import drafts, restoring, saving
+from clubhouse.backups import drafts, restoring, saving, uploads
 from clubhouse.tables import jobs
 
 
 def clear_leftovers() -> None:
     """The caller has a share of the club, so no restore is running. Another server may be."""
     shutil.rmtree(restoring.scratch_path(), ignore_errors=True)
+    uploads.UploadedBackup().discard()
     drafts.clear_abandoned(Path(settings.DATA_FOLDER))
     drafts.clear_abandoned(saving.kept_folder())
     jobs.clear_old_jobs()

@@ -5,18 +5,13 @@ file's memory out of the site's workers. It holds the job's lock for as long as 
 import from one that was killed.
 """
 
-import fcntl
 import json
-import os
 import re
 import secrets
 import shutil
-import subprocess
-import sys
-import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -27,7 +22,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
 from clubhouse import registry
-from clubhouse.data_folder import disk
+from clubhouse.data_folder import background, disk
 from clubhouse.data_folder.member_lock import keeping_members
 from clubhouse.errors import Refusal
 from clubhouse.models import Import, Member
@@ -180,9 +175,7 @@ class Job:
 
     @property
     def running(self) -> bool:
-        with suppress(FileNotFoundError), (self.folder / "lock").open("a") as lock:
-            return not _try_to_lock(lock, fcntl.LOCK_SH)
-        return False
+        return background.is_held(self.folder / "lock")
 
     def start(self, answers: Answers, *, store: bool = False) -> None:
         """Check the file, or import it. Does nothing if it is busy or done, as after a double click."""
@@ -216,14 +209,7 @@ class Job:
         arguments = ["import", self.kind.name, str(self.upload), "--job", str(self.folder)]
         if dry_run:
             arguments.append("--dry-run")
-        child = subprocess.Popen(
-            [sys.executable, "-m", "clubhouse", *arguments],
-            env=os.environ | {"CLUBHOUSE_DATA": str(settings.DATA_FOLDER)},
-            stdin=subprocess.DEVNULL,
-            pass_fds=[lock.fileno()],
-            start_new_session=True,
-        )
-        threading.Thread(target=child.wait, daemon=True).start()
+        background.start_command(arguments, lock)
 
     @keeping_members()
     def work(self, *, dry_run: bool) -> None:
@@ -314,17 +300,8 @@ class Job:
             questions=ImportQuestions(answers.decided, in_browser=True),
         )
 
-    @contextmanager
-    def _alone(self) -> Iterator[IO[str] | None]:
-        """Hold the job's lock, or give None if something else is at work on it."""
-        with (self.folder / "lock").open("a") as lock:
-            # A page that asks whether the job is running holds the lock for an instant.
-            for _attempt in range(5):
-                if _try_to_lock(lock, fcntl.LOCK_EX):
-                    yield lock
-                    return
-                time.sleep(0.01)
-            yield None
+    def _alone(self) -> AbstractContextManager[IO[str] | None]:
+        return background.held_alone(self.folder / "lock")
 
     def _read(self, name: str) -> dict[str, Any]:
         try:
@@ -338,14 +315,6 @@ class Job:
         with suppress(FileNotFoundError):
             draft.write_text(json.dumps(content))
             draft.replace(self.folder / f"{name}.json")
-
-
-def _try_to_lock(lock: IO[str], how: int) -> bool:
-    try:
-        fcntl.flock(lock, how | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def clear_old_jobs() -> None:

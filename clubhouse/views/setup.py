@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from clubhouse import registry
+from clubhouse.backups.restoring import has_club
 from clubhouse.forms.club import SetupForm
 from clubhouse.pages.refusals import refusals_on
 from clubhouse.pages.requests import Request, posted
@@ -35,4 +36,5 @@ def setup(request: Request, key: str) -> HttpResponse:
             words = _("Your club is ready. Your sign-in name is %(username)s.")
             messages.success(request, words % {"username": admin.username})
             return redirect("home")
-    return render(request, "clubhouse/accounts/setup.html", {"form": form, "questions": questions})
+    context = {"form": form, "questions": questions, "key": key, "may_restore": not has_club()}
+    return render(request, "clubhouse/accounts/setup.html", context)
