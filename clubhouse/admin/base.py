@@ -16,6 +16,11 @@ from clubhouse.wording.lists import all_of
 class CarefulAdmin(admin.ModelAdmin):
     """The base of every admin page. Saving does not undo what someone else changed while the page was open."""
 
+    empty_value_display = ""
+
+    def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
+        return super().get_action_choices(request, [("", _("Choose an action…"))])
+
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form: Any = super().get_form(request, obj, change, **kwargs)
 

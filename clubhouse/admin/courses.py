@@ -44,7 +44,7 @@ class _RatingFilter(admin.SimpleListFilter):
 class CourseAdmin(HistoryKeeper):
     form = CourseForm
     instead_of_deleting = gettext_lazy("Tick “Retired” instead, which stops new rounds and keeps the old ones.")
-    list_display = ["course_name", "tee_names", "in_use"]
+    list_display = ["course_name", "tee_names", "_status"]
     list_filter = ["retired", _RatingFilter]
     search_fields = ["name_key"]
     ordering = ["name_key"]
@@ -78,7 +78,10 @@ class CourseAdmin(HistoryKeeper):
     def tee_names(self, course: Course) -> str:
         return with_commas(map(_label_and_lack, course.tees.all())) or _("None yet")
 
-    @admin.display(description=gettext_lazy("In use"), boolean=True)
+    @admin.display(description=gettext_lazy("Status"))
+    def _status(self, course: Course) -> str:
+        return _("In use") if self.in_use(course) else _("Retired")
+
     def in_use(self, course: Course) -> bool:
         return not course.retired
 

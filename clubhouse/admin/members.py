@@ -46,8 +46,7 @@ class MemberAdmin(HistoryKeeper):
         _text_column("email", gettext_lazy("Email")),
         "role",
         _text_column("username", gettext_lazy("Sign-in name")),
-        "signs_in",
-        "is_active",
+        "_access",
     ]
     list_filter = ["is_active", "role"]
     search_fields = ["name_key", "number", "email", "username"]
@@ -77,7 +76,13 @@ class MemberAdmin(HistoryKeeper):
     def full_name(self, member: Member) -> str:
         return member.name
 
-    @admin.display(description=gettext_lazy("Has a password"), boolean=True)
+    @admin.display(description=gettext_lazy("Access"), ordering="is_active")
+    def _access(self, member: Member) -> str:
+        """In words, since a phone shows a row without its column headings."""
+        if not member.is_active:
+            return _("Has left")
+        return _("Has a sign-in") if self.signs_in(member) else _("No sign-in yet")
+
     def signs_in(self, member: Member) -> bool:
         return member.has_usable_password()
 

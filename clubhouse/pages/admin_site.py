@@ -16,6 +16,7 @@ class Site(admin.AdminSite):
     site_header = site_title = gettext_lazy("Clubhouse admin")
     index_title = gettext_lazy("Run the club")
     enable_nav_sidebar = False
+    password_change_template = "admin/password_change.html"
 
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
