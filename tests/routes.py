@@ -75,6 +75,10 @@ ROUTES = [
     ("/admin/clubhouse/course/{course}/pictures/", "admin"),
     ("/admin/clubhouse/club/", "admin"),
     ("/admin/clubhouse/member/", "admin"),
+    ("/admin/clubhouse/member/?role__exact=member&q=lee", "admin"),
+    ("/admin/clubhouse/member/{member}/delete/", "admin"),
+    ("/admin/clubhouse/member/{member}/history/", "admin"),
+    ("/admin/clubhouse/course/", "admin"),
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]

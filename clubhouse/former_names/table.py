@@ -227,7 +227,6 @@ MOVED = {
     "matches.views.sheets:Sheets": "matches.working.scorecard:Scorecard",
     "matches.views.sheets": "matches.working.scorecard",
     "matches.services.access:moved_on": "matches.services.access:entry_moved_out",
-    "matches.views.links:link_with_code": "clubhouse.pages.qr_codes:link_with_code",
     "matches.views.access:turned_away": "matches.views.access:no_access_response",
     "matches.views.access:opened_by": "matches.views.access:find_by_link_key",
     "matches.views.storing:RoundLine": "matches.views.player_rounds:PlayerRound",

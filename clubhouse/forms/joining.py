@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.accounts import NewPasswordForm
-from clubhouse.forms.fields import HandicapField, MemberField, NameField
+from clubhouse.forms.fields import HandicapField, NameField
+from clubhouse.forms.picker import PersonField
 from clubhouse.rules.names import first_name_first
 
 
@@ -57,6 +58,4 @@ class JoinForm(NewPasswordForm):
 class OtherMemberForm(forms.Form):
     """For somebody whom the club knows by quite another name."""
 
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        self.fields["other"] = MemberField(label=_("Member"), required=False, empty_label=_("Choose…"))
+    other = PersonField(label=gettext_lazy("Which member is it?"))

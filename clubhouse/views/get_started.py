@@ -39,13 +39,13 @@ def first_steps(request: Request) -> dict[str, Any]:
     steps = [
         _FirstStep(
             _("Add the members"),
-            _("Paste their names from a chat or a sheet."),
+            _("Paste a list of their names."),
             reverse("paste-members"),
             has["members"],
         ),
         _FirstStep(
             _("Share the join link"),
-            _("One link lets everyone ask for a sign-in."),
+            _("Everyone signs up through it."),
             reverse("join-link"),
             has["link"] or has["sign_ins"],
         ),

@@ -260,9 +260,9 @@ class TestAnswering:
         assert texts(admin.get(LIST), ".doubt") == ["Another request may be for the same person"] * 2
 
     def test_somebody_known_by_another_name_is_told_it(self, admin):
-        member = build.member("Margaret Oakes", password=None, email="m@example.org")
+        build.member("Margaret Oakes", password=None, email="m@example.org")
         request = asked("Bunny", email="bunny@example.org")
-        press(admin, request, buttons(admin, request, f"?other={member.pk}")[0])
+        press(admin, request, buttons(admin, request, "?other=&other_name=margaret+oakes")[0])
         assert "Sign in as margaret.oakes" in text(try_signing_in("Bunny"))
         assert who_signs_in("margaret.oakes").email == "m@example.org"
 

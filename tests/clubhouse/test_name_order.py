@@ -65,7 +65,8 @@ def orders_after_an_upgrade():
     """The keys are first given the database's own collation, which is what the release made them with."""
     call_command("migrate", "clubhouse", "0004", verbosity=0)
     with connection.cursor() as cursor:
-        for model in apps.get_app_config("clubhouse").get_models():
+        tables = connection.introspection.table_names()
+        for model in (each for each in apps.get_app_config("clubhouse").get_models() if each._meta.db_table in tables):
             for key in (field for field in model._meta.fields if isinstance(field, NameKey)):
                 cursor.execute(f'ALTER TABLE {model._meta.db_table} ALTER {key.column} TYPE text COLLATE "default"')
     call_command("migrate", verbosity=0)
