@@ -25,7 +25,7 @@ ROUTES = [
     ("/account/", "other"),
     ("/account/password/", "other"),
     ("/members/", "other"),
-    ("/members/find/?q=a&sport=golf&of={member}&without=1", "other"),
+    ("/members/find/?q=a&sport=golf&also={member}&without=1", "other"),
     ("/members/{member}/", "other"),
     ("/members/{member}/handicap/", "other"),
     ("/members/{member}/handicap/table/", "other"),

@@ -66,11 +66,10 @@ def id_list(ids: Iterable[int]) -> str:
     return ".".join(str(each) for each in ids)
 
 
-def search_address(offer: PeopleOnOffer, sport: str, partners_of: Member | None = None) -> str:
+def search_address(offer: PeopleOnOffer, sport: str) -> str:
     """Where the script asks for suggestions. It adds `among` itself, since many pickers may share one long list."""
     query = {
         "sport": sport,
-        "of": partners_of.pk if partners_of else "",
         "also": id_list(offer.also),
         "without": id_list(offer.without),
         "former": "1" if offer.former else "",
@@ -173,8 +172,8 @@ class PersonPicker(forms.Widget):
 class PersonField(forms.Field):
     """One of the active members. `PeopleOnOffer` says how `among`, `also`, `without` and `former` change that.
 
-    The recent partners in `sport` come first: those of whoever is signed in, or of `partners_of`. `blank` is shown in
-    the empty box, and says what leaving it empty means.
+    The recent partners in `sport` of whoever is signed in come first. `blank` is shown in the empty box, and says what
+    leaving it empty means.
     """
 
     widget: PersonPicker
@@ -187,7 +186,6 @@ class PersonField(forms.Field):
         self,
         *,
         sport: str = "",
-        partners_of: Member | None = None,
         among: Collection[int] | None = None,
         also: Iterable[int | None] = (),
         without: Collection[int] = (),
@@ -198,7 +196,7 @@ class PersonField(forms.Field):
     ) -> None:
         offer = PeopleOnOffer(among, [each for each in also if each], without, former)
         # It is lazy because a field may be made when its module is imported, before the routes are.
-        widget = PersonPicker(offer, lazy(search_address, str)(offer, sport, partners_of), guests=guests)
+        widget = PersonPicker(offer, lazy(search_address, str)(offer, sport), guests=guests)
         widget.attrs["placeholder"] = blank
         super().__init__(widget=widget, **kwargs)
 

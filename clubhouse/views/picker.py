@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from clubhouse.identity.search import LONGEST_SEARCH, MOST_OFFERED, PeopleOnOffer, recent_partners
 from clubhouse.models import Member
-from clubhouse.pages.parameters import chosen, number_in
+from clubhouse.pages.parameters import number_in
 from clubhouse.pages.requests import Request
 
 # For ticking several people from the whole list, a page at a time.
@@ -29,8 +29,7 @@ def find_people(request: Request) -> JsonResponse:
         former=query.get("former") == "1",
     )
     typed = query.get("q", "")[:LONGEST_SEARCH]
-    whose = chosen(Member.objects.all(), query.get("of")) or request.user
-    recent = recent_partners(whose, query.get("sport", ""))
+    recent = recent_partners(request.user, query.get("sport", ""))
     page = min(number_in(query.get("page")) or 0, _MOST_PAGES)
     start, size = ((page - 1) * _ON_A_PAGE, _ON_A_PAGE) if page else (0, MOST_OFFERED)
     found = list(offer.search(typed, () if page else recent)[start : start + size + 1])

@@ -1,5 +1,6 @@
 """The person picker, by thumb and by keyboard."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from selenium.webdriver import ActionChains, Keys
 
@@ -69,6 +70,9 @@ def test_a_director_pairs_a_round(engine, live_server, transactional_db, cast):
 def test_the_golfer_is_changed_on_a_form_that_the_server_redraws(visit, cast):
     page = visit(cast.carol)
     page.goto("/rounds/new/")
+    page.get_by_label("Golfer").fill("a")
+    expect(page.get_by_role("option", selected=True, name="Dave Abbot")).to_be_visible()
+    assert Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"] == []
     for name in ("Bob Young", "Ann Lee"):
         pick(page, "Golfer", name)
         expect(page.locator("h1")).to_have_text(f"Log a round for {name}")
