@@ -14,6 +14,7 @@ class MatchesConfig(AppConfig):
     name = "matches"
 
     def ready(self) -> None:
+        from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
         from matches import sample
         from matches.competition_kinds.ranked_field import RankedField
@@ -25,6 +26,7 @@ class MatchesConfig(AppConfig):
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
+        from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
         from matches.views import home
@@ -42,6 +44,7 @@ class MatchesConfig(AppConfig):
         )
         registry.setup_questions.append(MatchRulesForm)
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
+        partner_finders["golf"] = recent_partners
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

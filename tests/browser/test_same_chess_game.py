@@ -13,7 +13,10 @@ def test_the_second_player_is_asked_and_confirms_with_one_tap(visit, cast, scrip
     club.play(club.rating_list(), cast.ann, cast.bob, when=1, by=cast.ann)
     page = visit(cast.bob, phone=True, java_script_enabled=scripts)
     page.goto("/chess/games/new/")
-    pick(page, "Your opponent", "Ann Lee")
+    if scripts:
+        pick(page, "Your opponent", "Ann Lee")
+    else:
+        page.get_by_label("Your opponent").fill("ann lee")
     page.get_by_label("White").check()
     page.get_by_label("Lost").check()
     page.get_by_role("button", name="Record the game").click()
