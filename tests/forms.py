@@ -203,6 +203,7 @@ ACCOUNTS = [
     Form("answer-duplicate", "/duplicates/", {"answer": "two"}, first=a_namesake),
 ]
 NEW_TEE = {"name": "Blue", "rating": "70.1"}
+DELETE_TICKED_COURSE = {"action": "delete_selected", "_selected_action": "{course}", "post": "yes"}
 DJANGO_ADMIN = [
     Form(f"admin:clubhouse_{route}", ADMIN + page, answers, **more)
     for route, page, answers, more in [
@@ -213,6 +214,7 @@ DJANGO_ADMIN = [
         ("member_delete", "member/{bob}/delete/", {}, {}),
         ("course_add", "course/add/", {"name": "Kestrel Downs"}, {}),
         ("course_change", "course/{course}/change/", {"name": "Old Heath"}, {"rival": {"retired": "on"}}),
+        ("course_changelist", "course/", DELETE_TICKED_COURSE, {"first": a_spare_tee}),
         ("course_delete", "course/{course}/delete/", {}, {"first": a_spare_tee}),
         ("course_pictures", "course/{course}/pictures/", {"remove": "1"}, {}),
         ("tee_add", "tee/add/?copy={tee}", NEW_TEE, {}),
