@@ -41,7 +41,7 @@ PAGES = {
     "/handicaps/": 6,
     "/decisions/": 6,
     "/rounds/{round}/": 9,
-    "/rounds/new/": 13,
+    "/rounds/new/": 11,
     "/courses/": 7,
     "/courses/tees/{tee}/table/": 6,
     "/courses/{course}/": 6,

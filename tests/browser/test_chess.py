@@ -73,7 +73,7 @@ def test_opening_a_compared_system_keeps_the_answers(visit):
 def test_a_game_is_recorded_confirmed_and_corrected(visit, cast):
     club.rating_list("uscf1996", starts={cast.ann: 1600, cast.bob: 1600})
     ann = visit(cast.ann, phone=True)
-    ann.get_by_role("link", name="Record a game").click()
+    ann.get_by_role("link", name="Record a chess game").click()
     pick(ann, "Your opponent", "Bob Young")
     ann.get_by_label("White").check()
     ann.get_by_label("Won").check()
