@@ -9,7 +9,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from clubhouse.files import name_list
+from clubhouse.tables.cells import shown
 from clubhouse.tables.options import ImportOptions
 from clubhouse.tables.table import Table
 from clubhouse.tables.text import Line
@@ -40,7 +43,23 @@ def _fits(lines: Sequence[Line]) -> bool:
 
 
 def _read(lines: Sequence[Line], table: Table, options: ImportOptions) -> None:
-    name_list.SHAPE.read(list(_a_line_each(lines)), table, options)
+    people = []
+    lines = list(_a_line_each(lines))
+    entries = [name_list.entry_on(cells) for _number, cells in lines]
+    has_capitals = any(entry and entry.name.istitle() for entry in entries)
+    for (number, cells), entry in zip(lines, entries, strict=True):
+        # Among names that are written with capitals, "Count me in" is talk. "van Dyke" and "tom fox" are still people.
+        if has_capitals and entry and not entry.handicap and _reads_as_a_sentence(entry.name):
+            note = _("%(text)s does not look like a name, and is left out. If it is one, give it capitals.")
+            table.note(number, note % {"text": shown(entry.name)})
+        else:
+            people.append((number, cells))
+    name_list.SHAPE.read(people, table, options)
+
+
+def _reads_as_a_sentence(text: str) -> bool:
+    words = text.split()
+    return len(words) > 1 and words[-1].islower() and (len(words) > 2 or not words[0].islower())
 
 
 def _a_line_each(lines: Sequence[Line]) -> Iterator[Line]:
@@ -57,7 +76,7 @@ def _a_line_each(lines: Sequence[Line]) -> Iterator[Line]:
 def _undecorated(text: str) -> str:
     kept = (each for each in _EMOJI_PARTS.sub("", text) if unicodedata.category(each) not in _DECORATION)
     # A chat marks bold and italic words with these.
-    return re.sub(r"^([*_])(\S.*)\1$", r"\2", " ".join("".join(kept).split()))
+    return re.sub(r"(\*\*?|_)([^\s*_][^*_]{0,130})\1", r"\2", " ".join("".join(kept).split()))
 
 
 def _people_in(text: str) -> list[str]:

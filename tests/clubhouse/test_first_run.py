@@ -39,6 +39,9 @@ def handicaps(members):
         ("Ann Ashdown,18.4\nBen Okafor,+1.2", BOTH),
         ("Ann Ashdown;18,4\nBen Okafor;+1,2", BOTH),
         ("Ashdown, Ann, 18.4\nOkafor, Ben, plus 1.2", BOTH),
+        ("Spring report,\nPrinted 2025-03-01,\n\nAnn Ashdown,18.4\nBen Okafor,+1.2", BOTH),
+        ("Ann Ashdown 18.4\nCount me in\nBen Okafor +1.2", BOTH),
+        ("**Ann Ashdown**,18.4\n_Ben Okafor_ +1.2", BOTH),
         ("Ann Ashdown 18.4, Ben Okafor +1.2", BOTH),
         ("Name\tHandicap\nAnn Ashdown\t18.4\nBen Okafor\t+1.2", BOTH),
         ("Name,Email,Hcp\nAnn Ashdown,ann@example.org,18.4\nBen Okafor,,+1.2", BOTH),
@@ -86,6 +89,12 @@ def test_a_line_that_cannot_be_read_is_named_and_the_paste_comes_back_to_be_mend
 )
 def test_too_little_or_too_much_is_refused(founder, pasted, problem):
     assert problem in text(paste(founder, pasted), ".invalid-feedback")
+
+
+def test_talk_that_is_left_out_is_pointed_out(founder):
+    preview = paste(founder, "Ann Ashdown 18.4\nCount me in\ntom fox")
+    assert "'Count me in' does not look like a name" in text(preview)
+    assert "tom fox" in text(preview, "#rows").lower()
 
 
 def test_nothing_but_emoji_adds_nobody(founder):
