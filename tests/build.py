@@ -27,11 +27,16 @@ PARS = (4, 4, 3, 5, 4, 4, 3, 4, 5) * 2
 def small_club():
     """The same small club for every test: four people, and courses of 18, 9 and 14 holes."""
     Club.objects.update_or_create(defaults={"name": "Test Club", "time_zone": "Europe/London"})
+    people = {
+        "ann": _unsaved_member("Ann Lee", gender="F", email="ann@example.org", number="7"),
+        "bob": _unsaved_member("Bob Young", gender="M"),
+        "carol": _unsaved_member("Carol Diaz", role="committee"),
+        "admin": _unsaved_member("Dave Abbot", role="admin"),
+    }
+    # Together, since saving four takes little longer than saving one, and thousands of tests begin here.
+    save_members(list(people.values()))
     return SimpleNamespace(
-        ann=member("Ann Lee", gender="F", email="ann@example.org", number="7"),
-        bob=member("Bob Young", gender="M"),
-        carol=member("Carol Diaz", role="committee"),
-        admin=member("Dave Abbot", role="admin"),
+        **people,
         white=tee("Heath", "White", "72.0", 113),
         nine=tee("Orchard", "Yellow", "35.0", 120, pars=PARS[:9], indexes=range(1, 18, 2)),
         fourteen=tee("Links", "Blue", "55.0", None, pars=PARS[:14], indexes=range(1, 15)),
@@ -43,9 +48,14 @@ def days_ago(days):
 
 
 def member(name, password=PASSWORD, **fields):
+    new = _unsaved_member(name, password, **fields)
+    save_members([new])
+    return new
+
+
+def _unsaved_member(name, password=PASSWORD, **fields):
     new = Member(name=name, **fields)
     new.set_password(password)
-    save_members([new])
     return new
 
 

@@ -1,27 +1,32 @@
 """The real command in a process of its own, with a data folder of its own."""
 
+import atexit
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from tests.ports import ReservedPort
 
 ROOT = Path(__file__).parent.parent
+DATABASE_FILES = "clubhouse.sqlite3*"
 
 
 class Installation:
     def __init__(self, folder, **variables):
         self.folder = folder
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "DJANGO_SETTINGS_MODULE")}
-        self.env = inherited | {"CLUBHOUSE_DATA": str(folder / "data")} | variables
+        # A test may limit the size of files, and Python would then leave half of a compiled module for every other.
+        self.env = inherited | {"CLUBHOUSE_DATA": str(folder / "data"), "PYTHONDONTWRITEBYTECODE": "1"} | variables
         self.command = [sys.executable, "-m", "clubhouse"]
 
     def run(self, *args):
@@ -31,6 +36,11 @@ class Installation:
 
     def call(self, function, *args):
         """What a function of the tests returns when it runs in this club. Its arguments and result go as JSON."""
+        data = Path(self.env["CLUBHOUSE_DATA"])
+        if not self.env.get("DATABASE_URL") and not data.exists():
+            data.mkdir(mode=0o700, parents=True)
+            for file in Path(_migrated_club().name, "data").glob(DATABASE_FILES):
+                shutil.copy(file, data)
         command = [sys.executable, "-m", "tests.inside", function, json.dumps(args)]
         quiet = self.env | {"CLUBHOUSE_VERBOSE": ""}
         return json.loads(subprocess.run(command, env=quiet, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
@@ -43,6 +53,15 @@ class Installation:
         """Yields the site's address, and all that the server printed as it started."""
         with self.start(*flags, port=0) as server:
             yield server.address, server.banner
+
+
+@cache
+def _migrated_club():
+    """A folder with an empty database to copy, since making one takes seconds. `run` and `start` make their own."""
+    folder = tempfile.TemporaryDirectory(prefix="clubhouse-migrated-")
+    atexit.register(folder.cleanup)
+    Installation(Path(folder.name)).run("migrate").check_returncode()
+    return folder
 
 
 class Server:
