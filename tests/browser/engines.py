@@ -12,13 +12,10 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.webdriver.common.actions import interaction
 
-from tests.browser.handset import Handset, eventually
+from tests.browser.screens import HEIGHT, WIDTH, ChromiumHandset, FirefoxHandset, WebKitHandset
 from tests.ports import ReservedPort
 
-# What Safari leaves visible on a common iPhone.
-WIDTH, HEIGHT = 390, 664
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 # WebKitGTK's window can be no narrower than its own controls.
 SMALL_CONTROLS = "* { padding: 0; margin: 0; border-width: 0; min-width: 0; font-size: 4px; }"
@@ -50,7 +47,7 @@ def chromium(environment):
     with ReservedPort() as port:
         service = webdriver.ChromeService(driver_path, port=port, env=environment)
         with webdriver.Chrome(options, service) as driver:
-            yield Handset("chromium", driver, interaction.POINTER_TOUCH)
+            yield ChromiumHandset(driver)
 
 
 @contextmanager
@@ -68,11 +65,12 @@ def firefox(environment):
     options.enable_bidi = True
     with ReservedPort() as port, ReservedPort() as bidi_port:
         service = webdriver.FirefoxService(driver_path, port=port, env=environment)
-        service.service_args = ["--websocket-port", str(bidi_port)]
+        # The size of text is one of the browser's own settings, which a driver may otherwise not change.
+        service.service_args = ["--websocket-port", str(bidi_port), "--allow-system-access"]
         with webdriver.Firefox(options, service) as driver:
-            screen = {"width": WIDTH, "height": HEIGHT}
-            driver.browsing_context.set_viewport(context=driver.current_window_handle, viewport=screen)
-            yield Handset("firefox", driver, interaction.POINTER_TOUCH)
+            handset = FirefoxHandset(driver)
+            handset.resize(WIDTH, HEIGHT)
+            yield handset
 
 
 @contextmanager
@@ -89,11 +87,9 @@ def webkit(environment):
         }
         service = webdriver.WebKitGTKService(driver_path, port=port, env=on_screen)
         with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
-            toolbar = driver.execute_script("return outerHeight - innerHeight")
-            driver.set_window_size(WIDTH, HEIGHT + toolbar)
-            eventually(lambda: driver.execute_script("return innerWidth"), lambda width: width == WIDTH)
-            # WebKitGTK's driver has no finger. A click finds its target in the same way.
-            yield Handset("webkit", driver, interaction.POINTER_MOUSE)
+            handset = WebKitHandset(driver)
+            handset.resize(WIDTH, HEIGHT)
+            yield handset
 
 
 @contextmanager

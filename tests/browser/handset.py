@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urljoin
 
 from selenium.common import WebDriverException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -53,6 +54,14 @@ class Handset:
         self.find("[name=username]").send_keys(name)
         self.find("[name=password]").send_keys(PASSWORD)
         self.follow("button", "Sign in")
+
+    def use_cookies(self, site, cookies):
+        """Hold only these, by name. A session's cookie is a quick way to be signed in."""
+        # A driver sets cookies only for the site that it is on.
+        self.open(urljoin(site, "/cards/help/"))
+        self.driver.delete_all_cookies()
+        for name, value in cookies.items():
+            self.driver.add_cookie({"name": name, "value": value, "path": "/"})
 
     def find(self, selector, words=""):
         """The first element on show that matches and has these words in it."""

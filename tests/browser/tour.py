@@ -2,7 +2,56 @@
 
 from tests import build
 from tests.matches import days, games
-from tests.routes import ROUTES, things
+from tests.ratings import club as chess
+from tests.routes import ROLES, ROUTES, things
+
+# Besides those that an admin is kept out of, these show a player something that they do not show an admin.
+PLAYERS_PAGES = (
+    "/",
+    "/members/{member}/",
+    "/cards/",
+    "/cards/new/",
+    "/cards/{card}/",
+    "/competitions/",
+    *(f"/competitions/{{competition}}/{page}" for page in ("", "start-sheet/", "my-entry/")),
+    "/chess/",
+    "/chess/games/waiting/",
+    "/chess/games/{chess_game}/",
+)
+
+
+def addresses_by_viewer(cast):
+    """Every address in the table of routes, and some fuller pages, each for somebody who may open it."""
+    named = things(cast)
+    tour = {"admin": [], "player": list(PLAYERS_PAGES), "stranger": []}
+    for address, allowed, *_method in ROUTES:
+        if allowed == "stranger":
+            tour["stranger"].append(address)
+        else:
+            tour["admin" if allowed in ROLES or "admin" in (allowed or ["admin"]) else "player"].append(address)
+    tour = {viewer: [each.format_map(named) for each in addresses] for viewer, addresses in tour.items()}
+    tour["admin"] += fuller_pages(cast)
+    tour["player"] += _results(cast)
+    return tour
+
+
+def is_a_page(answer):
+    return not answer.streaming and b"<html" in answer.content[:99].lower()
+
+
+def _results(cast):
+    """A competition and a chess event that have been played."""
+    medal = days.create(cast.carol, cast.white, [cast.ann, cast.bob, "Gil"], "stableford", ago=1)
+    days.draw(medal, cast.carol)
+    days.score(medal, cast.carol, {1: [5] * 18, 2: [5] * 18, 3: [4] * 18})
+    days.close(medal, cast.carol)
+    event = chess.event(chess.rating_list(name="Rapid"), [cast.ann, cast.bob, cast.carol, cast.admin])
+    chess.enter(event, 1, (cast.ann, cast.bob, "1-0"), (cast.carol, cast.admin, "0-1"))
+    return [
+        *(f"/competitions/{medal.pk}/{page}" for page in ("", "prizes/", "players/1/", "tv/")),
+        f"/chess/events/{event.pk}/",
+        f"/chess/lists/{event.rating_list_id}/",
+    ]
 
 
 def whole_pages(cast, client):
@@ -10,11 +59,7 @@ def whole_pages(cast, client):
     named = things(cast)
     addresses = [*(row[0].format_map(named) for row in ROUTES), *fuller_pages(cast)]
     answers = {address: client.get(address) for address in addresses}
-    return {
-        address: answer.content.decode()
-        for address, answer in answers.items()
-        if not answer.streaming and b"<html" in answer.content[:99].lower()
-    }
+    return {address: answer.content.decode() for address, answer in answers.items() if is_a_page(answer)}
 
 
 def fuller_pages(cast):
