@@ -12,7 +12,7 @@ BIOME ?= $(OWN_BIOME)
 MAKEMESSAGES := $(BIN)/clubhouse makemessages $(if $(LOCALE),--locale $(LOCALE),--all) --add-location file \
 	--no-obsolete --ignore tests --ignore docs --ignore dist --ignore static/vendor
 
-.PHONY: demo run test test-quick bench lint format messages
+.PHONY: demo run test test-quick test-postgres compiled bench lint format messages
 
 demo: .venv/installed
 	@$(BIN)/clubhouse serve --demo --host $(HOST) --port $(PORT)
@@ -20,14 +20,23 @@ demo: .venv/installed
 run: .venv/installed $(if $(DATABASE_URL),.venv/installed-postgres)
 	@$(BIN)/clubhouse serve --host $(HOST) --port $(PORT)
 
-# A file's tests stay together, since they may share a server or a browser.
-test: .venv/installed-dev
-	$(PYTEST) --dist loadfile $(ARGS)
+# A file's tests stay together, since they may share a server or a browser. tests/kinds.py orders the files.
+BY_FILE := --dist loadfile --no-loadscope-reorder
+
+test: compiled
+	$(PYTEST) $(BY_FILE) $(ARGS)
+
+test-postgres: compiled
+	$(BIN)/python -m tests.postgres $(PYTEST) $(BY_FILE) -m "database and not browser" $(ARGS)
 
 test-quick: .venv/installed-dev
 	$(PYTEST) --dist worksteal -m "not (browser or server or sweep)" $(ARGS)
 
-bench: .venv/installed-dev
+# The tests start Python hundreds of times. Each would spend most of a second on this, and keep none of it.
+compiled: .venv/installed-dev
+	@$(BIN)/python -m compileall -q clubhouse handicaps matches ratings tests
+
+bench: compiled
 	@$(BIN)/python -m tests.benchmarks $(ONLY)
 
 # These load the settings, which must not touch a real club's folder or database.

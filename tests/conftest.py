@@ -34,11 +34,16 @@ def pytest_addoption(parser):
     )
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
     for item in items:
         for mark in kinds.marks_for(item):
             item.add_marker(mark)
+    result = yield
+    is_one_of_several_workers = hasattr(config, "workerinput")
+    if is_one_of_several_workers:
+        kinds.slowest_files_first(items)
+    return result
 
 
 def pytest_collection_finish():

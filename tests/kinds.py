@@ -11,6 +11,7 @@ SERVER_FIXTURES = {"live_server", "postgres_cluster"}
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 # The helpers that start other programs.
 SERVER_MODULES = {"tests.process", "tests.postgres", "tests.ports"}
+SLOWEST_FIRST = ("browser", "server", "sweep", "database")
 
 
 def marks_for(item):
@@ -28,6 +29,15 @@ def marks_for(item):
     if uses_database and (is_generated or _walks_the_site(item)):
         marks.append(pytest.mark.sweep)
     return marks
+
+
+def slowest_files_first(items):
+    """So that no worker is left with a long file at the end, and tests that wait leave their core to other work."""
+    rank_of_file = {}
+    for item in items:
+        rank = next((n for n, kind in enumerate(SLOWEST_FIRST) if item.get_closest_marker(kind)), len(SLOWEST_FIRST))
+        rank_of_file[item.path] = min(rank, rank_of_file.get(item.path, rank))
+    items.sort(key=lambda item: rank_of_file[item.path])
 
 
 def _walks_the_site(item):
