@@ -22,6 +22,8 @@ _DAY, _TIME = r"\d{1,4}[./-]\d{1,2}(?:[./-]\d{2,4})?", r"\d{1,2}[:.]\d\d(?::\d\d
 _SENT_BY = re.compile(rf"\[?(?:{_DAY},? {_TIME}|{_TIME},? {_DAY})(?:\] | - )([^:]{{1,60}}): ?", re.IGNORECASE)
 # A comma or a semicolon that comes after a handicap and before a name.
 _AFTER_A_HANDICAP = re.compile(r"(?<=[\d)])[,;] ?(?=[^\W\d_])")
+# In a chat, each line may put a different mark between the name and the handicap.
+_BEFORE_A_HANDICAP = re.compile(r"(?<=[^\W\d_]) ?[,;|] ?(?=[+-]?\d)")
 # Emoji, with their joiners, skin tones and variation selectors.
 _DECORATION = {"So", "Cf"}
 _EMOJI_PARTS = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f]")
@@ -80,6 +82,7 @@ def _undecorated(text: str) -> str:
 
 
 def _people_in(text: str) -> list[str]:
+    text = _BEFORE_A_HANDICAP.sub(", ", text)
     if sent_by := _SENT_BY.match(text):
         text = text[sent_by.end() :]
         # Somebody who answers with their handicap alone is named only as the sender.
