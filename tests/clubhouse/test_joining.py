@@ -181,6 +181,13 @@ class TestSigningInTooSoon:
         assert "was not approved" in text(try_signing_in("Fay Moss"))
         assert "Not approved" in text(Client().get(request.get_absolute_url()))
 
+    def test_approval_lets_in_one_who_had_locked_their_name(self, admin):
+        asked("Fay Moss")
+        for _guess in range(5):
+            try_signing_in("Fay Moss", OTHER)
+        approve_ticked(admin, ticks(admin))
+        assert try_signing_in("Fay Moss").context["user"].name == "Fay Moss"
+
     def test_a_request_in_a_members_name_neither_keeps_them_out_nor_buys_more_guesses(self, cast):
         asked("Bob Young", build.PASSWORD)
         assert try_signing_in("Bob Young", build.PASSWORD).context["user"] == cast.bob

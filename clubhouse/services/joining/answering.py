@@ -1,9 +1,9 @@
 """Approving and declining requests to join. An approval does only what the admin was shown that it would."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from axes.utils import reset as reset_throttle
+from axes.models import AccessAttempt
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -39,16 +39,18 @@ def digest_of(applicant: Applicant, chosen: Member | None = None) -> str:
 def approve_plain(*, seen: Mapping[int, str], by: Member) -> Answered:
     """Approve many at once. `seen` has the digest of each, by its id. One that is in any doubt now is left waiting."""
     waiting, answered = _begin(by), Answered()
+    approvals = []
     for request_id, digest in seen.items():
         try:
             applicant = _still_waiting(waiting, request_id)
             if not applicant.is_plain or digest_of(applicant) != digest:
                 raise _changed(applicant)
-            _approve(applicant, _locked(applicant, applicant.member.pk) if applicant.member else None, by)
+            approvals.append((applicant, _locked(applicant, applicant.member.pk) if applicant.member else None))
         except Refusal as refusal:
             answered.left.append(str(refusal))
         else:
             answered.done.append(applicant.request)
+    _approve_each(approvals, by)
     return answered
 
 
@@ -62,7 +64,7 @@ def approve(*, request_id: int, member_id: int | None, by: Member, seen: str, ro
     if member and member.role not in (Role.MEMBER, role):
         words = _("%(name)s has the role %(role)s. To hand that over too, tick the box. Nothing was approved.")
         raise Refusal(words % {"name": member.name, "role": member.get_role_display()})
-    _approve(applicant, member, by)
+    _approve_each([(applicant, member)], by)
     return applicant.request
 
 
@@ -139,23 +141,28 @@ def _locked(applicant: Applicant, member_id: int) -> Member:
     return member
 
 
-def _approve(applicant: Applicant, member: Member | None, by: Member) -> None:
-    """A member who is already here keeps their handicap, and any email that the club has for them."""
-    request = applicant.request
-    request.gave_email = bool(request.email) and not (member and member.email)
-    if member:
+def _approve_each(approvals: Sequence[tuple[Applicant, Member | None]], by: Member) -> None:
+    """Each has the member who they are, or None if they are new. It writes in bulk, since scorers may be waiting.
+
+    A member who is already here keeps their handicap, and any email that the club has for them.
+    """
+    known, new, requests = [], [], []
+    for applicant, chosen in approvals:
+        request = applicant.request
+        member = chosen or Member(name=request.name, starting_handicap=request.starting_handicap)
+        request.gave_email = bool(request.email) and not member.email
         member.password, member.email = request.password, member.email or request.email
-        member.save(update_fields=["password", "email"])
-    else:
-        member = Member(
-            name=request.name,
-            email=request.email,
-            starting_handicap=request.starting_handicap,
-            password=request.password,
-        )
-        save_members([member])
-        remember_as_distinct(Member, [(member.pk, other.pk) for other in applicant.members])
-    request.status, request.member, request.answered_by = JoinRequest.Status.APPROVED, member, by
-    request.save()
-    for name in throttled_names_of(member):
-        reset_throttle(username=name)
+        request.status, request.member, request.answered_by = JoinRequest.Status.APPROVED, member, by
+        requests.append(request)
+        if chosen:
+            known.append(member)
+        else:
+            new.append((member, applicant.members))
+    Member.objects.bulk_update(known, ["password", "email"])
+    if new:
+        save_members([member for member, _look_alikes in new])
+        remember_as_distinct(Member, [(member.pk, other.pk) for member, look_alikes in new for other in look_alikes])
+    JoinRequest.objects.bulk_update(requests, ["status", "member", "answered_by", "gave_email"])
+    # As choosing a password does, this lets in somebody whose name was locked by wrong tries.
+    names = {name for request in requests if request.member for name in throttled_names_of(request.member)}
+    AccessAttempt.objects.filter(username__in=names).delete()
