@@ -1,6 +1,8 @@
+import re
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.db.models.deletion import Collector, ProtectedError
 from django.http import HttpRequest
@@ -12,6 +14,8 @@ from clubhouse.forms.base import SeenForm
 from clubhouse.rules.names import fold
 from clubhouse.wording.lists import all_of
 
+_ID = re.compile(r"[0-9]{1,18}")
+
 
 class CarefulAdmin(admin.ModelAdmin):
     """The base of every admin page. Saving does not undo what someone else changed while the page was open."""
@@ -20,6 +24,14 @@ class CarefulAdmin(admin.ModelAdmin):
 
     def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
         return super().get_action_choices(request, [("", _("Choose an action…"))])
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet) -> Any:
+        """Django hands whatever was ticked straight to the database."""
+        if all(map(_ID.fullmatch, request.POST.getlist(ACTION_CHECKBOX_NAME))):
+            return super().response_action(request, queryset)
+        words = _("Something that was ticked is not on this list, so nothing changed. Tick the rows again.")
+        self.message_user(request, words, messages.WARNING)
+        return None
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form: Any = super().get_form(request, obj, change, **kwargs)
