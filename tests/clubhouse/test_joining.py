@@ -168,6 +168,20 @@ class TestAsking:
         assert said(admin.post(LIST, {"ticked": everyone, "decline": ""}, follow=True)) == "4 requests were declined."
         assert "Waiting for an admin" in text(ask("Hal Webb"))
 
+    def test_the_form_is_no_way_to_go_on_guessing_a_password(self, admin):
+        asked("Fay Moss")
+        approve_ticked(admin, ticks(admin))
+        for number in range(3):
+            ask("Fay Moss", f"{OTHER}{number}")
+        assert text(ask("Fay Moss", CHOSEN)) == text(ask("Fay Moss", OTHER))
+
+    def test_only_so_many_can_wait_with_one_email(self, cast):
+        """Each would be a try at the password of the member with that email, which signing in does not count."""
+        for name in ["Al", "Bea", "Cy", "Di", "Ed", "Flo"]:
+            asked(f"{name} Moss", email="moss@example.org")
+        assert "Several requests with this email" in text(ask("Gil Ray", email="MOSS@example.org"))
+        assert "Waiting for an admin" in text(ask("Gil Ray"))
+
 
 class TestSigningInTooSoon:
     def test_they_are_told_where_it_stands_and_are_never_locked_out(self, admin):

@@ -15,7 +15,9 @@ from clubhouse.services.joining.link import locked_link, opens_joining
 from clubhouse.signin import MOST_CANDIDATES
 
 MOST_WAITING = 300
+# Each request is a try at a password that the sign-in throttle does not count, so these also limit guessing.
 MOST_WAITING_OF_ONE_NAME = 3
+MOST_WAITING_OF_ONE_EMAIL = 6
 
 
 def request_made_with(typed: str, password: str) -> JoinRequest | None:
@@ -32,8 +34,6 @@ def ask_to_join(
     """Returns the request, and whether it is new. The same name and password again is the same request."""
     # Hashing is slow, so it is done before the lock is taken.
     earlier = request_made_with(name, password)
-    if earlier and (earlier.is_waiting or earlier.password_works):
-        return earlier, False
     request = JoinRequest(
         name=name, email=email, starting_handicap=starting_handicap, note=note, password=make_password(password)
     )
@@ -42,19 +42,25 @@ def ask_to_join(
         if not opens_joining(key):
             raise Refusal(_("This link has just been switched off. Ask the club for the new one."))
         JoinRequest.objects.lapsed().delete()
-        waiting = list(JoinRequest.objects.waiting().values_list("name_key", "code"))
-        _require_room(name, [name_key for name_key, _code in waiting])
-        request.code = _code_other_than({code for _name_key, code in waiting})
+        waiting = list(JoinRequest.objects.waiting())
+        # This comes first, so that once there is no room a right password is answered as a wrong one is.
+        _require_room(request, waiting)
+        if earlier and (earlier.is_waiting or earlier.password_works):
+            return earlier, False
+        request.code = _code_other_than({each.code for each in waiting})
         request.save()
     return request, True
 
 
-def _require_room(name: str, waiting_names: list[str]) -> None:
-    if len(waiting_names) >= MOST_WAITING:
+def _require_room(request: JoinRequest, waiting: list[JoinRequest]) -> None:
+    if len(waiting) >= MOST_WAITING:
         raise Refusal(_("Too many requests are waiting. Tell one of the club's admins, and try again later."))
-    if waiting_names.count(fold(name)) >= MOST_WAITING_OF_ONE_NAME:
+    if [each.name_key for each in waiting].count(fold(request.name)) >= MOST_WAITING_OF_ONE_NAME:
         problem = _("Several requests in this name are already waiting. Ask one of the club's admins to answer them.")
         raise Refusal(Problem(problem, "name"))
+    if request.email and [fold(each.email) for each in waiting].count(fold(request.email)) >= MOST_WAITING_OF_ONE_EMAIL:
+        problem = _("Several requests with this email are already waiting. Leave it out, or ask again later.")
+        raise Refusal(Problem(problem, "email"))
 
 
 def _code_other_than(taken: set[str]) -> str:
