@@ -137,6 +137,14 @@ class Competition(models.Model):
         return len(self.rounds) > 1
 
     @property
+    def every_round_can_count(self) -> bool:
+        """For a handicap, which needs a golfer's own ball and a tee that has a rating."""
+        return all(
+            stage.tee.rating and stage.womens_tee.rating and not Pairing(stage.pairing).one_ball
+            for stage in self.rounds
+        )
+
+    @property
     def is_scratch(self) -> bool:
         """Whether it is played without handicaps."""
         return self.allowance == 0

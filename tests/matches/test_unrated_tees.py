@@ -172,6 +172,16 @@ def test_a_competition_is_scored_and_posts_only_when_closed_again(cast, signed_i
     assert "2 rounds went on the handicap records." in text(submit(carol, close))
 
 
+@pytest.mark.parametrize(
+    ("is_rated", "pairing", "promised"),
+    [(True, "singles", True), (False, "singles", False), (True, "foursomes", False)],
+)
+def test_organise_promises_only_rounds_that_can_count(cast, signed_in, gorse, is_rated, pairing, promised):
+    cup = days.create(cast.carol, cast.white if is_rated else gorse, pairing=pairing)
+    steps = text(signed_in(cast.carol).get(reverse("desk", args=[cup.pk])), "#steps")
+    assert ("puts the rounds on" in steps, "goes on no handicap record" in steps) == (promised, not promised)
+
+
 def test_a_total_logged_for_such_a_competition_leads_to_its_card(cast, signed_in, gorse):
     [card] = days.draw(days.create(cast.carol, gorse, [cast.ann]), cast.carol)
     away = {"tee": "away", "course": "Gorse", "rating": "70.1", "holes": "18", "score": "90"}
