@@ -102,10 +102,19 @@ class FieldScores:
         return [scored for cards in self.counting for scored in cards]
 
     @cached_property
+    def rounds_begun(self) -> list[int]:
+        """The indexes of the rounds that count, and in which anybody has a score."""
+        return [index for index, cards in enumerate(self.counting) if any(scored.has_begun for scored in cards)]
+
+    @property
+    def first_round(self) -> int:
+        """The index of the first that was not abandoned, if there is one."""
+        return next((index for index, stage in enumerate(self.competition.rounds) if not stage.abandoned), 0)
+
+    @property
     def latest_round(self) -> int:
-        """The index of the last round in which anybody has a score, or else of the first."""
-        begun = [index for index, cards in enumerate(self.counting) if any(scored.has_begun for scored in cards)]
-        return begun[-1] if begun else 0
+        """The index of the last round that has begun, or else of the first."""
+        return self.rounds_begun[-1] if self.rounds_begun else self.first_round
 
     @property
     def all_scores_are_in(self) -> bool:
@@ -141,7 +150,7 @@ class FieldScores:
 
     def standings(self, *, gross: bool = False, division: int = 0) -> list[FieldStanding]:
         """Division 0 is everyone. Those yet to start are in the order that they go out."""
-        in_starting_order = dict.fromkeys([*self.tee_times(0), *self.sides])
+        in_starting_order = dict.fromkeys([*self.tee_times(self.first_round), *self.sides])
         sides = [side for side in in_starting_order if side in self.sides]
         if division:
             sides = [side for side in sides if self.division(side) == division]

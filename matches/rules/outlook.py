@@ -4,8 +4,9 @@ To *par in* is to take par on every hole that is left. Where there are handicaps
 strokes received on the hole (choice). Gross pars would promise a high handicapper a score that they will never make.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from heapq import nsmallest
 
 from matches.rules.field import FieldStanding, returns_of
 from matches.rules.game import Ball, GolfGame, Pairing
@@ -14,9 +15,9 @@ from matches.rules.result import GolfResult, Side, play
 
 
 def added_by_parring_in(result: GolfResult) -> dict[int, int]:
-    """For each side that has begun and not finished, what pars would add to its score, lower being better."""
+    """For each side that has holes left to play, what pars would add to its score, lower being better."""
     game = result.game
-    still_out = [side for side in result.sides if 0 < side.thru < game.holes and not side.status]
+    still_out = [side for side in result.sides if side.thru < game.holes and not side.status]
     if not still_out:
         return {}
     parred = {line.ball.key: _parred_in(line, side) for side in still_out for line in side.lines}
@@ -41,10 +42,15 @@ def par_of_a_side(game: GolfGame) -> int:
     return scores_that_count * sum(game.lowest_pars)
 
 
-def score_to_lead(side: int, best_first: Sequence[FieldStanding]) -> int | None:
-    """One better than the best of the others as they stand. None for a side that is already alone in front."""
-    leader = best_first[0]
-    assert leader.place
-    if leader.side == side and not leader.place.shared:
-        return None
-    return leader.score - 1
+def scores_to_lead(best_first: Sequence[FieldStanding], by_parring_in: Mapping[int, int]) -> dict[int, int]:
+    """For each placed side that is not alone in front, one better than the best of the others if they all par in.
+
+    Points grow with every hole, so a rival's total from part of the way round would be no target for a whole one.
+    """
+    placed = [each for each in best_first if each.place]
+    best_two = nsmallest(2, ((each.score + by_parring_in.get(each.side, 0), each.side) for each in placed))
+    return {
+        each.side: next(score for score, rival in best_two if rival != each.side) - 1
+        for each in placed
+        if each.place and (each.place.number > 1 or each.place.shared)
+    }

@@ -14,7 +14,7 @@ from clubhouse.wording.lists import with_commas
 from matches.models import Competition
 from matches.models.field_scores import FieldScores
 from matches.models.sides import names_of
-from matches.rules.field import FieldStanding, RoundReturn, rounds_begun, score_as_counted, ties_won
+from matches.rules.field import FieldStanding, RoundReturn, score_as_counted, ties_won
 from matches.rules.formats import Format
 from matches.working.countback import better_over
 from matches.working.placings import placing_in_words
@@ -80,7 +80,7 @@ class _RowWriter:
 
     def __init__(self, field: FieldScores, *, gross: bool) -> None:
         every_round = field.returns(gross=gross)
-        begun = rounds_begun(every_round) or [0]
+        begun = field.rounds_begun or [field.first_round]
         self.sides = field.sides
         self.format = Format(field.competition.format)
         self.rounds = [every_round[index] for index in begun]

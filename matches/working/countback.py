@@ -91,7 +91,7 @@ def tie_table(field: FieldScores, side: int, *, gross: bool, division: int) -> T
     sums = [_sum(own_card, stretch, heading) for stretch, heading in zip(compared, headings, strict=True)]
     return TieTable(
         score=score_in_words(format, score_as_counted(format, tied[0].score)),
-        headings=[_("Last round"), *headings] if field.latest_round else headings,
+        headings=[_("Last round"), *headings] if len(field.rounds_begun) > 1 else headings,
         lines=lines,
         sums=sums if own_card.handicap else [],
     )
@@ -114,7 +114,7 @@ def _tie_line(
     assert standing.place
     format = Format(field.competition.format)
     figures = [figure_over(format, card, stretch) for stretch in compared]
-    if field.latest_round:
+    if len(field.rounds_begun) > 1:
         figures.insert(0, score_in_words(format, score_as_counted(format, card.score)))
     return TieLine(placing_in_words(standing.place), names_of(field.sides[standing.side]), figures, is_asked_about)
 

@@ -11,36 +11,46 @@ from matches.working.scorecard import BallCard, Scorecard
 
 
 class OpenedBall(NamedTuple):
-    """`handicap` is the strokes that it receives in the whole round."""
+    """`handicap` is the strokes that it receives in the whole round. Until that is over, not all have come off."""
 
     card: BallCard
     handicap: str
+    is_part_way: bool
 
 
 class OpenedRound(NamedTuple):
     """`state` is how a match stands. `countback` has the figures that would split a tie, once the card is complete."""
 
     number: int
+    is_abandoned: bool
+    is_over: bool
     balls: list[OpenedBall]
     in_points: bool
     state: str
     countback: list[tuple[str, str]]
 
 
-def opened_round(card: Card, entry: Entry, *, with_opponents: bool, gross: bool) -> OpenedRound:
+def opened_round(card: Card, entry: Entry, *, with_opponents: bool, gross: bool, splits_ties: bool) -> OpenedRound:
+    """Only the last round that counts `splits_ties`."""
     assert card.stage
     scorecard = Scorecard(card)
     balls = [
-        OpenedBall(ball, show_handicap(ball["line"].allowance.strokes))
+        OpenedBall(
+            card=ball,
+            handicap=show_handicap(ball["line"].allowance.strokes),
+            is_part_way=0 < len(ball["line"].played) < scorecard.result.game.holes,
+        )
         for ball in scorecard.players()
         if with_opponents or ball["line"].ball.side == entry.side
     ]
     return OpenedRound(
         number=card.stage.number,
+        is_abandoned=card.stage.abandoned,
+        is_over=bool(card.finished_at) or card.stage.abandoned or scorecard.result.complete,
         balls=balls,
         in_points=scorecard.in_points,
         state=scorecard.words.state() if with_opponents else "",
-        countback=[] if with_opponents else _countback(ScoredCard(card), entry.side, gross=gross),
+        countback=_countback(ScoredCard(card), entry.side, gross=gross) if splits_ties and not with_opponents else [],
     )
 
 

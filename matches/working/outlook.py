@@ -11,7 +11,7 @@ from matches.models.field_scores import FieldScores
 from matches.rules.field import FieldStanding, score_as_counted
 from matches.rules.formats import Format
 from matches.rules.game import Status
-from matches.rules.outlook import par_of_a_side, score_to_lead
+from matches.rules.outlook import par_of_a_side, scores_to_lead
 from matches.rules.ranking import Placing
 from matches.working.play import STATUSES_IN_A_SENTENCE, ordinal, score_in_a_sentence
 
@@ -21,14 +21,15 @@ def outlooks(field: FieldScores, standings: Sequence[FieldStanding], *, gross: b
     by_parring_in: dict[int, int] = {}
     for scored in field.counting[field.latest_round]:
         by_parring_in |= scored.gross_par_in if gross else scored.net_par_in
+    latest, to_lead = field.returns(gross=gross)[field.latest_round], scores_to_lead(standings, by_parring_in)
     # A board is drawn after every score, and translating the same words again for each row would be slow.
     score, place = cache(partial(_score_in_full, field)), cache(_place_in_a_sentence)
     leading, chasing = _outlook_sentences(with_handicaps=not gross and not field.competition.is_scratch)
     said = {}
     for standing in standings:
-        if standing.place and standing.side in by_parring_in:
+        if standing.place and standing.side in by_parring_in and latest[standing.side].thru:
             values = {"score": score(standing.score + by_parring_in[standing.side]), "place": place(standing.place)}
-            needed = score_to_lead(standing.side, standings)
+            needed = to_lead.get(standing.side)
             said[standing.side] = leading % values if needed is None else chasing % (values | {"needed": score(needed)})
     return said
 
@@ -52,8 +53,7 @@ def _score_in_full(field: FieldScores, lower_is_better: int) -> str:
     format = Format(field.competition.format)
     score = score_as_counted(format, lower_is_better)
     if format.counts_strokes:
-        rounds_begun = [cards for cards in field.counting if any(scored.has_begun for scored in cards)]
-        return str(score + sum(par_of_a_side(cards[0].net.game) for cards in rounds_begun))
+        return str(score + sum(par_of_a_side(field.rounds[index][0].net.game) for index in field.rounds_begun))
     if format.definition.counts_holes_up:
         return score_in_a_sentence(format, score)
     return ngettext("%(points)s point", "%(points)s points", abs(score)) % {"points": figure(score)}

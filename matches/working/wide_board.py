@@ -23,7 +23,7 @@ class HoleHeading(NamedTuple):
 
 
 class WideCells(NamedTuple):
-    """`holes` is a row of table cells for the latest round. The totals are for all of the rounds begun."""
+    """`holes` is a row of table cells for the latest round. The totals are for the rounds that the side has begun."""
 
     holes: SafeString
     gross: str
@@ -64,11 +64,12 @@ def wide_cells(field: FieldScores, *, gross: bool) -> dict[int, WideCells]:
     cells = {}
     for side in field.sides:
         own = [each[side] for each in rounds if side in each]
+        begun = [each for each in own if each.strokes or each.has_pick_up]
         cells[side] = WideCells(
             holes=rounds[-1][side].holes if side in rounds[-1] else no_holes,
-            gross=_gross(own),
-            handicap=_handicap(own),
-            net=str(total([each.net for each in own if each.strokes or each.has_pick_up]) or NOTHING),
+            gross=_gross(begun),
+            handicap=_handicap(begun or own[-1:]),
+            net=str(total([each.net for each in begun]) or NOTHING),
         )
     return cells
 

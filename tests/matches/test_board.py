@@ -1,10 +1,12 @@
 """What the board says, to a player and to everyone."""
 
+from datetime import time
+
 import pytest
 from django.test import Client
 
 from clubhouse.live import feeds
-from matches.services.competition import entries
+from matches.services.competition import entries, groups
 from tests import build, pages
 from tests.build import PARS
 from tests.matches import days, games
@@ -16,6 +18,11 @@ def drawn(cast, players, format="stableford", how=IN_TWOS, **terms):
     days.draw(competition, cast.carol, how)
     competition.url = competition.get_absolute_url()
     return competition
+
+
+def add_second_round(day, cast):
+    days.add_round(day, cast.carol, cast.white)
+    days.draw(day, cast.carol, groups.Draw(time(14), groups.Order.ENTRY), number=2)
 
 
 def pars_with(changes):
@@ -60,7 +67,47 @@ def test_a_leader_needs_nothing_unless_the_lead_is_shared(ann, cast):
     days.score(day, cast.carol, {1: [4]})
     assert pages.text(ann.get(day.url), "#own-line") == "Par in for 36 points, now 1st."
     days.score(day, cast.carol, {2: [4]})
-    assert pages.text(ann.get(day.url), "#own-line") == "Par in for 36 points, now tied 1st. You need 3 points to lead."
+    assert (
+        pages.text(ann.get(day.url), "#own-line") == "Par in for 36 points, now tied 1st. You need 37 points to lead."
+    )
+
+
+def test_the_points_to_lead_allow_for_the_holes_that_the_others_have_left(ann, cast):
+    day = drawn(cast, [cast.ann, "Gil", "Hal"], allowance=0)
+    days.score(day, cast.carol, {1: [4], 2: pars_with({1: 1})[:9], 3: pars_with({1: -1})[:2]})
+    assert pages.text(ann.get(day.url), "#own-line") == "Par in for 36 points, now 3rd. You need 38 points to lead."
+    days.score(day, cast.carol, {1: PARS, 2: pars_with({1: 1}), 3: pars_with({1: -1})})
+    add_second_round(day, cast)
+    days.score(day, cast.carol, {2: [4, 4]}, number=2)
+    assert pages.text(ann.get(day.url), "#own-line") == ""
+    days.score(day, cast.carol, {1: [4]}, number=2)
+    assert pages.text(ann.get(day.url), "#own-line") == "Par in for 72 points, now 2nd. You need 74 points to lead."
+
+
+def test_a_round_not_begun_adds_no_handicap_and_only_the_last_splits_a_tie(ann, cast):
+    day = drawn(cast, [("Gil", "10"), ("Hal", "18")], "stroke")
+    days.score(day, cast.carol, {1: PARS, 2: PARS})
+    card = ann.get(f"{day.url}players/1/live/")
+    assert ("For a tie" in card.text, len(pages.soup(card).select("[data-finished]"))) == (True, 1)
+    add_second_round(day, cast)
+    days.score(day, cast.carol, {2: [4]}, number=2)
+    assert pages.texts(ann.get(f"{day.url}?wide=1"), "#r1 td")[-4:-1] == ["72", "10", "62"]
+    card = ann.get(f"{day.url}players/2/live/")
+    assert ("For a tie" in card.text, len(pages.soup(card).select("[data-finished]"))) == (False, 0)
+    assert pages.texts(card, "dt") == ["Gross", "Handicap", "Net so far", "Gross", "Handicap", "Net"]
+
+
+def test_an_abandoned_round_gives_no_tee_time_and_its_card_says_so(ann, signed_in, cast):
+    day = drawn(cast, ["Gil", "Hal"], "stroke")
+    days.score(day, cast.carol, {1: [3]})
+    add_second_round(day, cast)
+    pages.submit(signed_in(cast.carol), f"{day.url}rounds/1/", abandoned="on")
+    assert pages.texts(ann.get(day.url), "#r1 small") == ["Tees off at 14:00"]
+    assert "This round was abandoned" in pages.text(ann.get(f"{day.url}players/1/"))
+    days.score(day, cast.carol, {1: pars_with({18: -1}), 2: pars_with({1: -1})}, number=2)
+    working = ann.get(f"{day.url}players/1/")
+    assert pages.texts(working, ".opened-card h2") == ["Round 2", "Round 1"]
+    assert pages.texts(working, "#countback thead th") == ["Place", "Name", "Last nine"]
 
 
 def test_a_total_of_strokes_is_for_every_round_begun(ann, cast):
@@ -170,7 +217,7 @@ def test_the_opened_card_has_marks_strokes_and_totals(ann, cast):
     day = drawn(cast, [("Gil", "20"), "Hal"])
     days.score(day, cast.carol, {1: [3, 6, 3], 2: [4, 0]})
     card = ann.get(f"{day.url}players/1/live/")
-    assert " ".join(pages.texts(card, "dt, dd")) == "Gross 12 Handicap 20 Net 7 Points 10"
+    assert " ".join(pages.texts(card, "dt, dd")) == "Gross 12 Handicap 20 Net so far 7 Points 10"
     assert [each["class"] for each in pages.soup(card).select(".mark")][:3] == [
         ["mark", name] for name in ("under", "over-2", "par")
     ]

@@ -85,14 +85,15 @@ def test_the_holes_counted_add_up_to_the_score_on_the_board(format, pairing, lin
         ("stableford", "additive", [(10, PARS[:16]), (20, PARS[:16])], -8),
         # The partner's blank on the first hole is settled, and does not become a par.
         ("stableford", "betterball", [(0, [9, 4]), (20, [None, 4])], -32),
+        ("stableford", "singles", [(10, [])], -36),
     ],
 )
 def test_parring_in(format, pairing, lines, added):
     assert added_by_parring_in(played(format, pairing, *lines)) == {1: added}
 
 
-@pytest.mark.parametrize(("format", "scores"), [("stableford", []), ("stableford", PARS), ("stroke", [4, 0])])
-def test_only_a_side_that_is_out_on_the_course_can_par_in(format, scores):
+@pytest.mark.parametrize(("format", "scores"), [("stableford", PARS), ("stroke", [4, 0])])
+def test_a_side_that_has_finished_or_is_out_cannot_par_in(format, scores):
     assert added_by_parring_in(played(format, "singles", (10, scores))) == {}
 
 

@@ -81,18 +81,22 @@ def _render(entry_id: int, variant: str) -> str:
     score, only_round = variant.split("-")
     every_card = list(_cards_of(entry).with_players())
     cards = [card for card in every_card if card.stage and int(only_round) in (0, card.stage.number)]
-    # A round that is still to come would push the one in play down the screen, so it goes last.
-    begun = [card for card in cards if any(player.has_scores for player in card.group)]
-    to_come = [card for card in reversed(cards) if card not in begun]
+    counting = [card for card in cards if card.stage and not card.stage.abandoned]
+    # A round that is still to come, or was abandoned, would push the one in play down the screen, so it goes last.
+    begun = [card for card in counting if any(player.has_scores for player in card.group)]
+    others = [card for card in reversed(cards) if card not in begun]
     with_opponents = entry.competition.kind.shows_opponents
     rounds = [
-        opened_round(card, entry, with_opponents=with_opponents, gross=score == "gross") for card in [*begun, *to_come]
+        opened_round(
+            card, entry, with_opponents=with_opponents, gross=score == "gross", splits_ties=card in counting[:1]
+        )
+        for card in [*begun, *others]
     ]
     context = {
         "entry": entry,
         "rounds": rounds,
         "names_rounds": any(card.stage and card.stage.number > 1 for card in every_card),
-        "is_finished": bool(entry.competition.closed_at or (cards and all(card.finished_at for card in cards))),
+        "is_finished": bool(entry.competition.closed_at or (rounds and all(each.is_over for each in rounds))),
     }
     return render_to_string("matches/competition/partials/opened_card.html", context)
 
