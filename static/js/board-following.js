@@ -10,8 +10,16 @@ const COPY = "followed-";
 
 const followed = new Set(withStorage((storage) => JSON.parse(storage.getItem(KEY))));
 
-export function toggleFollowing(name) {
-  if (!followed.delete(name)) followed.add(name);
+// A side of several is followed through its players, whose partners change from one competition to the next.
+const playersOf = (side) => side.split(" & ");
+const isFollowed = (side) => playersOf(side).some((player) => followed.has(player));
+
+export function toggleFollowing(side) {
+  const wasFollowed = isFollowed(side);
+  for (const player of playersOf(side)) {
+    if (wasFollowed) followed.delete(player);
+    else followed.add(player);
+  }
   withStorage((storage) => storage.setItem(KEY, JSON.stringify([...followed])));
 }
 
@@ -22,14 +30,14 @@ export function followButtons(row) {
     const words = names.length > 1 ? interpolate(gettext("Follow %(name)s"), { name }) : gettext("Follow");
     const button = element("button", { type: "button", id: `follow-${index}`, className: "btn follow" }, words);
     button.dataset.name = name;
-    button.setAttribute("aria-pressed", followed.has(name));
+    button.setAttribute("aria-pressed", isFollowed(name));
     return button;
   });
 }
 
 export function starRows(fresh) {
   for (const holder of rowsIn(fresh).flatMap(nameHolders)) {
-    if (followed.has(holder.textContent.trim())) holder.classList.add("starred");
+    if (isFollowed(holder.textContent.trim())) holder.classList.add("starred");
   }
 }
 

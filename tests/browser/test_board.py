@@ -98,6 +98,9 @@ def test_following_a_day_from_a_phone(visit, cast, day):
     expect(page.locator("#r2:not(.changed)").get_by_role("img", name="Down 1 place")).to_be_visible()
     expect(page.locator("#own-line")).to_have_text("Par in for 73, now 3rd. You need 70 to lead.")
     expect(page.locator("#news")).to_contain_text("Siobhán O'Dowd: into the lead")
+    page.emulate_media(media="print")
+    expect(page.locator("#r1 > th")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    page.emulate_media(media="screen")
 
     # What happened while the phone showed another page is marked too, until it is old.
     page.goto("/account/")
@@ -109,11 +112,24 @@ def test_following_a_day_from_a_phone(visit, cast, day):
     page.clock.fast_forward(125_000)
     expect(page.locator(".changed, .up, .down")).to_have_count(0)
 
+    pairs = days.create(cast.carol, cast.white, ["Gil", "Ivy", "Siobhán O'Dowd", "Hal"], pairing="betterball")
+    days.draw(pairs, cast.carol)
+    page.goto(pairs.get_absolute_url())
+    expect(names(page, ".following > tr")).to_have_text(["Siobhán O'Dowd & Hal"])
+
+    page.goto(day.get_absolute_url())
     page.locator(".following > tr").tap()
     page.get_by_role("button", name="Follow").tap()
     expect(page.locator(".following")).to_have_count(0)
     page.locator("#r3").tap()
     expect(page.locator("#opened")).to_have_count(0)
+
+    page.get_by_role("link", name="Hole by hole").tap()
+    page.locator("#r2 > th").tap()
+    expect(page.locator("#opened dd").last).to_be_in_viewport()
+    page.locator("#r2 > td").last.scroll_into_view_if_needed()
+    for part in (page.locator("#r2 > th"), page.get_by_role("button", name="Follow")):
+        expect(part).to_be_in_viewport()
 
 
 def test_a_desk_takes_the_wide_feed_and_hears_the_result_without_a_reload(visit, cast, day):
