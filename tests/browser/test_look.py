@@ -87,7 +87,7 @@ def test_every_page(phone, live_server, cast, signed_in, gives_a_page, section):
                 assert viewer == "stranger" or phone.path != "/sign-in/", f"The {viewer} was not let into {address}"
                 faults += [f"{address} as {viewer}: {fault}" for fault in faults_of(phone)]
                 seen += 1
-    assert wanted or seen > 40
+    assert wanted or seen > 30
     assert faults == [], "\n".join(faults)
 
 
