@@ -1,10 +1,12 @@
 """What has to stay on a phone's screen, in each engine: a nine, a four-ball, and a crosstable's names."""
 
+import pytest
 from PIL import Image
 
 from clubhouse.services.pictures import store_pictures
 from tests import build
 from tests.browser.handset import eventually
+from tests.browser.screens import HEIGHT, WIDTH
 from tests.matches import days, games
 from tests.ratings import club
 
@@ -25,6 +27,12 @@ OVERFLOW = """const page = document.documentElement;
 NINES = (".hole:nth-child(-n+10)", ".hole:nth-child(n+11)")
 
 
+@pytest.fixture(autouse=True)
+def usual_screen_afterwards(engine):
+    yield
+    engine.resize(WIDTH, HEIGHT)
+
+
 def enlarge_text(engine, times):
     engine.run("document.documentElement.style.fontSize = `${112.5 * arguments[0]}%`", times)
 
@@ -40,14 +48,17 @@ def tap_without_scrolling(engine, selector):
 def test_the_nine_being_entered_stays_above_the_keypad(engine, live_server, transactional_db, cast):
     build.post_daily(cast.ann, cast.white, [92, 94, 96])
     engine.sign_in(live_server.url, cast.ann.name)
-    for times, with_putts in [(1, False), (1.5, False), (2, True)]:
+    for screen, times, with_putts in [((WIDTH, HEIGHT), 1, False), ((WIDTH, HEIGHT), 1.5, True), ((320, 568), 2, True)]:
+        engine.resize(*screen)
         engine.run("localStorage.clear()")
         engine.open(f"{live_server.url}/rounds/new/")
         engine.find("#keypad")
         if with_putts:
             engine.run("document.querySelector('[name=with_putts]').click()")
         enlarge_text(engine, times)
-        engine.tap("#id_h9")
+        # The hole may be anywhere after the text has grown. It is the page that has to bring it into view.
+        engine.run("document.querySelector('#id_h9').click()")
+        engine.sees("#keypad-hole", "^Hole 9 ")
         all_in_sight(engine, f"{NINES[0]}, #keypad button", 24)
         for _tap in range(2 if with_putts else 1):
             tap_without_scrolling(engine, "#keypad [data-number='5']")
@@ -70,7 +81,8 @@ def test_a_four_balls_score_screen_needs_no_scrolling(engine, live_server, trans
         games.score(card, {ball: [5] for ball in "1234"}, by=cast.ann)
         engine.open(f"{live_server.url}{card.get_absolute_url()}?show=hole-0")
         engine.sees("#sync", "All scores saved")
-        for times in (1, 1.5, 2):
+        for width, times in [(320, 1), (320, 2), (WIDTH, 1), (WIDTH, 1.5), (WIDTH, 2)]:
+            engine.resize(width, HEIGHT)
             enlarge_text(engine, times)
             all_in_sight(engine, ".ball > label, .taps[data-field=scores] button, #hole-title, #hole-after", 30)
             assert engine.run(OVERFLOW) == [0, 0]
