@@ -34,6 +34,7 @@ TOPICS = {
     "entries": "competitions.md#take-entries",
     "add-players": "competitions.md#take-entries",
     "entry": "competitions.md#mark-a-player-as-out",
+    "take-player-out": "competitions.md#take-entries",
     "draw": "competitions.md#make-the-groups",
     "groups": "competitions.md#change-the-groups",
     "regroup": "competitions.md#change-the-groups",

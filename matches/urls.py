@@ -47,6 +47,7 @@ one_competition: list[URLPattern | URLResolver] = [
     path("entries/", entries.entry_list, name="entries"),
     path("entries/add/", entries.add_players, name="add-players"),
     path("entries/<int:number>/", entries.entry_page, name="entry"),
+    path("entries/<int:number>/take-out/", entries.take_out_page, name="take-player-out"),
     path("rounds/new/", planning.round_page, name="new-competition-round"),
     path("rounds/<int:round_number>/", include(one_round)),
 ]

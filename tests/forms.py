@@ -257,6 +257,7 @@ COMPETITIONS = [
     Form("share-board", "/competitions/{private}/share/"),
     Form("add-players", COMPETITION + "entries/add/", {"guests": "Hal, 12"}),
     Form("entries", COMPETITION + "entries/", {"side_1": "1", "side_3": "1"}, first=a_pairs_competition),
+    Form("take-player-out", COMPETITION + "entries/2/take-out/"),
     Form("entry", COMPETITION + "entries/1/", {"handicap": "12"}, rival={"status_1": "withdrawn"}),
     Form("new-competition-round", COMPETITION + "rounds/new/"),
     Form("competition-round", COMPETITION + "rounds/1/", {"part": "front"}, rival={"part": "back"}),

@@ -148,3 +148,23 @@ def test_the_board_offers_to_put_it_back(ann, day):
     board = day.get_absolute_url()
     ann.post(f"{board}my-entry/")
     assert pages.texts(ann.get(board), "#my-part button") == ["Put my entry back", "Enter"]
+
+
+def test_the_organiser_is_asked_before_taking_an_entry_out(signed_in, cast, pairs):
+    carol, entry_page = signed_in(cast.carol), f"{pairs.get_absolute_url()}entries/1/"
+    address = pages.soup(carol.get(entry_page)).select_one("main .actions a")["href"]
+    asked = pages.text(carol.get(address), "main .sheet")
+    assert "Take Ann Lee out? Their place: Group 1" in asked
+    assert f"{cast.bob.name} will stay entered." in asked
+    assert pairs.entries.count() == 4
+    assert "Ann Lee's entry is taken out." in pages.text(pages.submit(carol, address), "main")
+    for again in (carol.post(address, follow=True), carol.get(address, follow=True)):
+        assert "That player is no longer in the competition." in pages.text(again, "main")
+    assert pairs.entries.count() == 3
+
+
+def test_the_organiser_is_not_asked_about_a_player_who_has_scores(signed_in, cast, pairs):
+    days.score(pairs, cast.carol, {1: [4]})
+    page = signed_in(cast.carol).get(f"{pairs.get_absolute_url()}entries/1/take-out/")
+    assert "Mark them as withdrawn instead." in pages.text(page, "main")
+    assert not pages.soup(page).select("main form")

@@ -101,12 +101,21 @@ def take_out(roster: Roster, entry: Entry, by: Member) -> None:
         raise PermissionDenied(_("Only the player and the committee can take an entry out."))
     if not by.is_committee and not roster.competition.takes_entries:
         raise Refusal(_("Entries have closed, so ask the organiser to take you out."))
-    if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
+    if reason := why_entry_must_stay(roster, entry):
         raise Refusal(reason)
     del roster.entries[entry.number]
     drop_lone_pairs(roster)
     save_roster(roster, by)
     entry.delete()
+
+
+def why_entry_must_stay(roster: Roster, entry: Entry) -> str:
+    """Blank if nothing is known to stop it being taken out."""
+    if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
+        return reason
+    if any(_ball_has_scores(roster, stage, entry) for stage, _card in roster.places_of(entry)):
+        return _("%(name)s has scores, so must stay in a group. Mark them as withdrawn instead.") % {"name": entry}
+    return ""
 
 
 def change_entry(

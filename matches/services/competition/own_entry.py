@@ -70,7 +70,7 @@ def _as_it_is(roster: Roster, entry: Entry) -> FormerEntry:
         tee=entry.tee_id,
         team=entry.team,
         pair=entry.pair,
-        partners=[each.number for each in roster.entries.values() if each.side == entry.side and each is not entry],
+        partners=[each.number for each in roster.partners_of(entry)],
         typed_handicap=str(entry.handicap) if entry.handicap_typed else None,
         printed=entry.printed,
         printed_handicap=None if entry.printed_handicap is None else str(entry.printed_handicap),

@@ -71,6 +71,14 @@ class Roster:
     def card_of(self, entry: Entry, stage: Stage) -> Card:
         return self.cards[stage.number][self.seats[stage.number][entry.number]]
 
+    def places_of(self, entry: Entry) -> list[tuple[Stage, Card]]:
+        """Each round in which they have a group, with its card."""
+        drawn_in = (stage for stage in self.competition.rounds if entry.number in self.seats[stage.number])
+        return [(stage, self.card_of(entry, stage)) for stage in drawn_in]
+
+    def partners_of(self, entry: Entry) -> list[Entry]:
+        return [each for each in self.entries.values() if each.side == entry.side and each is not entry]
+
     def rounds_after(self, stage: Stage) -> list[Stage]:
         return self.competition.rounds[stage.number :]
 

@@ -26,6 +26,7 @@ from matches.services.competition.roster import Roster
 from matches.views.competition.access import members_view, organisers_view
 from matches.views.competition.effects import changes_said
 from matches.views.competition.own_entry import forget_former_entry, take_out_and_say_so
+from matches.working.entries import group_and_start, in_round
 from matches.working.terms import handicap_in_words, strokes_received_in_words
 
 
@@ -155,6 +156,7 @@ def entry_page(request: Request, competition: Competition, number: int) -> HttpR
     if form.is_valid():
         nothing = _("Nothing changed, because %(name)s's entry is as it was.") % {"name": entry}
         with refusals_on(form), changes_said(request, competition, if_nothing=nothing):
+            # Only a script or a page from an earlier release sends this. The page now leads to `take_out_page`.
             if "remove" in request.POST:
                 entries.remove_entry(competition_id=competition.pk, number=number, by=request.user)
             else:
@@ -165,5 +167,34 @@ def entry_page(request: Request, competition: Competition, number: int) -> HttpR
                     statuses=form.statuses(),
                     by=request.user,
                 )
-            return redirect("desk" if competition.started_at else "entries", competition.pk)
+            return _back_from_an_entry(competition)
     return render(request, "matches/competition/entry.html", {"competition": competition, "form": form, "entry": entry})
+
+
+def _back_from_an_entry(competition: Competition) -> HttpResponse:
+    return redirect("desk" if competition.started_at else "entries", competition.pk)
+
+
+@organisers_view
+def take_out_page(request: Request, competition: Competition, number: int) -> HttpResponse:
+    """It asks first, or says why the entry has to stay."""
+    if request.method == "POST":
+        with refusals_said(request), changes_said(request, competition):
+            entries.remove_entry(competition_id=competition.pk, number=number, by=request.user)
+        return _back_from_an_entry(competition)
+    roster = Roster.read(competition)
+    if number not in roster.entries:
+        messages.info(request, _("That player is no longer in the competition."))
+        return _back_from_an_entry(competition)
+    entry = roster.entries[number]
+    context = {
+        "competition": competition,
+        "entry": entry,
+        "must_stay": entries.why_entry_must_stay(roster, entry),
+        "partners": names_of(roster.partners_of(entry)),
+        "places": [
+            in_round(_("Their place: %(place)s.") % {"place": group_and_start(card, competition)}, stage)
+            for stage, card in roster.places_of(entry)
+        ],
+    }
+    return render(request, "matches/competition/take_player_out.html", context)

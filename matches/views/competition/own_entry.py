@@ -57,7 +57,7 @@ def take_out_page(request: Request, competition: Competition) -> HttpResponse:
     if entry:
         context |= {
             "places": list(_places(roster, entry)),
-            "partners": names_of(_partners(roster, entry)),
+            "partners": names_of(roster.partners_of(entry)),
             "must_stay": competition.kind.why_entry_must_stay(roster, entry),
         }
     return render(request, "matches/competition/take_entry_out.html", context)
@@ -101,7 +101,7 @@ def _say_what_is_back(request: Request, roster: Roster, former: FormerEntry) -> 
 
 
 def _what_is_back(roster: Roster, entry: Entry) -> Iterator[str]:
-    if partners := _partners(roster, entry):
+    if partners := roster.partners_of(entry):
         yield _("Your entry is back in, with %(partners)s.") % {"partners": names_of(partners)}
     else:
         yield _("Your entry is back in.")
@@ -130,12 +130,7 @@ def _what_is_lost(roster: Roster, entry: Entry, former: FormerEntry) -> Iterator
             yield in_round(words, stage)
 
 
-def _partners(roster: Roster, entry: Entry) -> list[Entry]:
-    return [each for each in roster.entries.values() if each.side == entry.side and each is not entry]
-
-
 def _places(roster: Roster, entry: Entry) -> Iterator[str]:
-    for stage in roster.competition.rounds:
-        if entry.number in roster.seats[stage.number]:
-            place = group_and_start(roster.card_of(entry, stage), roster.competition)
-            yield in_round(_("Your place: %(group_and_start)s.") % {"group_and_start": place}, stage)
+    for stage, card in roster.places_of(entry):
+        place = group_and_start(card, roster.competition)
+        yield in_round(_("Your place: %(group_and_start)s.") % {"group_and_start": place}, stage)
