@@ -77,13 +77,17 @@ def search_address(offer: PeopleOnOffer, sport: str) -> str:
     return f"{reverse('find-people')}?{urlencode({name: value for name, value in query.items() if value})}"
 
 
+def why_not_on_offer(member: Member) -> str:
+    if member.is_active:
+        return _("%(name)s cannot be chosen here.") % {"name": member.label}
+    return _("%(name)s has left the club.") % {"name": member.label}
+
+
 def why_not_sure(typed: str, meaning: Meaning) -> str:
     """The message for a typed name that does not mean exactly one of the people on offer."""
     name = typed if len(typed) <= _LONGEST_QUOTE else f"{typed[:_LONGEST_QUOTE]}…"
-    if other := meaning.not_on_offer:
-        if other.is_active:
-            return _("%(name)s cannot be chosen here.") % {"name": other.label}
-        return _("%(name)s has left the club.") % {"name": other.label}
+    if meaning.not_on_offer:
+        return why_not_on_offer(meaning.not_on_offer)
     if meaning.is_guess:
         return _("Nobody who can be chosen here is called “%(name)s”. Check the spelling.") % {"name": name}
     if len(meaning.choices) == 1:

@@ -99,14 +99,20 @@ class PeopleOnOffer:
         if exact:
             return Meaning(choices=exact[:MOST_OFFERED])
         found = list(self.search(typed)[:MOST_OFFERED]) if _name_in(typed) else []
-        if others := _named_exactly(Member.objects.listed(), typed):
-            return Meaning(choices=found, not_on_offer=others[0])
+        if other := named_but_not_found(typed, found):
+            return Meaning(choices=found, not_on_offer=other)
         if not found:
             return Meaning(choices=self.near_misses(typed), is_guess=True)
         words = set(fold(typed).replace(",", " ").split())
         if len(found) == 1 and words <= set(found[0].name_key.split()) and not whole_name_only:
             return Meaning(found[0])
         return Meaning(choices=found)
+
+
+def named_but_not_found(typed: str, found: Collection[Member]) -> Member | None:
+    """Somebody who has exactly that name or number, where none of those who were `found` has it."""
+    named = _named_exactly(Member.objects.listed(), typed)
+    return named[0] if named and not any(member in found for member in named) else None
 
 
 def recent_partners(member: Member, sport: str) -> list[int]:

@@ -8,7 +8,8 @@ from django.utils.translation import pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from clubhouse.identity.search import LONGEST_SEARCH, MOST_OFFERED, PeopleOnOffer, recent_partners
+from clubhouse.forms.picker import why_not_on_offer
+from clubhouse.identity.search import LONGEST_SEARCH, MOST_OFFERED, PeopleOnOffer, named_but_not_found, recent_partners
 from clubhouse.models import Member
 from clubhouse.pages.parameters import number_in
 from clubhouse.pages.requests import Request
@@ -35,7 +36,15 @@ def find_people(request: Request) -> JsonResponse:
     found = list(offer.search(typed, () if page else recent)[start : start + size + 1])
     is_guess = not found and not page
     people = offer.near_misses(typed) if is_guess else found[:size]
-    return JsonResponse({"people": _described(people, recent), "more": len(found) > size, "isGuess": is_guess})
+    # Whoever types "Ann Lee", who is not on offer, must not be given Ann Leeson unasked.
+    other = None if page else named_but_not_found(typed, found)
+    answer = {
+        "people": _described(people, recent),
+        "more": len(found) > size,
+        "isGuess": is_guess or other is not None,
+        "notOnOffer": why_not_on_offer(other) if other else "",
+    }
+    return JsonResponse(answer)
 
 
 def _ids_in(text: str) -> list[int]:

@@ -211,6 +211,7 @@ export class Combobox {
 
 function hintFor(answer, guests) {
   if (!answer) return gettext("Names cannot be looked up just now. Type the whole name, and carry on.");
+  if (answer.notOnOffer) return answer.notOnOffer;
   if (answer.more) return gettext("There are more. Type to narrow the list.");
   if (!answer.isGuess) return "";
   if (guests) return gettext("No member has that name.");

@@ -129,6 +129,18 @@ def test_the_search_ignores_case_and_accents_and_tells_namesakes_apart(cast, peo
     assert found(client, among=f"{people['zoe'].pk}.{cast.ann.pk}", taken=cast.ann.pk) == ["Zoë Ångström"]
 
 
+def test_a_longer_name_is_only_a_guess_when_the_one_typed_is_not_on_offer(cast, people, signed_in):
+    client = signed_in(cast.bob)
+
+    def verdict(typed, **query):
+        answer = client.get("/members/find/", {"q": typed, **query}).json()
+        return [each["label"] for each in answer["people"]], answer["isGuess"], answer["notOnOffer"]
+
+    assert verdict("ann lee", taken=cast.ann.pk) == (["Joann Leeson"], True, "Ann Lee cannot be chosen here.")
+    assert verdict("gone away") == ([], True, "Gone Away has left the club.")
+    assert verdict("john smith", taken=people["john1"].pk) == (["John Smith (john2)"], False, "")
+
+
 def test_the_search_gives_away_no_email_or_sign_in_name(cast, signed_in):
     Member.objects.create(username="hushhush", name="Quiet Person", email="unlisted@example.org")
     client = signed_in(cast.bob)
