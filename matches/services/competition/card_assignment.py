@@ -229,10 +229,13 @@ class _RoundAssignment:
             Event.objects.bulk_create(self.events)
 
 
+def must_stay_in_a_group(who: Player | Entry) -> str:
+    return _("%(name)s has scores, so must stay in a group. Mark them as withdrawn instead.") % {"name": who}
+
+
 def _check_scores_follow(player: Player, ball_before: str, ball_after: str | None) -> None:
     if ball_after is None:
-        words = _("%(name)s has scores, so must stay in a group. Mark them as withdrawn instead.")
-        raise Refusal(words % {"name": player})
+        raise Refusal(must_stay_in_a_group(player))
     if ball_before != ball_after:
         raise Refusal(_("%(name)s's ball already has scores, so who plays it cannot change.") % {"name": player})
 

@@ -18,7 +18,7 @@ from matches.models import Card, CardEventKind, Competition, Entry, Event, Playe
 from matches.models.competitions import MOST_ENTRIES
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import Status
-from matches.services.competition.card_assignment import save_roster
+from matches.services.competition.card_assignment import must_stay_in_a_group, save_roster
 from matches.services.competition.entry_handicaps import own_handicaps
 from matches.services.competition.roster import Roster, locked_roster
 
@@ -114,7 +114,7 @@ def why_entry_must_stay(roster: Roster, entry: Entry) -> str:
     if reason := roster.competition.kind.why_entry_must_stay(roster, entry):
         return reason
     if any(_ball_has_scores(roster, stage, entry) for stage, _card in roster.places_of(entry)):
-        return _("%(name)s has scores, so must stay in a group. Mark them as withdrawn instead.") % {"name": entry}
+        return must_stay_in_a_group(entry)
     return ""
 
 
