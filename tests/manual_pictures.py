@@ -1,4 +1,4 @@
-"""Takes the manual's pictures again, from the sample club: `python -m tests.manual_pictures`."""
+"""Takes the manual's pictures and the README's again, from the sample club: `python -m tests.manual_pictures`."""
 
 import io
 import os
@@ -15,6 +15,7 @@ from tests.process import ROOT, Installation
 PHONE = {"width": 390, "height": 664}
 # For each picture: who is signed in, and the page. The ids are those that the sample club always has.
 PICTURES = {
+    "home": ("ann.ashdown", "/"),
     "log-a-round": ("ann.ashdown", "/rounds/new/"),
     "handicap": ("ann.ashdown", "/members/3/handicap/"),
     "score-a-match": ("colin.birkett", "/cards/3/"),
@@ -23,6 +24,20 @@ PICTURES = {
     "record-a-game": ("ann.ashdown", "/chess/games/new/"),
     "crosstable": ("colin.birkett", "/chess/events/2/"),
 }
+IN_THE_README = ("home", "board", "score-a-match", "crosstable")
+GAP = 30
+
+
+def side_by_side(shots):
+    width, height = shots[0].size
+    sheet = Image.new("RGB", ((width + GAP) * len(shots) - GAP, height), "white")
+    for place, shot in enumerate(shots):
+        sheet.paste(shot, ((width + GAP) * place, 0))
+    return sheet
+
+
+def save(picture, path):
+    picture.quantize(64).save(ROOT / "docs" / path, optimize=True)
 
 
 def signed_in(browser, address, name, password):
@@ -36,6 +51,7 @@ def signed_in(browser, address, name, password):
 
 
 def main():
+    shots = {}
     with (
         tempfile.TemporaryDirectory() as folder,
         Installation(Path(folder)).serving("--demo") as (address, banner),
@@ -47,13 +63,12 @@ def main():
         for picture, (name, path) in PICTURES.items():
             page = signed_in(browser, address, name, password)
             assert page.goto(path).ok, path
-            if picture == "board":
-                page.get_by_role("link", name="Gross").evaluate("link => link.scrollIntoView()")
             # A live page takes a moment to say that it is live.
             page.wait_for_timeout(1500)
-            with Image.open(io.BytesIO(page.screenshot())) as shot:
-                shot.convert("RGB").quantize(64).save(ROOT / "docs" / "pictures" / f"{picture}.png", optimize=True)
+            shots[picture] = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            save(shots[picture], f"pictures/{picture}.png")
             page.close()
+    save(side_by_side([shots[picture] for picture in IN_THE_README]), "screens.png")
 
 
 if __name__ == "__main__":
