@@ -54,12 +54,10 @@ def throttled_names_of(member: Member) -> set[str]:
 def forget_failures(member: Member, address: str | None) -> None:
     """After a sign-in from this address. The throttle itself forgets only the failures under the sign-in name.
 
-    Failures under a full name that a namesake also signs in by stay, or one could go on guessing at the other's
-    password between sign-ins of their own. Two who share an email can each reset the other's password anyway.
+    Failures under a name or an email that somebody else also signs in by stay, or one could go on guessing at the
+    other's password between sign-ins of their own. Whoever asks to join can give any email.
     """
-    names = throttled_names_of(member)
-    namesakes = Member.objects.known_as(member.name).exclude(pk=member.pk).exclude(password__startswith="!")
-    if namesakes.exists():
-        names.discard(fold(member.name))
-    for name in names:
-        reset_throttle(ip=address, username=name)
+    others = Member.objects.exclude(pk=member.pk).exclude(password__startswith="!")
+    for name in throttled_names_of(member):
+        if name == fold(member.username) or not others.known_as(name).exists():
+            reset_throttle(ip=address, username=name)

@@ -212,8 +212,22 @@ class TestSigningInTooSoon:
         assert "Too many tries" in text(last)
         assert "Too many tries" in text(try_signing_in("Ann Lee"))
 
+    def test_giving_a_members_email_as_ones_own_buys_no_guesses_at_their_password(self, cast, admin):
+        Member.objects.filter(pk=cast.bob.pk).update(email="bob@example.org")
+        asked("Fay Moss", email="bob@example.org")
+        approve_ticked(admin, ticks(admin))
+        for _guess in range(5):
+            assert try_signing_in("Fay Moss").context["user"].name == "Fay Moss"
+            last = try_signing_in("bob@example.org", OTHER)
+        assert "Too many tries" in text(last)
+
 
 class TestAnswering:
+    def test_a_members_name_with_another_email_is_not_taken_for_somebody_new(self, cast, admin):
+        Member.objects.filter(pk=cast.bob.pk).update(email="bob@example.org")
+        asked("Bob Young", email="other@example.org")
+        assert ticks(admin) == []
+
     def test_many_at_once_and_only_once(self, admin, eve):
         asked("Eve Hart"), asked("Fay Moss", starting_handicap=Decimal("-1.2"))
         assert "New member, handicap +1.2" in text(admin.get(LIST))
