@@ -53,8 +53,33 @@ def test_an_entry_becomes_a_tee_time_with_the_strokes_of_the_card(cast, home):
     )
     assert soup(page).select_one("#next a")["href"] == card.get_absolute_url()
     assert texts(page, "#now, #later, #news") == []
+    days.mark(competition, cast.carol, 2, "withdrawn")
+    assert text(home(), "#next a").startswith(f"{weekday} 11:20, with Gil, receives")
     days.mark(competition, cast.carol, 1, "withdrawn")
     assert texts(home(), "#next") == []
+
+
+def test_the_next_round_is_due_before_it_is_drawn(cast, home):
+    competition = days.create(cast.carol, cast.white, [cast.ann, cast.admin], ago=1)
+    days.add_round(competition, cast.carol, cast.white, ago=-1)
+    days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: PARS})
+    days.mark(competition, cast.carol, 2, "withdrawn")
+    days.add(competition, cast.carol, cast.bob)
+    for member in (cast.ann, cast.bob):
+        assert text(home(member), "#next a") == "Tomorrow, Spring Cup You are entered. Your tee time will be here."
+    assert texts(home(cast.admin), "#next") == []
+    days.draw(competition, cast.carol, AT_1120, number=2)
+    assert [each[:14] for each in texts(home(), "#next a, #later a")] == ["Tomorrow 11:20"]
+
+
+def test_an_abandoned_round_is_no_result(cast, home):
+    competition = days.create(cast.carol, cast.white, [cast.ann, "Gil"], ago=1)
+    [card] = days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: PARS, 2: PARS})
+    finish_card(card_id=card.pk, store_for=(), scorer=Scorer(cast.ann))
+    competition.stages.update(abandoned=True)
+    assert texts(home(), "#last-result") == []
 
 
 def test_a_match_names_the_opponent(cast, home):

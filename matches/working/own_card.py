@@ -9,6 +9,7 @@ from clubhouse.wording.dates import clock_time, nearby_day
 from clubhouse.wording.lists import all_of, with_commas
 from matches.models import Card
 from matches.rules.formats import Format
+from matches.rules.game import Status
 from matches.rules.result import GolfResult, Side, play
 from matches.working.play import Commentary
 from matches.working.terms import strokes_received_in_words
@@ -56,7 +57,7 @@ class OwnCard:
         others = [player for player in self.card.group if player is not self.player]
         is_match = Format(self.card.format).head_to_head
         opponents = [player for player in others if is_match and player.side != self.player.side]
-        companions = [player for player in others if player not in opponents]
+        companions = [player for player in others if player not in opponents and player.status not in Status.absences()]
         parts = [when]
         if companions:
             parts.append(_("with %(names)s") % {"names": all_of(companions)})

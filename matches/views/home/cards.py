@@ -22,9 +22,10 @@ def card_items(request: Request) -> list[HomeItem]:
 
 
 def _cards_of(request: Request) -> list[Card]:
-    """Those that are not finished, and the latest that is."""
+    """Those that are not finished, and the latest that is and was not abandoned."""
     places = Player.objects.filter(member=request.user).exclude(status=Status.NO_SHOW)
-    finished = places.filter(card__finished_at__isnull=False).order_by("-card__played_on", "-card__finished_at", "-pk")
+    counting = places.filter(card__finished_at__isnull=False).exclude(card__stage__abandoned=True)
+    finished = counting.order_by("-card__played_on", "-card__finished_at", "-pk")
     in_play = places.filter(card__finished_at=None).values("card")
     cards = Card.objects.filter(Q(pk__in=in_play) | Q(pk=finished.values("card")[:1]))
     return list(cards.with_players().select_related("stage__competition"))
