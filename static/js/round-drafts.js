@@ -14,6 +14,8 @@ const AWAY_DETAILS = ["course", "rating", "slope", "par"];
 
 export class RoundDrafts {
   #typedAwayDetails = false;
+  // The page lives on until the fresh one loads, and a late answer from the server must not keep the draft again.
+  #isDiscarded = false;
   #lastGolfer = { id: document.body.dataset.scorer, name: document.body.dataset.scorerName };
 
   /** `fields` is the part of the form that the server redraws. */
@@ -45,7 +47,7 @@ export class RoundDrafts {
   }
 
   keep() {
-    if (!this.hasScores && !this.#typedAwayDetails) {
+    if (this.#isDiscarded || (!this.hasScores && !this.#typedAwayDetails)) {
       this.forget();
       return;
     }
@@ -75,7 +77,10 @@ export class RoundDrafts {
     this.#fillIn({ ...draft.values, ...golfer });
     this.#typedAwayDetails = AWAY_DETAILS.some((name) => draft.values[name]);
     const notice = document.getElementById("draft-restored");
-    describe(notice, draft, () => location.replace(addressOf(draft)));
+    describe(notice, draft, () => {
+      this.#isDiscarded = true;
+      location.replace(addressOf(draft));
+    });
     notice.hidden = false;
     return draft;
   }

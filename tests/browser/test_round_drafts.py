@@ -67,6 +67,25 @@ def test_another_golfers_is_offered_by_name_and_outlives_other_rounds(visit, cas
     expect(page.locator(".notice:visible")).to_have_count(0)
 
 
+def test_a_late_answer_does_not_bring_back_one_that_was_discarded(visit, cast):
+    page = visit(cast.ann)
+    page.goto(NEW)
+    press(page, "7 8")
+    held = []
+    page.route(f"**{NEW}card/", lambda route: held.append(route))
+    # With no content, the browser stays on the page, as it does while a slow one loads.
+    page.route(re.compile("draft="), lambda route: route.fulfill(status=204))
+    with page.expect_request(f"**{NEW}card/"):
+        page.goto(NEW)
+    page.once("dialog", lambda dialog: dialog.accept())
+    with page.expect_response(re.compile("draft=")):
+        page.get_by_role("button", name="Discard").click()
+    held[0].continue_()
+    expect(page.locator("#id_h2")).to_have_attribute("value", "8")
+    page.goto(NEW)
+    assert card(page, 2) == ["", ""]
+
+
 def test_a_correction_comes_back_on_its_own_round_only(visit, cast):
     one, other = build.post_daily(cast.ann, cast.white, [[4] * 18, [5] * 18])
     page = visit(cast.ann)

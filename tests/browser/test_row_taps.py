@@ -48,8 +48,9 @@ def played(cast, format):
 
 def assert_each_row_opens_its_own_card(phone, address, rows):
     """`rows` has, for some words in a row, how the address of its card ends."""
-    # The left edge, the middle and the right edge each lie in a different cell.
-    for (words, ending), across in zip(rows, (0.03, 0.5, 0.97), strict=True):
+    # The left edge, the middle and the right edge each lie in a different cell. The board reaches the screen's edge,
+    # where WebKitGTK keeps the last 20 px for a scroll bar.
+    for (words, ending), across in zip(rows, (0.03, 0.5, 0.93), strict=True):
         phone.open(address)
         if phone.run("return document.querySelector('.leaderboard')"):
             phone.tap(".board tbody tr", words, across)
@@ -71,7 +72,8 @@ def test_the_board(phone, live_server, cast):
 
 
 def test_the_rows_stay_still_when_the_status_line_appears(phone, live_server, cast):
-    phone.open(live_server.url + played(cast, "stroke").get_absolute_url())
+    competition = days.create(cast.carol, cast.white, GUESTS)
+    phone.open(live_server.url + competition.get_absolute_url())
     phone.sees("#sync", "Updated")
     before, after = phone.run(TOP_OF_BOARD_WITHOUT_AND_WITH_STATUS)
     assert before == pytest.approx(after, abs=1)
