@@ -49,8 +49,11 @@ def board_state(field: FieldScores) -> BoardState:
 
 
 def cards_in_the_news(field: FieldScores) -> Sequence[ScoredCard]:
-    """Those of the round that is being played. `boards.read_arrivals` must have read them before their news is told."""
-    return [] if field.competition.closed_at else field.counting[field.latest_round]
+    """Those of the round that is being played. `boards.read_arrivals` must have read them before their news is told.
+
+    A finished board has no news, so it is the same in whatever order its scores came.
+    """
+    return [] if field.competition.closed_at or field.all_scores_are_in else field.counting[field.latest_round]
 
 
 def news_of_matches(field: FieldScores) -> list[str]:

@@ -172,7 +172,7 @@ def test_a_board_is_finished_once_every_score_is_in(ann, cast):
     days.score(day, cast.carol, {1: PARS, 2: PARS, 3: PARS[:17]})
     assert finished() == []
     send(day, 3, 18, 4)
-    assert finished() == ["All scores are in"]
+    assert finished() == news(ann, day) == ["All scores are in"]
     days.close(day, cast.carol)
     assert (finished(), news(ann, day)) == (["Final result"], ["Final result"])
 
