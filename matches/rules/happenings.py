@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from matches.rules.game import Pairing, Status
+from matches.rules.game import Status
+from matches.rules.lines import scores_that_count
 from matches.rules.result import GolfResult
 
 # When each score came in, by its ball's key and its slot.
@@ -80,11 +81,11 @@ def holes_counted(result: GolfResult, arrivals: Arrivals) -> list[HoleCounted]:
     counted = []
     for side in result.sides:
         balls = [line.ball for line in side.lines]
-        scores_that_count = len(balls) if game.terms.pairing is Pairing.ADDITIVE else 1
+        pars_a_hole = scores_that_count(game.terms.pairing, len(balls))
         for slot, value in enumerate(side.values):
             if value is None:
                 continue
-            added = value - scores_that_count * game.lowest_pars[slot] if game.terms.format.counts_strokes else -value
+            added = value - pars_a_hole * game.lowest_pars[slot] if game.terms.format.counts_strokes else -value
             arrival = max(arrivals.get((ball.key, slot), 0) for ball in balls)
             counted.append(HoleCounted(arrival, balls[0].side, added))
     return counted

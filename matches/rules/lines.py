@@ -164,6 +164,11 @@ def _awaited(game: GolfGame, ball: Ball, slots: Sequence[int]) -> set[int]:
     return awaited
 
 
+def scores_that_count(pairing: Pairing, balls: int) -> int:
+    """How many of a side's scores count on each hole, and so how many pars it is measured against."""
+    return balls if pairing is Pairing.ADDITIVE else 1
+
+
 def side_hole(pairing: Pairing, holes: Sequence[BallHole]) -> SideHole:
     is_open = any(hole.awaited for hole in holes)
     if pairing is Pairing.ADDITIVE:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from heapq import nsmallest
 
 from matches.rules.field import FieldStanding, returns_of
-from matches.rules.game import Ball, GolfGame, Pairing
-from matches.rules.lines import BallLine
+from matches.rules.game import Ball, GolfGame
+from matches.rules.lines import BallLine, scores_that_count
 from matches.rules.result import GolfResult, Side, play
 
 
@@ -38,8 +38,8 @@ def _parred_in(line: BallLine, side: Side) -> Ball:
 
 def par_of_a_side(game: GolfGame) -> int:
     """The strokes in which a side goes round in level par."""
-    scores_that_count = 2 if game.terms.pairing is Pairing.ADDITIVE else 1
-    return scores_that_count * sum(game.lowest_pars)
+    # Sides whose scores are added are always pairs.
+    return scores_that_count(game.terms.pairing, balls=2) * sum(game.lowest_pars)
 
 
 def scores_to_lead(best_first: Sequence[FieldStanding], by_parring_in: Mapping[int, int]) -> dict[int, int]:

@@ -11,7 +11,17 @@ from decimal import Decimal
 from matches.rules.allowances import allowances
 from matches.rules.formats import Format, stableford
 from matches.rules.game import MOST_EXTRA_HOLES, GolfGame, Pairing, Status, Terms, closed
-from matches.rules.lines import BallLine, SideHole, counting_holes, hole_winner, line_of, settled_nets, side_hole, total
+from matches.rules.lines import (
+    BallLine,
+    SideHole,
+    counting_holes,
+    hole_winner,
+    line_of,
+    scores_that_count,
+    settled_nets,
+    side_hole,
+    total,
+)
 from matches.rules.match_play import HALVED, Match, after_disqualification, play_match
 from matches.rules.ranking import Placing, ScoreToRank, rank
 from matches.rules.side_games import Nassau, Skins, play_nassau, play_skins
@@ -228,7 +238,7 @@ def _side(
             status = Status.NO_RETURN
         # A higher par was paid for in strokes, so every side is measured against the lowest par in use.
         pars = game.lowest_pars
-        balls = len(lines) if game.terms.pairing is Pairing.ADDITIVE else 1
+        balls = scores_that_count(game.terms.pairing, len(lines))
         score = None if net is None else net - balls * sum(pars[slot] for slot in played)
     else:
         if format.definition.points_against_opponents:
