@@ -10,6 +10,7 @@ class ClubhouseConfig(AppConfig):
 
     def ready(self) -> None:
         from clubhouse import registry, sample
+        from clubhouse.background import catching_up, history, stored_requests
         from clubhouse.backups import upgrading
         from clubhouse.files import courses, members
         from clubhouse.former_names.people_modules import register_people_modules
@@ -17,6 +18,7 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.identity import duplicates
         from clubhouse.member_data.held_by_clubhouse import MEMBER_DATA
         from clubhouse.models import HolePicture
+        from clubhouse.registry.background import Hourly, Job
         from clubhouse.registry.home import HomeSource
         from clubhouse.services import orphans, pictures
         from clubhouse.undo.courses import CoursesUndo
@@ -49,6 +51,12 @@ class ClubhouseConfig(AppConfig):
         )
         registry.home_sources.append(HomeSource(join_requests.home_items))
         registry.home_sources.append(HomeSource(unrated_tees.home_items, sport="golf"))
+        registry.jobs += [
+            Job(catching_up.catch_up, gettext_lazy("Working out handicaps and ratings")),
+            Job(stored_requests.answer_request, gettext_lazy("A long job that somebody asked for")),
+            Job(stored_requests.clear_old_answers, gettext_lazy("Clearing away old downloads"), Hourly()),
+            Job(history.clear_finished_jobs, gettext_lazy("Clearing away finished jobs"), Hourly()),
+        ]
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

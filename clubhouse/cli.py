@@ -61,10 +61,10 @@ def main() -> None:
         os.environ.pop("CLUBHOUSE_DEBUG", None)
         if "--demo" in sys.argv:
             opening.use_sample_club()
-    if sys.argv[1:2] in (["import"], ["restore"], ["recalculate"]):
+    if sys.argv[1:2] in (["import"], ["restore"], ["recalculate"], ["work"]):
         # These keep many objects alive, and by default Python walks them all again and again in search of cycles.
         gc.set_threshold(100_000)
-    if sys.argv[1:2] in (["backup"], ["restore"]):
+    if sys.argv[1:2] in (["backup"], ["restore"], ["work"]):
         # Python's default is to die at once, which would leave their unfinished files behind.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

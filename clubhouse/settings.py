@@ -3,6 +3,7 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from clubhouse.config import servers, variables
 from clubhouse.config.assets import ASSETS, PACKAGE
@@ -56,6 +57,7 @@ INSTALLED_APPS = [
     "crispy_forms",
     "crispy_bootstrap5",
     "django_htmx",
+    "django_tasks_db",
 ]
 
 SPORT_OF_APP = {"handicaps": "golf", "matches": "golf", "ratings": "chess"}
@@ -90,6 +92,13 @@ WSGI_APPLICATION = "clubhouse.wsgi.application"
 ASGI_APPLICATION = "clubhouse.asgi.application"
 # For each worker. Viewers past this poll instead.
 MOST_STREAMS = variables.whole_number("CLUBHOUSE_MOST_STREAMS", 2500)
+
+# Each queue has a process of its own, so that neither a slow mail server nor a backup keeps a person waiting.
+TASKS: dict[str, Any] = {
+    "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail", "upkeep"]},
+}
+# Whether the site starts those processes. Tests run the jobs in their own.
+STARTS_JOBS = True
 
 TEMPLATES = [
     {

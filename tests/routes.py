@@ -22,6 +22,7 @@ ROUTES = [
     ("/setup/used/", None),
     ("/setup/used/restore/", None),
     ("/", "other"),
+    ("/jobs/00000000-0000-0000-0000-000000000000/", "other"),
     ("/account/", "other"),
     ("/account/password/", "other"),
     ("/members/", "other"),

@@ -13,6 +13,7 @@ for name in ("CLUBHOUSE_URL", "CLUBHOUSE_SMTP_URL", "CLUBHOUSE_DEBUG", "CLUBHOUS
 from clubhouse.settings import *  # noqa: E402, F403
 from clubhouse.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
+STARTS_JOBS = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Look files up as they are asked for, rather than scanning them for every test's client.
 WHITENOISE_AUTOREFRESH = True

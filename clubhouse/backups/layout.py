@@ -25,7 +25,8 @@ PRODUCT = "clubhouse"
 MANIFEST = "manifest.json"
 PICTURES = "pictures/"
 # Who is signed in and who is locked out. A stolen backup must not be a way in.
-NOT_CARRIED = ("sessions", "axes")
+# The jobs that were waiting, too, which a restore must not do again.
+NOT_CARRIED = ("sessions", "axes", "django_tasks_database")
 
 Migration = tuple[str, str]
 

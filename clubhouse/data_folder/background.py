@@ -14,14 +14,14 @@ from typing import IO
 from django.conf import settings
 
 
-def start_command(arguments: Sequence[str], lock: IO[str]) -> None:
+def start_command(arguments: Sequence[str], lock: IO[str], *, outlives_site: bool = True) -> None:
     """Run `clubhouse` with these arguments. It inherits the lock, and outlives the request."""
     child = subprocess.Popen(
         [sys.executable, "-m", "clubhouse", *arguments],
         env=os.environ | {"CLUBHOUSE_DATA": str(settings.DATA_FOLDER)},
         stdin=subprocess.DEVNULL,
         pass_fds=[lock.fileno()],
-        start_new_session=True,
+        start_new_session=outlives_site,
     )
     threading.Thread(target=child.wait, daemon=True).start()
 

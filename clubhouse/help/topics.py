@@ -23,6 +23,7 @@ TOPICS = {
     "anonymise-member": "set-up.md#anonymising",
     "courses": "set-up.md#add-a-course",
     "course": "set-up.md#add-a-course",
+    "job": "committee.md#long-jobs",
     "files": "files.md",
     "export": "files.md#take-data-out",
     "import": "files.md#move-a-club-in",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from clubhouse.member_data.declarations import MemberData
     from clubhouse.models import Club, Member
     from clubhouse.pages.requests import Request
+    from clubhouse.registry.background import Job
     from clubhouse.registry.duplicates import DuplicateFinder
     from clubhouse.tables.kinds import Kind
     from clubhouse.undo.plan import UndoPart
@@ -102,6 +103,10 @@ duplicate_finders: list[DuplicateFinder] = []
 # Of one app's parts, the last to be added chooses first.
 undo_parts: list[type[UndoPart]] = []
 recalculators: list[Recalculate] = []
+# Every sort of background job: see `background.py`.
+jobs: list[Job] = []
+# Called with the dotted path of a job's task, once its failure is on record.
+job_failure_watchers: list[Callable[[str], None]] = []
 # Each adds its part of the sample club, unless that part is already there.
 samples: list[Callable[[], None]] = []
 

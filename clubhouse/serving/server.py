@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from gunicorn.app.base import BaseApplication
 
+from clubhouse.background.starter import start_jobs_from_this_process
 from clubhouse.errors import Refusal
 
 # Bytes that the kernel may hold for a viewer who is not keeping up, so that they skip frames rather than fall behind.
@@ -56,6 +57,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "loglevel": "warning",
             "proc_name": "clubhouse",
             "preload_app": True,
+            "post_worker_init": lambda worker: start_jobs_from_this_process(),
         }
         if settings.PROXIES:
             self.options["forwarded_allow_ips"] = ",".join(settings.PROXIES)

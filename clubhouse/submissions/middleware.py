@@ -18,6 +18,9 @@ from clubhouse.signin import BACKEND
 from clubhouse.submissions import receipts
 from clubhouse.submissions.receipts import FormReceipt, KeptMessage, keyed_digest
 
+# In the `META` of a request that a job makes on a browser's behalf. The browser's own has been through here already.
+MADE_AGAIN = "clubhouse.made_again"
+
 
 @dataclass(frozen=True)
 class _Submission:
@@ -72,7 +75,7 @@ def answer_if_repeated(request: Any, *, may_sign_in: bool) -> HttpResponse | Non
 
 def _receipt_name(request: Any) -> str | None:
     """None where there is no key, as from a script. HTMX posts only to redraw a form."""
-    if request.method != "POST" or request.htmx:
+    if request.method != "POST" or request.htmx or MADE_AGAIN in request.META:
         return None
     try:
         UUID(request.POST.get("submission", ""))

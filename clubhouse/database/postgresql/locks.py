@@ -30,13 +30,13 @@ class DatabaseLock:
         self._connection = connection
 
     @classmethod
-    def take(cls, *, exclusive: bool) -> "DatabaseLock | None":
+    def take(cls, *, exclusive: bool, key: int = KEY) -> "DatabaseLock | None":
         """None if another process's lock is in the way."""
         database = connections["default"]
         function = "pg_try_advisory_xact_lock" if exclusive else "pg_try_advisory_xact_lock_shared"
         with database.wrap_database_errors:
             connection = database.get_new_connection(database.get_connection_params())
-            if ask_promptly(connection, f"{_BEGIN} SELECT {function}({KEY})") == b"t":
+            if ask_promptly(connection, f"{_BEGIN} SELECT {function}({key:d})") == b"t":
                 return cls(connection)
             connection.close()
         return None

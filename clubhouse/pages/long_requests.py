@@ -1,0 +1,116 @@
+"""A view that is usually quick, but in a large club may take longer than a person should look at a blank page.
+
+    @may_take_long(gettext_lazy("Closing the competition"))
+    @require_POST
+    def close(request, competition_id): ...
+
+It runs as any view does, unless a service calls `expect_long_work`. Then a job makes the same request again, while the
+browser watches `views/jobs.py`. That page ends by sending the browser back to this view's address, with the job's id,
+for the answer. So this decorator goes above any that would turn away a GET.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
+from django.shortcuts import redirect
+from django.utils.cache import add_never_cache_headers
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+from django_tasks import TaskResultStatus
+from django_tasks_db.models import DBTaskResult
+
+from clubhouse.background import stored_requests
+from clubhouse.background.long_work import WouldTakeLong, watching_for_long_work
+from clubhouse.submissions.middleware import MADE_AGAIN
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+_JOB_PARAMETER = "job"
+MOST_UNFINISHED_EACH = 3
+
+
+def may_take_long(title: str | Promise) -> Callable[[View], View]:
+    """`title` heads the progress page. For a method, as in Django admin, use it with `method_decorator`."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def patient_view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if request.method == "GET" and _JOB_PARAMETER in request.GET:
+                return _hand_over_answer(request)
+            if not _can_watch_progress(request):
+                return view(request, *args, **kwargs)
+            try:
+                with watching_for_long_work():
+                    return view(request, *args, **kwargs)
+            except WouldTakeLong:
+                return _leave_to_a_job(request, str(title))
+
+        return cast(View, patient_view)
+
+    return decorate
+
+
+def _can_watch_progress(request: HttpRequest) -> bool:
+    """A script wants the answer itself, however long it takes. So does HTMX. A file is too large to keep in a queue."""
+    is_a_page = "text/html" in request.headers.get("Accept", "") and "HX-Request" not in request.headers
+    return is_a_page and request.user.is_authenticated and not request.FILES and MADE_AGAIN not in request.META
+
+
+def _leave_to_a_job(request: HttpRequest, title: str) -> HttpResponse:
+    member_id = cast(int, request.user.pk)
+    described = stored_requests.describe_request(request)
+    unfinished = list(stored_requests.stored_requests_of(member_id).filter(finished_at=None))
+    for job in unfinished:
+        earlier = job.args_kwargs["kwargs"]["request"]
+        if (earlier["address"], earlier["form"]) == (described["address"], described["form"]):
+            return redirect("job", job.pk)
+    if len(unfinished) >= MOST_UNFINISHED_EACH:
+        messages.error(
+            request, _("That was not begun, as you have several jobs waiting. Ask again when they are done.")
+        )
+        return redirect("job", unfinished[-1].pk)
+    return redirect(
+        "job", stored_requests.answer_request.enqueue(member_id=member_id, title=title, request=described).id
+    )
+
+
+def address_of_answer(job: DBTaskResult) -> str:
+    return _with_job(job.args_kwargs["kwargs"]["request"]["address"], str(job.pk))
+
+
+def _with_job(address: str, job_id: str | None) -> str:
+    parts = urlsplit(address)
+    query = QueryDict(parts.query, mutable=True)
+    query.setlist(_JOB_PARAMETER, [job_id] if job_id else [])
+    return parts._replace(query=query.urlencode()).geturl()
+
+
+def _hand_over_answer(request: HttpRequest) -> HttpResponse:
+    """A page is given once, so that reloading it never shows old figures. A download can be fetched again."""
+    job = _finished_job(request)
+    if job is None:
+        return HttpResponseRedirect(_with_job(request.get_full_path(), None))
+    response = stored_requests.answer_of(job)
+    add_never_cache_headers(response)
+    if not stored_requests.is_download(job):
+        job.delete()
+    return response
+
+
+def _finished_job(request: HttpRequest) -> DBTaskResult | None:
+    try:
+        job_id = UUID(request.GET[_JOB_PARAMETER])
+    except ValueError:
+        return None
+    if not request.user.is_authenticated:
+        return None
+    return (
+        stored_requests.stored_requests_of(request.user.pk)
+        .filter(pk=job_id, status=TaskResultStatus.SUCCESSFUL)
+        .first()
+    )

@@ -1,0 +1,192 @@
+"""A request that would take long is answered by a job, while its browser watches a progress page."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.test import Client
+from django.urls import path
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
+
+from clubhouse import urls
+from clubhouse.background import stored_requests
+from clubhouse.background.long_work import expect_long_work
+from clubhouse.models import Course, Member
+from clubhouse.pages.long_requests import MOST_UNFINISHED_EACH, may_take_long
+from clubhouse.services import progress
+from clubhouse.signin import BACKEND
+from tests.background import AS_A_BROWSER, finished, run_jobs
+
+pytestmark = pytest.mark.urls(__name__)
+seen_while_working = []
+
+
+@may_take_long("Adding a course")
+def add_course(request):
+    with transaction.atomic():
+        Course.objects.create(name=request.POST["name"])
+        expect_long_work()
+    messages.success(request, f"{request.user} added {request.POST['name']}.")
+    return redirect("home")
+
+
+@may_take_long("Adding two courses")
+def add_two_courses(request):
+    Course.objects.create(name="First")
+    expect_long_work()
+    Course.objects.create(name="Second")
+    return redirect("home")
+
+
+@may_take_long("Counting")
+def count(request):
+    expect_long_work()
+    for _hole in progress.track([1], "Counting holes", 18):
+        seen_while_working.extend(map(stored_requests.progress_of, DBTaskResult.objects.running()))
+    return render(request, "refused.html", {"title": "Counted", "reason": request.GET["what"]})
+
+
+@may_take_long("Making the file")
+def download(request):
+    expect_long_work()
+    return HttpResponse(b"\xff,1\r\n", headers={"Content-Disposition": 'attachment; filename="a.csv"'})
+
+
+urlpatterns = [
+    path("add/", add_course),
+    path("add-two/", add_two_courses),
+    path("count/", count),
+    path("download/", download),
+    *urls.urlpatterns,
+]
+
+
+@pytest.fixture
+def browser_of():
+    def browser(member):
+        client = Client(headers=AS_A_BROWSER)
+        client.force_login(member, BACKEND)
+        return client
+
+    return browser
+
+
+@pytest.fixture
+def ann(cast, browser_of):
+    return browser_of(cast.ann)
+
+
+def _courses_named(name):
+    return Course.objects.filter(name=name).count()
+
+
+def test_a_change_is_made_once_by_the_job_and_its_message_reaches_the_browser(cast, ann):
+    sent = ann.post("/add/", {"name": "Bräu & <Dunes>"})
+    assert "Waiting for its turn" in ann.get(sent["Location"]).text
+    assert _courses_named("Bräu & <Dunes>") == 0
+
+    answer = finished(ann, sent)
+
+    assert answer["Location"] == "/"
+    assert f"{cast.ann} added Bräu &amp; &lt;Dunes&gt;." in ann.get("/").text
+    assert _courses_named("Bräu & <Dunes>") == 1
+    assert "That job is over" in ann.get(sent["Location"]).text
+    assert not DBTaskResult.objects.exists()
+
+
+def test_the_job_passes_the_csrf_check_that_the_browser_passed(cast):
+    client = Client(headers=AS_A_BROWSER, enforce_csrf_checks=True)
+    client.force_login(cast.ann, BACKEND)
+    token = str(client.get("/account/").context["csrf_token"])
+    sent = client.post(
+        "/add/", {"name": "Dunes", "csrfmiddlewaretoken": token}, headers={"Origin": "http://testserver"}
+    )
+    assert finished(client, sent)["Location"] == "/"
+    assert _courses_named("Dunes") == 1
+
+
+@pytest.mark.parametrize("key", [{}, {"submission": "0b0e5a3c-6c2f-4e0e-9d5a-1f2e3d4c5b6a"}])
+def test_a_form_that_is_sent_twice_makes_one_job(ann, key):
+    first, second = (ann.post("/add/", {"name": "Dunes"} | key) for _ in range(2))
+    assert first["Location"] == second["Location"]
+    assert run_jobs() == 1
+    assert _courses_named("Dunes") == 1
+
+
+def test_a_script_gets_the_answer_itself(cast, signed_in):
+    assert signed_in(cast.ann).post("/add/", {"name": "Dunes"})["Location"] == "/"
+    assert _courses_named("Dunes") == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_request_that_has_saved_something_is_not_begun_again(ann):
+    assert ann.post("/add-two/")["Location"] == "/"
+    assert run_jobs() == 0
+    assert (_courses_named("First"), _courses_named("Second")) == (1, 1)
+
+
+def test_a_page_is_given_once_at_its_own_address_with_progress_on_the_way(ann):
+    seen_while_working.clear()
+    sent = ann.get("/count/?what=Eighteen")
+    run_jobs()
+    address = ann.get(sent["Location"])["Location"]
+
+    assert seen_while_working == [{"step": "Counting holes", "done": 0, "total": 18}]
+    assert address.startswith("/count/?what=Eighteen&job=")
+    assert "Eighteen" in ann.get(address).text
+    assert ann.get(address)["Location"] == "/count/?what=Eighteen"
+
+
+def test_the_progress_bar_reloads_its_page_when_the_job_ends(ann):
+    address = ann.get("/count/?what=1")["Location"]
+    assert "HX-Refresh" not in ann.get(address, headers={"HX-Request": "true"})
+    run_jobs()
+    assert ann.get(address, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_a_download_can_be_fetched_again_for_an_hour(ann):
+    sent = ann.get("/download/")
+    assert [finished(ann, sent).content for _ in range(2)] == [b"\xff,1\r\n"] * 2
+    stored_requests.clear_old_answers.call()
+    assert "Your file is ready" in ann.get(sent["Location"]).text
+    with time_machine.travel(timezone.now() + timedelta(minutes=61)):
+        stored_requests.clear_old_answers.call()
+    assert "That job is over" in ann.get(sent["Location"]).text
+
+
+def test_nobody_else_sees_a_job_or_its_answer(cast, ann, browser_of):
+    sent = ann.get("/download/")
+    run_jobs()
+    address, admin = ann.get(sent["Location"]).context["address"], browser_of(cast.admin)
+    assert "That job is over" in admin.get(sent["Location"]).text
+    assert admin.get(address)["Location"] == "/download/"
+    assert admin.get("/download/?job=nonsense")["Location"] == "/download/"
+
+
+def test_access_is_checked_again_when_the_job_runs(cast, ann):
+    ann.post("/add/", {"name": "Dunes"})
+    Member.objects.filter(pk=cast.ann.pk).update(is_active=False)
+    run_jobs()
+    assert _courses_named("Dunes") == 0
+
+
+def test_a_change_that_was_cut_short_is_not_made_again_but_a_page_is(ann):
+    change, page = ann.post("/add/", {"name": "Dunes"}), ann.get("/count/?what=Eighteen")
+    for job in DBTaskResult.objects.all():
+        job.claim("a process that was then killed")
+
+    assert "Eighteen" in finished(ann, page).text
+    assert "The site stopped part of the way through" in ann.get(change["Location"]).text
+    assert _courses_named("Dunes") == 0
+
+
+def test_one_member_cannot_fill_the_queue(ann):
+    for number in range(MOST_UNFINISHED_EACH):
+        ann.get(f"/count/?what={number}")
+    assert "That was not begun" in ann.get("/count/?what=more", follow=True).text
+    assert run_jobs() == MOST_UNFINISHED_EACH
