@@ -34,7 +34,6 @@ _PARTS_KEPT = (
     "PATH_INFO",
     "QUERY_STRING",
     "REMOTE_ADDR",
-    "HTTP_ORIGIN",
     "HTTP_REFERER",
     "HTTP_X_FORWARDED_PROTO",
 )
@@ -81,7 +80,10 @@ def _made_again(request: dict[str, Any]) -> WSGIRequest:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
     form = request["form"].encode()
     body = {"CONTENT_TYPE": "application/x-www-form-urlencoded", "CONTENT_LENGTH": str(len(form))}
-    return WSGIRequest(request["environ"] | body | {"wsgi.input": BytesIO(form), MADE_AGAIN: True})
+    made_again = WSGIRequest(request["environ"] | body | {"wsgi.input": BytesIO(form), MADE_AGAIN: True})
+    # The browser's own request passed that check, or it would not have reached its view.
+    made_again.csrf_processing_done = True  # type: ignore[attr-defined]
+    return made_again
 
 
 def _describe_answer(response: HttpResponseBase) -> dict[str, Any]:

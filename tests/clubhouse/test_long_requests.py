@@ -99,9 +99,10 @@ def test_a_change_is_made_once_by_the_job_and_its_message_reaches_the_browser(ca
     assert not DBTaskResult.objects.exists()
 
 
-def test_the_job_passes_the_csrf_check_that_the_browser_passed(cast):
+def test_only_a_form_that_passes_the_csrf_check_reaches_a_job(cast):
     client = Client(headers=AS_A_BROWSER, enforce_csrf_checks=True)
     client.force_login(cast.ann, BACKEND)
+    assert client.post("/add/", {"name": "Dunes"}).status_code == 403
     token = str(client.get("/account/").context["csrf_token"])
     sent = client.post(
         "/add/", {"name": "Dunes", "csrfmiddlewaretoken": token}, headers={"Origin": "http://testserver"}
