@@ -18,6 +18,7 @@ from clubhouse.registry.order import club_first
 from clubhouse.rules.golf import HoleFigures, TeeFigures
 from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
+from clubhouse.services.notices.silence import telling_nobody
 from clubhouse.services.pictures import store_pictures
 
 
@@ -112,6 +113,7 @@ TEES = (
 )
 
 
+@telling_nobody()
 def build() -> list[SampleLogin]:
     """Add whatever the sample club lacks, and return each way to sign in."""
     if not Club.current().is_sample and Member.objects.exists():

@@ -22,14 +22,14 @@ from clubhouse.member_data.mentions import Mention, admin_log_of, find_mentions,
 from clubhouse.member_data.merge_preview import combined, preview_merge
 from clubhouse.member_data.registered import Relation, member_data_in_lock_order, relations
 from clubhouse.member_data.uploads import discard_uploads_naming
-from clubhouse.models import ForgottenName, ImportChange, Member, StatedDetails
+from clubhouse.models import EmailChoice, ForgottenName, ImportChange, Member, Notice, StatedDetails
 from clubhouse.rules.names import sign_in_name
 from clubhouse.services.members import lock_as_admin, require_admin, save_members
 from clubhouse.submissions.stale_edits import fingerprint, require_unchanged
 from clubhouse.tables.questions import ImportQuestions
 
 # Nobody chooses which record to keep by these.
-_BOOKKEEPING = (ForgottenName, ImportChange, StatedDetails)
+_BOOKKEEPING = (EmailChoice, ForgottenName, ImportChange, Notice, StatedDetails)
 
 
 def holdings(member: Member) -> Counter[str]:

@@ -63,6 +63,8 @@ MEMBER_DATA = MemberData(
         ),
         "clubhouse.StatedDetails.member": RowsAboutMember("details-in-files", private=True),
         "clubhouse.ForgottenName.member": RowsAboutMember("forgotten-names", without=["digest"]),
+        "clubhouse.Notice.member": RowsAboutMember("notices", private=True),
+        "clubhouse.EmailChoice.member": RowsAboutMember("email-choices", once_per=["topic"], private=True),
     },
     more_sheets=more_sheets,
     anonymising=anonymising,

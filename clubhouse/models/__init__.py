@@ -4,12 +4,14 @@ from clubhouse.models.imports import DistinctPair, Import, ImportChange
 from clubhouse.models.joining import JoinLink, JoinRequest
 from clubhouse.models.left_out import LeftOutRow, SkippedRows
 from clubhouse.models.members import Gender, Member, Role
+from clubhouse.models.notices import EmailChoice, Notice
 from clubhouse.models.other_names import ForgottenName, OtherCourseName, OtherMemberName, OtherName, StatedDetails
 
 __all__ = [
     "Club",
     "Course",
     "DistinctPair",
+    "EmailChoice",
     "ForgottenName",
     "Gender",
     "Hole",
@@ -20,6 +22,7 @@ __all__ = [
     "JoinRequest",
     "LeftOutRow",
     "Member",
+    "Notice",
     "OtherCourseName",
     "OtherMemberName",
     "OtherName",

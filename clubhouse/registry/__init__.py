@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from clubhouse.pages.requests import Request
     from clubhouse.registry.background import Job
     from clubhouse.registry.duplicates import DuplicateFinder
+    from clubhouse.registry.notices import NoticeKind
     from clubhouse.tables.kinds import Kind
     from clubhouse.undo.plan import UndoPart
 
@@ -92,6 +93,8 @@ home_sources: list[HomeSource] = []
 home_actions: list[Link] = []
 # Drawn whole, below the member's day.
 home_panels: list[Panel] = []
+# What members can be told, by name: see `notices.py`.
+notice_kinds: dict[str, NoticeKind] = {}
 member_columns: list[MemberColumn] = []
 # Tabs of a member's page. Each route takes the member's id.
 member_sections: list[Link] = []
@@ -113,3 +116,7 @@ samples: list[Callable[[], None]] = []
 
 def add_kinds(*new: Kind) -> None:
     kinds.update({kind.name: kind for kind in new})
+
+
+def add_notice_kinds(*new: NoticeKind) -> None:
+    notice_kinds.update({kind.name: kind for kind in new})

@@ -13,6 +13,7 @@ from django.apps.registry import Apps
 _IDS_HELD = {
     "clubhouse.DistinctPair": ("first_id", "second_id"),
     "clubhouse.ImportChange": ("record_id",),
+    "clubhouse.Notice": ("record_id",),
 }
 
 
@@ -24,6 +25,6 @@ def delete_orphans(apps: Apps = installed_apps, **kwargs: Any) -> None:
         except LookupError:
             # The database has been migrated only as far as an earlier release.
             return
-        for label in list(rows.values_list("model", flat=True).distinct()):
+        for label in list(rows.exclude(model="").values_list("model", flat=True).distinct()):
             records = apps.get_model(label)._base_manager.values("pk")
             rows.filter(model=label).exclude(**{f"{field}__in": records for field in fields}).delete()

@@ -95,6 +95,7 @@ from clubhouse.data_folder.member_lock import keeping_members
 from clubhouse.errors import Refusal
 from clubhouse.models import Import, Member, SkippedRows
 from clubhouse.services import progress
+from clubhouse.services.notices.silence import telling_nobody
 from clubhouse.tables.encodings import Decoded, decode_file
 from clubhouse.tables.import_words import ImportWords
 from clubhouse.tables.messages import MessageWording
@@ -254,6 +255,7 @@ def plan_table(kind: Kind, table: Table, options: ImportOptions) -> Plan:
 
 
 @keeping_members()
+@telling_nobody()
 def import_table(
     kind: Kind,
     data: bytes,

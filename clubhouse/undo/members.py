@@ -39,6 +39,7 @@ class MembersUndo(UndoPart):
         spent = ImportChange.objects.filter(member__imported_in=plan.record, imported_in__undone_at__isnull=False)
         own = plan.record.changes.exclude(member=None)
         plan.disregard("clubhouse.ImportChange.member", (spent | own).values_list("pk", flat=True))
+        plan.disregard("clubhouse.Notice.member")
         used, edited = plan.used_since(Member), edited_in_admin(plan, Member)
         reasons = {member: self._why_stays(member, member.pk in used, member.pk in edited) for member in new}
         going = [member for member, reason in reasons.items() if not reason]

@@ -17,6 +17,7 @@ from clubhouse.member_data.effects import moves_between
 from clubhouse.models import Import, ImportChange, Member
 from clubhouse.registry.order import in_lock_order
 from clubhouse.services.members import save_members
+from clubhouse.services.notices.silence import telling_nobody
 from clubhouse.services.orphans import delete_orphans
 from clubhouse.submissions.stale_edits import require_unchanged
 from clubhouse.undo.later_files import say_which_files_may_lose_rows
@@ -50,6 +51,7 @@ def preview_undo(*, import_id: int, by: Member, earlier: UndoPlan | None = None)
     return plan
 
 
+@telling_nobody()
 def undo_import(*, import_id: int, by: Member, seen: str | None = None) -> UndoPlan:
     """Returns what was done. `seen` is the digest of the preview, and it is refused if it would do anything else."""
     with keeping_members():

@@ -1,0 +1,1 @@
+"""Telling members things. `clubhouse/registry/notices.py` says how an app does so."""

@@ -1,0 +1,164 @@
+"""Making notices and withdrawing them. `clubhouse/registry/notices.py` has an example, and the rules."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+
+from clubhouse.models import Club, Member, Notice
+from clubhouse.registry.notices import Facts, NoticeKind
+from clubhouse.services.notices.silence import is_telling
+
+# A member, a member's id, or None for a guest.
+Somebody = Member | int | None
+
+
+@dataclass(frozen=True)
+class News:
+    """What one member is to be told."""
+
+    member: Somebody
+    facts: Facts = field(default_factory=dict)
+    about: Model | None = None
+    part: str = ""
+
+
+class _Subject(NamedTuple):
+    member_id: int | None
+    model: str
+    record_id: int | None
+    part: str
+
+
+def tell(
+    kind: NoticeKind,
+    members: Iterable[Somebody],
+    *,
+    about: Model | None = None,
+    part: str = "",
+    facts: Facts | None = None,
+    by: Somebody = None,
+) -> list[Notice]:
+    """Tell them all the same thing."""
+    return tell_each(kind, (News(member, facts or {}, about, part) for member in members), by=by)
+
+
+def tell_each(kind: NoticeKind, news: Iterable[News], *, by: Somebody = None) -> list[Notice]:
+    """Returns the notices that were made, which leaves out whoever already knew."""
+    if not is_telling():
+        return []
+    told = {_subject_of(each): _as_stored(each.facts) for each in news if each.member is not None}
+    if not told:
+        return []
+    club = Club.current()
+    if not (club.plays(kind.sport) and club.plays(kind.topic.sport)):
+        return []
+    with transaction.atomic(savepoint=False):
+        active = Member.objects.active().filter(pk__in={subject.member_id for subject in told})
+        members = {member.pk: member for member in active if member.holds(kind.topic.role)}
+        drafts = _replace_older(kind, {subject: told[subject] for subject in told if subject.member_id in members})
+        for draft in drafts:
+            draft.member = members[draft.member_id]
+            if draft.member_id == _id_of(by):
+                draft.read_at = timezone.now()
+        return Notice.objects.bulk_create(drafts)
+
+
+def _replace_older(kind: NoticeKind, told: dict[_Subject, Facts]) -> list[Notice]:
+    """Delete the notices that these facts overtake, and give a draft for each that is news."""
+    latest = _latest_notices(kind, list(told))
+    changed = {
+        subject: facts for subject, facts in told.items() if subject not in latest or latest[subject].facts != facts
+    }
+    overtaken = [latest[subject] for subject in changed if subject in latest]
+    drafts = []
+    for subject, facts in changed.items():
+        older = latest.get(subject)
+        earlier = None
+        if older and older.read_at:
+            earlier = older.facts
+        elif older:
+            earlier = older.earlier
+            combined = kind.combine(older.facts, facts) if kind.combine else facts
+            if combined is None or combined == earlier:
+                continue
+            facts = _as_stored(combined)
+        drafts.append(Notice(kind=kind.name, facts=facts, earlier=earlier, **subject._asdict()))
+    Notice.objects.filter(pk__in=[older.pk for older in overtaken if not older.read_at]).delete()
+    return drafts
+
+
+def _latest_notices(kind: NoticeKind, subjects: Sequence[_Subject]) -> dict[_Subject, Notice]:
+    rows = Notice.objects.filter(
+        kind=kind.name,
+        member__in={subject.member_id for subject in subjects},
+        part__in={subject.part for subject in subjects},
+    )
+    if all(subject.model for subject in subjects):
+        rows = rows.filter(record_id__in={subject.record_id for subject in subjects})
+    return {_Subject(row.member_id, row.model, row.record_id, row.part): row for row in rows.order_by("pk")}
+
+
+def withdraw(
+    kind: NoticeKind,
+    *,
+    about: Model | Iterable[Model] | None = None,
+    part: str | None = None,
+    members: Iterable[Somebody] | None = None,
+    but_not: Iterable[Somebody] = (),
+) -> None:
+    """Take back the notices of a kind about these records, read or not, and any email of them that has not left.
+
+    That is for every part and every member, unless they are given. The same news can then be told again.
+    """
+    rows = Notice.objects.filter(kind=kind.name).exclude(member__in=_ids_of(but_not))
+    if part is not None:
+        rows = rows.filter(part=part)
+    if members is not None:
+        rows = rows.filter(member__in=_ids_of(members))
+    if about is None:
+        _delete(rows.filter(model=""))
+    else:
+        _delete_those_about([about] if isinstance(about, Model) else about, rows)
+
+
+def withdraw_all_about(records: Iterable[Model]) -> None:
+    """Notices of every kind. Call it before deleting the records, while they still have their ids."""
+    _delete_those_about(records, Notice.objects.all())
+
+
+def _delete_those_about(records: Iterable[Model], rows: QuerySet[Notice]) -> None:
+    ids_by_model = defaultdict(list)
+    for record in records:
+        ids_by_model[record._meta.label_lower].append(record.pk)
+    for model, ids in ids_by_model.items():
+        _delete(rows.filter(model=model, record_id__in=ids))
+
+
+def _delete(rows: QuerySet[Notice]) -> None:
+    rows.delete()
+
+
+def _subject_of(news: News) -> _Subject:
+    if news.about is None:
+        return _Subject(_id_of(news.member), "", None, news.part)
+    return _Subject(_id_of(news.member), news.about._meta.label_lower, news.about.pk, news.part)
+
+
+def _as_stored(facts: Facts) -> Any:
+    """As the database will give them back, so that they can be compared with what it holds."""
+    return json.loads(json.dumps(dict(facts), cls=DjangoJSONEncoder))
+
+
+def _id_of(somebody: Somebody) -> int | None:
+    return somebody.pk if isinstance(somebody, Member) else somebody
+
+
+def _ids_of(people: Iterable[Somebody]) -> list[int]:
+    return [member_id for member_id in map(_id_of, people) if member_id is not None]
