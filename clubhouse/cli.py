@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from clubhouse.backups.claims import share_club
 from clubhouse.data_folder import disk, opening
 from clubhouse.errors import Refusal
-from clubhouse.serving.mail import MailFailure
+from clubhouse.mail.troubles import MailFailure
 
 # Every other command may use the club's data, so it cannot run beside a restore.
 _NEED_NO_SHARE = {

@@ -18,6 +18,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _url = servers.public_url()
 PUBLIC_URL = f"{_url.scheme}://{_url.netloc.lower()}" if _url else ""
+# `clubhouse serve` tells its background processes the address that it printed.
+SERVED_AT = os.environ.get("CLUBHOUSE_SERVED_AT", "")
 ALLOWED_HOSTS = servers.LOOPBACK + ([servers.as_host(_url.hostname or "")] if _url else [])
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
@@ -46,6 +48,7 @@ INSTALLED_APPS = [
     "handicaps",
     "matches",
     "ratings",
+    "clubhouse.mail",
     "clubhouse.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

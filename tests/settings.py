@@ -14,6 +14,7 @@ from clubhouse.settings import *  # noqa: E402, F403
 from clubhouse.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
 STARTS_JOBS = False
+SERVED_AT = "http://testserver"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Look files up as they are asked for, rather than scanning them for every test's client.
 WHITENOISE_AUTOREFRESH = True

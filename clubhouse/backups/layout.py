@@ -25,8 +25,8 @@ PRODUCT = "clubhouse"
 MANIFEST = "manifest.json"
 PICTURES = "pictures/"
 # Who is signed in and who is locked out. A stolen backup must not be a way in.
-# The jobs that were waiting, too, which a restore must not do again.
-NOT_CARRIED = ("sessions", "axes", "django_tasks_database")
+# The jobs and mail that were waiting, too, which a restore must not do again.
+NOT_CARRIED = ("sessions", "axes", "django_tasks_database", "mail")
 
 Migration = tuple[str, str]
 

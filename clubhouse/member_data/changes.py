@@ -16,6 +16,7 @@ from clubhouse.data_folder.member_lock import keeping_members, removing_members
 from clubhouse.errors import Refusal
 from clubhouse.identity.earlier_names import forget, other_names_of, remember_merged
 from clubhouse.identity.forgotten import former_name, is_anonymised
+from clubhouse.mail.models import QueuedMail
 from clubhouse.member_data.declarations import CachedRows, Erasure, MemberMerge, RowsAboutMember
 from clubhouse.member_data.effects import moves_between, moves_in_words, stored_figures
 from clubhouse.member_data.mentions import Mention, admin_log_of, find_mentions, names_of, replace_mentions, rewrite
@@ -29,7 +30,7 @@ from clubhouse.submissions.stale_edits import fingerprint, require_unchanged
 from clubhouse.tables.questions import ImportQuestions
 
 # Nobody chooses which record to keep by these.
-_BOOKKEEPING = (EmailChoice, ForgottenName, ImportChange, Notice, StatedDetails)
+_BOOKKEEPING = (EmailChoice, ForgottenName, ImportChange, Notice, QueuedMail, StatedDetails)
 
 
 def holdings(member: Member) -> Counter[str]:

@@ -63,6 +63,7 @@ MEMBER_DATA = MemberData(
         ),
         "clubhouse.StatedDetails.member": RowsAboutMember("details-in-files", private=True),
         "clubhouse.ForgottenName.member": RowsAboutMember("forgotten-names", without=["digest"]),
+        "mail.QueuedMail.member": RowsAboutMember("emails", without=["about", "site", "is_urgent"], private=True),
         "clubhouse.Notice.member": RowsAboutMember("notices", private=True),
         "clubhouse.EmailChoice.member": RowsAboutMember("email-choices", once_per=["topic"], private=True),
     },

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from clubhouse.pages.requests import Request
     from clubhouse.registry.background import Job
     from clubhouse.registry.duplicates import DuplicateFinder
+    from clubhouse.registry.mail import MailKind
     from clubhouse.registry.notices import NoticeKind
     from clubhouse.tables.kinds import Kind
     from clubhouse.undo.plan import UndoPart
@@ -95,6 +96,8 @@ home_actions: list[Link] = []
 home_panels: list[Panel] = []
 # What members can be told, by name: see `notices.py`.
 notice_kinds: dict[str, NoticeKind] = {}
+# What the site sends by email, by name: see `mail.py`.
+mail_kinds: dict[str, MailKind] = {}
 member_columns: list[MemberColumn] = []
 # Tabs of a member's page. Each route takes the member's id.
 member_sections: list[Link] = []
@@ -120,3 +123,7 @@ def add_kinds(*new: Kind) -> None:
 
 def add_notice_kinds(*new: NoticeKind) -> None:
     notice_kinds.update({kind.name: kind for kind in new})
+
+
+def add_mail_kinds(*new: MailKind) -> None:
+    mail_kinds.update({kind.name: kind for kind in new})

@@ -1,5 +1,6 @@
-"""Django's SMTP backend, with any letter allowed in the login and every failure put into words."""
+"""Django's SMTP backend, with any letter allowed in the login and every failure sorted into a `Trouble`."""
 
+import re
 import smtplib
 import ssl
 from base64 import b64encode
@@ -11,11 +12,17 @@ from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 from django.utils.translation import gettext as _
 
-_SEND_THE_NEXT_PART, _LOGGED_IN = 334, 235
+from clubhouse.mail.troubles import MailFailure, Trouble
 
-
-class MailFailure(smtplib.SMTPException):
-    """Its text is for the admin who asked for the email. Like all of smtplib's errors, it is an `OSError`."""
+_SEND_THE_NEXT_PART, _LOGGED_IN, _CLOSING, _LOGIN_NEEDED = 334, 235, 421, 530
+_FIRST_FINAL_CODE = 500
+# A server may scan a mail before it answers, and one that is given up on then is sent twice.
+_TIMES_AS_LONG_FOR_DATA = 3
+# Said of one mail, but true of all: the account may not send, or has sent its fill. 5.1.x is about the address.
+_ABOUT_THE_ACCOUNT = re.compile(
+    r"(?!5\.1\.).*(relay(ing)? (access )?(denied|not )|to relay|authentication (is )?required|sending (quota|limit))",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class _Smtp(smtplib.SMTP):
@@ -39,6 +46,15 @@ class _Smtp(smtplib.SMTP):
             raise smtplib.SMTPAuthenticationError(code, reply)
         return code, reply
 
+    def data(self, msg: Any) -> tuple[int, bytes]:
+        if self.sock and self.timeout:
+            self.sock.settimeout(_TIMES_AS_LONG_FOR_DATA * self.timeout)
+        try:
+            return super().data(msg)
+        finally:
+            if self.sock:
+                self.sock.settimeout(self.timeout)
+
 
 class _SmtpOverTls(_Smtp, smtplib.SMTP_SSL):
     pass
@@ -54,7 +70,7 @@ class EmailBackend(smtp.EmailBackend):
             return super().open()
         # A host name with an empty or overlong part is a UnicodeError.
         except (OSError, UnicodeError) as error:
-            raise MailFailure(_in_words(error)) from error
+            raise _failure_to_connect(error) from error
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         try:
@@ -62,10 +78,10 @@ class EmailBackend(smtp.EmailBackend):
         except MailFailure:
             raise
         except OSError as error:
-            raise MailFailure(_in_words(error)) from error
+            raise _failure_to_send(error) from error
         except ValueError as error:
-            words = _("the member's address or CLUBHOUSE_MAIL_FROM cannot be used: %(cause)s")
-            raise MailFailure(words % {"cause": error}) from error
+            usable = all("@" in address for message in email_messages for address in message.recipients())
+            raise MailFailure(Trouble.SENDER_UNUSABLE if usable else Trouble.ADDRESS_UNUSABLE, str(error)) from error
 
     def close(self) -> None:
         """By now the server has taken or refused each email, and a failed goodbye changes neither."""
@@ -73,31 +89,48 @@ class EmailBackend(smtp.EmailBackend):
             super().close()
 
 
-def _in_words(error: Exception) -> str:
-    """Each is a clause, which a page shows in brackets."""
-    cause = getattr(error, "strerror", None) or str(error)
+def _failure_to_connect(error: Exception) -> MailFailure:
     if isinstance(error, smtplib.SMTPResponseException):
-        cause = _reply(error.smtp_code, error.smtp_error)
+        reply = _reply(error.smtp_code, error.smtp_error)
+        if isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code >= _FIRST_FINAL_CODE:
+            return MailFailure(Trouble.LOGIN_REFUSED, reply)
+        return MailFailure(Trouble.SERVICE_REFUSED, reply)
+    if isinstance(error, smtplib.SMTPServerDisconnected | TimeoutError):
+        return _lost_connection(error)
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return MailFailure(Trouble.UNTRUSTED, error.verify_message)
+    cause = getattr(error, "strerror", None) or str(error)
+    if isinstance(error, ssl.SSLError | smtplib.SMTPException):
+        return MailFailure(Trouble.UNSUPPORTED, cause)
+    return MailFailure(Trouble.UNREACHABLE, cause)
 
-    if isinstance(error, smtplib.SMTPAuthenticationError):
-        words = _("the mail server refused the name and password in CLUBHOUSE_SMTP_URL: %(cause)s")
-    elif isinstance(error, smtplib.SMTPSenderRefused):
-        words = _("the mail server refused the sender: %(cause)s")
-    elif isinstance(error, smtplib.SMTPRecipientsRefused):
-        cause = "; ".join(_reply(*reply) for reply in error.recipients.values())
-        words = _("the mail server refused this address: %(cause)s")
-    elif isinstance(error, smtplib.SMTPResponseException):
-        words = _("the mail server refused it: %(cause)s")
-    elif isinstance(error, smtplib.SMTPServerDisconnected):
-        return _("the mail server hung up or stopped answering")
-    elif isinstance(error, ssl.SSLCertVerificationError):
-        cause = error.verify_message
-        words = _("the mail server's certificate is not trusted: %(cause)s")
-    elif isinstance(error, ssl.SSLError | smtplib.SMTPException):
-        words = _("the mail server does not offer the encryption or login that CLUBHOUSE_SMTP_URL asks for: %(cause)s")
-    else:
-        words = _("the mail server cannot be reached: %(cause)s")
-    return words % {"cause": cause.rstrip(".")}
+
+def _failure_to_send(error: OSError) -> MailFailure:
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return _refusal(Trouble.ADDRESS_REFUSED, *next(iter(error.recipients.values())))
+    if isinstance(error, smtplib.SMTPSenderRefused):
+        return _refusal(Trouble.SENDER_REFUSED, error.smtp_code, error.smtp_error)
+    if isinstance(error, smtplib.SMTPResponseException):
+        return _refusal(Trouble.MAIL_REFUSED, error.smtp_code, error.smtp_error)
+    return _lost_connection(error)
+
+
+def _refusal(if_final: Trouble, code: int, text: bytes | str) -> MailFailure:
+    reply = _reply(code, text)
+    # smtplib gives -1 for an answer that has no code, after which the two sides are out of step.
+    if code in (_CLOSING, -1):
+        return MailFailure(Trouble.HUNG_UP, reply)
+    if code < _FIRST_FINAL_CODE:
+        return MailFailure(Trouble.PUT_OFF, reply)
+    if code == _LOGIN_NEEDED or _ABOUT_THE_ACCOUNT.match(reply.partition(" ")[2]):
+        return MailFailure(Trouble.SERVICE_REFUSED, reply)
+    return MailFailure(if_final, reply)
+
+
+def _lost_connection(error: Exception) -> MailFailure:
+    """smtplib reports a timeout as a disconnection."""
+    timed_out = isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError)
+    return MailFailure(Trouble.SILENT if timed_out else Trouble.HUNG_UP)
 
 
 def _reply(code: int, text: bytes | str) -> str:

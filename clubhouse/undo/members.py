@@ -40,6 +40,7 @@ class MembersUndo(UndoPart):
         own = plan.record.changes.exclude(member=None)
         plan.disregard("clubhouse.ImportChange.member", (spent | own).values_list("pk", flat=True))
         plan.disregard("clubhouse.Notice.member")
+        plan.disregard("mail.QueuedMail.member")
         used, edited = plan.used_since(Member), edited_in_admin(plan, Member)
         reasons = {member: self._why_stays(member, member.pk in used, member.pk in edited) for member in new}
         going = [member for member, reason in reasons.items() if not reason]

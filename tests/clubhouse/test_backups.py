@@ -64,7 +64,11 @@ def sample(tmp_path_factory):
 
 
 def test_a_backup_has_every_table_but_sign_ins_and_only_its_owner_can_read_it(sample):
-    carried = [model for model in apps.get_models() if model._meta.app_label not in ("sessions", "axes")]
+    carried = [
+        model
+        for model in apps.get_models()
+        if model._meta.app_label not in ("sessions", "axes", "django_tasks_database", "mail")
+    ]
     assert {layout.table_file(model._meta.label_lower) for model in carried} <= sample.contents.keys()
     assert not any("session" in name for name in sample.contents)
     assert sum(name.startswith("pictures/") for name in sample.contents) == 9

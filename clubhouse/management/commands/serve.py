@@ -1,3 +1,4 @@
+import os
 import socket
 from argparse import ArgumentParser
 from typing import Any
@@ -38,6 +39,7 @@ class Command(ClubhouseCommand):
         listener = server.listen(host, port)
         local = self.allow_host(host)
         address = settings.PUBLIC_URL or f"http://{local}:{listener.getsockname()[1]}"
+        settings.SERVED_AT = os.environ["CLUBHOUSE_SERVED_AT"] = address
 
         clear_leftovers()
         prepare_database()
