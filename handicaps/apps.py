@@ -1,7 +1,7 @@
 from functools import partial
 
 from django.apps import AppConfig
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -50,7 +50,7 @@ class HandicapsConfig(AppConfig):
             MemberColumn(
                 "handicap",
                 _("Handicap"),
-                F("standing__handicap"),
+                Case(When(standing__replay_from=None, then=F("standing__handicap"))),
                 "standing",
                 "handicaps/partials/member_cell.html",
             )
@@ -65,7 +65,7 @@ class HandicapsConfig(AppConfig):
         ]
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
-        registry.member_watchers.append(standings.rebuild)
+        registry.member_watchers.append(standings.members_saved)
         registry.duplicate_finders += [duplicates.ROUNDS, duplicates.DECISIONS]
         registry.recalculators.append(standings.recalculate)
         registry.undo_parts.append(HandicapsUndo)

@@ -28,14 +28,15 @@ from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.kinds import ExportOptions
 from clubhouse.wording.dates import day_name
 from handicaps.files import rounds
-from handicaps.models import Adjustment, Round, RoundChange, Standing
+from handicaps.models import Adjustment, Round, RoundChange
 from handicaps.models.adjustments import ERASED_REASON
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
 from handicaps.services.history import follow_merge
 from handicaps.services.merging import Overlap, overlap_of
-from handicaps.services.records import club_system, records_of
-from handicaps.services.standings import replay_ahead
+from handicaps.services.records import EVER, club_system, current_standings, records_of
+from handicaps.services.standings import records_changed
 
 
 def more_sheets(member: Member) -> Iterator[DownloadSheet]:
@@ -47,7 +48,8 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
 
 def _figures(members: Sequence[Member]) -> MemberFigures:
     """Nobody's handicap rests on another's."""
-    return _as_figures(dict(Standing.objects.filter(member__in=members).values_list("member", "handicap")))
+    standings = current_standings([member.pk for member in members])
+    return _as_figures({member_id: standing.handicap for member_id, standing in standings.items()})
 
 
 def _as_figures(handicaps: dict[int, Decimal | None]) -> MemberFigures:
@@ -101,7 +103,7 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
 
 @contextmanager
 def merging(merge: MemberMerge) -> Iterator[None]:
-    """The kept record is replayed once, when it is saved, however many copies are set aside."""
+    """The kept record is replayed once, however many copies are set aside."""
     overlap = overlap_of(merge)
     follow_merge(kept=merge.kept, gone=merge.gone)
     yield
@@ -109,6 +111,7 @@ def merging(merge: MemberMerge) -> Iterator[None]:
     reverse_copies(overlap.decision_copies, merge.by)
     remember_as_distinct(Round, overlap.two_rounds)
     remember_as_distinct(Adjustment, overlap.two_decisions)
+    records_changed({merge.kept.pk: EVER}, Cause(CauseKind.MERGE))
     if twice := len(overlap.round_copies):
         words = _("Rounds that were on both records: %(count)s. The copies are under “Deleted rounds”.")
         merge.notes.append(words % {"count": twice})
@@ -160,7 +163,6 @@ MEMBER_DATA = MemberData(
     more_sheets=more_sheets,
     merging=merging,
     anonymising=anonymising,
-    replay_ahead=replay_ahead,
     figures=_figures,
     merged_figures=_merged_figures,
 )

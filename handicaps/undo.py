@@ -16,7 +16,7 @@ from clubhouse.undo.plan import UndoLine, UndoPart, UndoPlan, in_batches
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import standings
-from handicaps.services.records import club_system, records_of
+from handicaps.services.records import club_system, current_standings, records_of
 
 
 class HandicapsUndo(UndoPart):
@@ -67,7 +67,7 @@ class HandicapsUndo(UndoPart):
         for each in replayed:
             plan.replays[keys[each.member.pk]] = Standing.of(each.member, each.record, len(each.rounds))
         self.standings = {pk: plan.replays[key] for pk, key in keys.items()}
-        plan.before |= _figures(Standing.objects.filter(member__in=ids).values_list("member", "handicap"))
+        plan.before |= _figures((pk, standing.handicap) for pk, standing in current_standings(ids).items())
         plan.after |= _figures((pk, standing.handicap) for pk, standing in self.standings.items())
 
     def before_deleting(self) -> None:
@@ -94,9 +94,6 @@ class HandicapsUndo(UndoPart):
 
     def store_figures(self) -> None:
         standings.store(list(self.standings.values()))
-        now = standings.fingerprints(self.plan.members)
-        for member in self.plan.members.values():
-            vars(member)[standings.REPLAYED_AHEAD] = now[member.pk], self.standings[member.pk]
 
     def _choose_rounds(self) -> None:
         plan = self.plan

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from clubhouse.registry.home import HomeSource
 
 if TYPE_CHECKING:
-    from django.db.models import F
+    from django.db.models import Expression, F
     from django.utils.functional import Promise
 
     from clubhouse.member_data.declarations import MemberData
@@ -52,7 +52,7 @@ class MemberColumn:
 
     key: str
     label: str | Promise
-    order: F
+    order: F | Expression
     related: str
     template: str
     sport: str = ""

@@ -3,11 +3,13 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from typing import Self
 
 from django.db import models
 from django.utils.translation import gettext
 
-from clubhouse.models import Member
+from clubhouse.models import Gender, Member
+from handicaps.models.causes import Cause
 from handicaps.rules.record import HeldIndex, RecordEntry, RecordState
 from handicaps.rules.replay import EDITION, ScoringRecord
 from handicaps.rules.system import System
@@ -18,11 +20,26 @@ def edition_of(system: System) -> str:
     return f"{EDITION} {system.policy}"
 
 
+def details_of(member: Member, system: System) -> str:
+    """All that a replay under this system reads of the member themselves."""
+    starting = "none" if member.starting_handicap is None else f"{member.starting_handicap:.1f}"
+    gender_matters = system.for_player(woman=True) != system.for_player(woman=False)
+    return f"{starting} woman" if gender_matters and member.gender == Gender.FEMALE else starting
+
+
+class StandingQuerySet(models.QuerySet["Standing"]):
+    def up_to_date(self, system: System) -> Self:
+        return self.filter(edition=edition_of(system), replay_from=None)
+
+
 class Standing(models.Model):
     """A cache of where a member's record stands. `clubhouse recalculate` rebuilds it from the rounds.
 
     It also keeps the state on a morning about twenty scores ago. A replay can start there, so posting a
     round or opening a record costs the same however long the member has played.
+
+    One that has a `replay_from` is marked as being worked out: the record has changed from that day on, and its figures
+    are the old ones. Never show or use those. `records.standings_of` gives figures that are right.
     """
 
     member = models.OneToOneField(Member, on_delete=models.CASCADE, primary_key=True, related_name="standing")
@@ -35,6 +52,12 @@ class Standing(models.Model):
     handicap_that_morning = models.DecimalField(max_digits=7, decimal_places=1, null=True)
     resume_on = models.DateField(null=True)
     resume_from = models.TextField(blank=True)
+    details = models.CharField(max_length=20, blank=True)
+    replay_from = models.DateField(null=True)
+    # Why it is marked: each `Cause` that the member has yet to be told.
+    causes = models.JSONField(default=list)
+
+    objects = StandingQuerySet.as_manager()
 
     def __str__(self) -> str:
         return gettext("The handicap of %(member)s") % {"member": self.member}
@@ -54,7 +77,23 @@ class Standing(models.Model):
             handicap_that_morning=last.morning.handicap if last else None,
             resume_on=checkpoint.day if checkpoint else None,
             resume_from=_write_state(checkpoint.morning) if checkpoint else "",
+            details=details_of(member, record.system),
         )
+
+    @property
+    def is_being_worked_out(self) -> bool:
+        return self.replay_from is not None
+
+    def causes_with(self, latest: Cause | None) -> tuple[Cause, ...]:
+        """Each once, from the earliest."""
+        causes = [Cause.from_stored(each) for each in self.causes]
+        return (*causes, latest) if latest and latest not in causes else tuple(causes)
+
+    def can_resume(self, system: System, since: date) -> bool:
+        """Whether a replay that has to cover every day from `since` may start from the state that this keeps."""
+        if self.resume_on is None or self.edition != edition_of(system):
+            return False
+        return self.resume_on <= min(since, self.replay_from or since)
 
     @property
     def changed_that_day(self) -> bool:

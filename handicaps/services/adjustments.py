@@ -15,12 +15,13 @@ from clubhouse.rules.golf import LOWEST_HANDICAP
 from clubhouse.services.members import require_committee, require_present
 from clubhouse.submissions.records import already_stored
 from handicaps.models import Adjustment, Round
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.system import System
 from handicaps.rules.whs_rounds import PCC_RANGE
 from handicaps.services.intake import Intake
 from handicaps.services.records import club_system, record_of
 from handicaps.services.rounds import amend
-from handicaps.services.standings import lock, lock_everyone, refresh
+from handicaps.services.standings import lock, lock_everyone, records_changed
 from handicaps.working.checks import day_problems
 
 Action = Adjustment.Action
@@ -77,7 +78,7 @@ def decide(*, draft: Adjustment, by: Member, submission: UUID | None = None) -> 
     _check_it_would_matter(draft, members)
     draft.by, draft.submission = by, submission
     draft.save()
-    replay_after(draft, members)
+    replay_after(draft)
     return draft
 
 
@@ -85,12 +86,12 @@ def decide(*, draft: Adjustment, by: Member, submission: UUID | None = None) -> 
 def reverse(*, adjustment_id: int, by: Member, reason: str) -> Adjustment:
     require_committee(by)
     adjustment = Adjustment.objects.get(pk=adjustment_id)
-    members = lock_for([adjustment])
+    lock_for([adjustment])
     in_force = Adjustment.objects.in_force().filter(pk=adjustment_id)
     if in_force.update(reversed_at=timezone.now(), reversed_by=by, reversed_reason=reason):
         if adjustment.action == Action.PCC:
             _give_back_own_pcc(adjustment, by)
-        replay_after(adjustment, members)
+        replay_after(adjustment, reversed_now=True)
     return adjustment
 
 
@@ -116,13 +117,22 @@ def lock_for(adjustments: Sequence[Adjustment]) -> list[Member]:
     return lock(each.member.pk for each in adjustments if each.member)
 
 
-def replay_after(adjustment: Adjustment, locked: list[Member]) -> None:
-    if adjustment.member is None:
-        there = Round.objects.filter(played_on=adjustment.day, tee__course=adjustment.course)
-        golfers = set(there.values_list("member_id", flat=True))
-        locked = [member for member in locked if member.pk in golfers]
-    for member in locked:
-        refresh(member, since=adjustment.day)
+def replay_after(adjustment: Adjustment, *, reversed_now: bool = False) -> None:
+    """The caller holds the locks of `lock_for`."""
+    if adjustment.action == Action.PCC:
+        kind = CauseKind.PCC_REVERSED if reversed_now else CauseKind.PCC
+    else:
+        kind = CauseKind.DECISION_REVERSED if reversed_now else CauseKind.DECISION
+    cause = Cause(kind, adjustment.course.name if adjustment.course else "", adjustment.day)
+    records_changed(dict.fromkeys(members_reached(adjustment), adjustment.day), cause)
+
+
+def members_reached(adjustment: Adjustment) -> set[int]:
+    """A course's PCC reaches only those who played there that day."""
+    if adjustment.member_id:
+        return {adjustment.member_id}
+    there = Round.objects.filter(played_on=adjustment.day, tee__course=adjustment.course)
+    return set(there.order_by().values_list("member_id", flat=True))
 
 
 def _check_it_would_matter(draft: Adjustment, locked: list[Member]) -> None:

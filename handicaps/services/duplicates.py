@@ -90,13 +90,13 @@ def count_decision_once(*, kept_id: int, copy_id: int, by: Member) -> Adjustment
     """Returns the copy, which is reversed."""
     require_committee(by)
     both = Adjustment.objects.in_force().filter(pk__in=[kept_id, copy_id])
-    members = adjustments.lock_for(list(both))
+    adjustments.lock_for(list(both))
     now = both.in_bulk()
     kept, copy = now.get(kept_id), now.get(copy_id)
     if not kept or not copy or kept == copy or (kept.member_id, kept.effect) != (copy.member_id, copy.effect):
         raise Refusal(_("Nothing changed, because one of those decisions has just been reversed."))
     reverse_copies([(copy, kept)], by)
-    adjustments.replay_after(copy, members)
+    adjustments.replay_after(copy, reversed_now=True)
     return copy
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from clubhouse.models import Member
-from handicaps.models import Standing
+from handicaps.services.records import current_standings
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,5 @@ class Snapshot:
         return [Movement(member, self._before[member.pk], now[member.pk]) for member in members]
 
     def _read(self) -> dict[int, HandicapFigures]:
-        standings = Standing.objects.all()
-        if self._member_ids is not None:
-            standings = standings.filter(member__in=self._member_ids)
-        rows = standings.values_list("member", "handicap", "low_index")
-        return {member_id: HandicapFigures(handicap, low_index) for member_id, handicap, low_index in rows}
+        standings = current_standings(self._member_ids)
+        return {member_id: HandicapFigures(each.handicap, each.low_index) for member_id, each in standings.items()}

@@ -4,18 +4,18 @@ from django.db import transaction
 
 from clubhouse.models import Member
 from handicaps.models import Comparison, Rulebook
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.system import System
-from handicaps.services.standings import lock_everyone, rebuild, replay_ahead
+from handicaps.services.records import EVER
+from handicaps.services.standings import lock_everyone, records_changed
 
 
+@transaction.atomic
 def choose_system(*, system: System) -> None:
     """Rounds and decisions are untouched, so choosing the old system again gives the old handicaps."""
-    replayed = Member.objects.in_bulk()
-    replay_ahead(list(replayed.values()), system)
-    with transaction.atomic():
-        members = lock_everyone()
-        Rulebook.objects.update_or_create(defaults={"policy": system.policy})
-        rebuild([replayed.get(member.pk, member) for member in members])
+    members = lock_everyone()
+    Rulebook.objects.update_or_create(defaults={"policy": system.policy})
+    records_changed({member.pk: EVER for member in members}, Cause(CauseKind.SYSTEM))
 
 
 def remember_comparison(*, member: Member, system: System) -> None:

@@ -1,16 +1,15 @@
 """Replaying members' records from what is stored. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from clubhouse.models import Gender, Member, Tee
 from handicaps.models import Adjustment, Round, Rulebook, Standing
-from handicaps.models.standings import edition_of
 from handicaps.rules.record import RecordState, Ruling
 from handicaps.rules.replay import ScoringRecord, replay
 from handicaps.rules.scoring import PlayedRound
@@ -80,8 +79,8 @@ def record_of(
     if draft and draft.pk:
         # The stored round has to leave the record too, and a later morning's state would still hold it.
         since = min([since, *Round.objects.filter(pk=draft.pk).values_list("played_on", flat=True)])
-    standing = Standing.objects.filter(member=member, edition=edition_of(system), resume_on__lte=since).first()
-    if standing and standing.resume_on:
+    standing = Standing.objects.filter(member=member).first()
+    if standing and standing.resume_on and standing.can_resume(system, since):
         resumed = _from_day(member, system, standing.resume_on, standing.resume_state(), draft)
         # Deleting rounds can bring entries from before that morning back on to the record.
         if resumed.record.checkpoint:
@@ -103,33 +102,71 @@ def records_of(
     more_decisions: Sequence[Adjustment] = (),
     without_rounds: Container[int] = (),
     without_decisions: Container[int] = (),
+    resuming: Mapping[int, Standing] | None = None,
 ) -> Iterator[ReplayedRecord]:
     """Whole records, a batch of members at a time to bound the memory.
 
     `drafts` stand in for stored rounds. The others are not stored yet, and nor need their members be.
     Stored rounds and decisions whose ids are in `without_rounds` and `without_decisions` are left out.
+    A member whose id is in `resuming` is replayed only from the morning that their standing there keeps.
     """
     tees = Tee.objects.select_related("course").in_bulk()
     instead = {draft.pk: draft for draft in drafts}
-    for batch in batches(members):
-        rounds, saved = defaultdict(list), [member for member in batch if member.pk]
-        for each in Round.objects.filter(member__in=saved):
-            if each.pk in without_rounds:
-                continue
-            each.tee = tees.get(each.tee_id)
-            rounds[each.member_id].append(instead.get(each.pk, each))
-        decisions = Decisions(saved, EVER, more_decisions, without_decisions)
+
+    def replayed(batch: Sequence[Member], resuming: Mapping[int, Standing]) -> Iterator[ReplayedRecord]:
+        saved = [member for member in batch if member.pk]
+        first_days = {member.pk: _first_day(resuming.get(member.pk)) for member in saved}
+        rounds = defaultdict(list)
+        for each in _rounds_from(first_days):
+            if each.pk not in without_rounds:
+                each.tee = tees.get(each.tee_id or 0)
+                rounds[each.member_id].append(instead.get(each.pk, each))
+        decisions = Decisions(saved, min(first_days.values(), default=EVER), more_decisions, without_decisions)
         for member in batch:
             played = [*rounds[member.pk], *more_rounds(member)]
-            yield _replay(member, system, system.starting_state(member.starting_handicap), played, decisions)
+            if member.pk not in resuming:
+                yield _replay(member, system, system.starting_state(member.starting_handicap), played, decisions)
+                continue
+            resumed = _replay(
+                member, system, resuming[member.pk].resume_state(), played, decisions, first_days[member.pk]
+            )
+            # Deleting rounds can bring entries from before that morning back on to the record.
+            yield from [resumed] if resumed.record.checkpoint else replayed([member], {})
+
+    for batch in batches(members):
+        yield from replayed(batch, resuming or {})
+
+
+def _first_day(resumed: Standing | None) -> date:
+    return resumed.resume_on if resumed and resumed.resume_on else EVER
+
+
+def _rounds_from(first_days: Mapping[int, date]) -> QuerySet[Round]:
+    """The rounds of each member, from that member's day on."""
+    members_by_day = defaultdict(list)
+    for member_id, day in first_days.items():
+        members_by_day[day].append(member_id)
+    wanted = Q(pk__in=[])
+    for day, member_ids in members_by_day.items():
+        wanted |= Q(member__in=member_ids, played_on__gte=day)
+    return Round.objects.filter(wanted)
 
 
 def standings_of(members: Sequence[Member], system: System) -> dict[int, Standing]:
-    """By member id: the stored standing where it is for this system, and otherwise a fresh replay."""
-    stored = Standing.objects.filter(edition=edition_of(system)).defer("resume_from").in_bulk()
+    """By member id: the stored standing where it is for this system and not marked, and otherwise a fresh replay."""
+    stored = Standing.objects.up_to_date(system).filter(member__in=members).defer("resume_from").in_bulk()
     missing = [member for member in members if member.pk not in stored]
     replayed = records_of(missing, system) if missing else ()
     return stored | {each.member.pk: Standing.of(each.member, each.record, len(each.rounds)) for each in replayed}
+
+
+def current_standings(member_ids: Collection[int] | None = None) -> dict[int, Standing]:
+    """`standings_of` these members, or of everyone, under the club's system. It is one query unless any is marked."""
+    standings = Standing.objects.defer("resume_from")
+    stored = (standings if member_ids is None else standings.filter(member__in=member_ids)).in_bulk()
+    if marked := [member_id for member_id, standing in stored.items() if standing.is_being_worked_out]:
+        stored |= standings_of(list(Member.objects.filter(pk__in=marked)), club_system())
+    return stored
 
 
 def batches(members: Sequence[Member]) -> Iterator[Sequence[Member]]:
@@ -144,10 +181,10 @@ def _from_day(member: Member, system: System, day: date, start: RecordState, dra
 
 
 def _replay(
-    member: Member, system: System, start: RecordState, rounds: list[Round], decisions: Decisions
+    member: Member, system: System, start: RecordState, rounds: list[Round], decisions: Decisions, since: date = EVER
 ) -> ReplayedRecord:
     played = [decisions.played(each) for each in rounds]
     system = system.for_player(woman=member.gender == Gender.FEMALE)
-    record = replay(system, start, played, decisions.rulings[member.pk])
+    record = replay(system, start, played, [each for each in decisions.rulings[member.pk] if each.day >= since])
     by_id = {each.id: stored for each, stored in zip(played, rounds, strict=True)}
     return ReplayedRecord(member, record, by_id, decisions)

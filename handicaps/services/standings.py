@@ -1,24 +1,34 @@
-"""Keeping each member's stored standing equal to a replay of their record."""
+"""Keeping each member's stored standing equal to a replay of their record, or marked as being worked out.
+
+Whatever changes records calls `records_changed` in its transaction, and that alone decides when they are replayed.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, F, Max, Q
 from django.utils.translation import gettext as _
 
+from clubhouse.background.catching_up import work_out_later
+from clubhouse.background.long_work import expect_long_work
+from clubhouse.database.turns import give_way
 from clubhouse.models import Member
 from clubhouse.services import progress
 from handicaps.models import Adjustment, Round, RoundChange, Standing
-from handicaps.models.standings import edition_of
+from handicaps.models.causes import Cause, CauseKind
+from handicaps.models.standings import details_of
 from handicaps.rules.system import System
-from handicaps.services.records import batches, club_system, record_of, records_of
+from handicaps.services.records import EVER, LATEST, MEMBERS_AT_ONCE, club_system, records_of
 
 # Among `fingerprints`, the key for what every replay reads: the club's system, and each course's PCC.
 ANYONE = 0
-# Where `replay_ahead` leaves its work on a member, as Django does with what it prefetches.
-REPLAYED_AHEAD = "_foreseen_standing"
+# The most rounds that are replayed with the write lock held. They take about a third of a second.
+FEW_ROUNDS = 1500
+# Work of this many times as much takes long enough to want a progress page.
+_TIMES_FOR_LONG_WORK = 6
 
 
 def lock(member_ids: Iterable[int]) -> list[Member]:
@@ -34,52 +44,143 @@ def lock_everyone() -> list[Member]:
     return lock(Member.objects.values_list("pk", flat=True))
 
 
-def refresh(member: Member, *, since: date) -> None:
-    """Replay from the date that a change touched. The caller holds the member's lock."""
-    record = record_of(member, since=since).record
-    store([Standing.of(member, record, Round.objects.filter(member=member).count())])
+@transaction.atomic(savepoint=False)
+def records_changed(since: Mapping[int, date], cause: Cause | None) -> None:
+    """Call this in the transaction that changed these members' records, once it has written the facts.
 
-
-def replay_ahead(members: Sequence[Member], system: System | None = None) -> None:
-    """Replay, with no lock held, for a `rebuild` of these same objects that is about to follow.
-
-    The members' details and the system are taken as given, so they can be ones that are not saved yet.
+    `since` has, by member id, the first day that the change touches, or `EVER`. Few rounds are replayed at once.
+    Otherwise the standings are marked, and worked out as soon as the transaction commits. Each member whose handicap
+    moves is told the `cause`. With None, as for an import, nobody is.
     """
-    system = system or club_system()
-    for batch in batches(members):
-        seen = _fingerprints(batch, system)
-        for each in records_of(batch, system):
-            vars(each.member)[REPLAYED_AHEAD] = (
-                seen[each.member.pk],
-                Standing.of(each.member, each.record, len(each.rounds)),
-            )
+    if since:
+        _replay_or_mark(lock(since), since, cause)
+
+
+def refresh(member: Member, *, since: date, cause: Cause | None = None) -> None:
+    """`records_changed` for one member, whose lock the caller holds. With no `cause`, it was a correction."""
+    _replay_or_mark([member], {member.pk: since}, cause or Cause(CauseKind.CORRECTION))
 
 
 def rebuild(members: Sequence[Member]) -> None:
-    """Replay from nothing, except what `replay_ahead` did and has not changed since."""
-    for batch in batches(sorted(members, key=lambda member: member.pk)):
-        ahead = {member.pk: vars(member).pop(REPLAYED_AHEAD) for member in batch if REPLAYED_AHEAD in vars(member)}
-        with transaction.atomic():
-            locked = lock(member.pk for member in batch)
-            now = _fingerprints(locked, club_system()) if ahead else {}
-            still_right = {pk: standing for pk, (seen, standing) in ahead.items() if now.get(pk) == seen}
-            store([*still_right.values(), *_replayed([member for member in locked if member.pk not in still_right])])
+    """Replay from nothing, and tell nobody."""
+    records_changed({member.pk: EVER for member in members}, cause=None)
+
+
+def members_saved(members: Sequence[Member]) -> None:
+    """Only a new member, or a change to a detail that the club's system reads, needs a replay."""
+    system = club_system()
+    used = dict(Standing.objects.filter(member__in=members).values_list("member", "details"))
+    changed = [member for member in members if used.get(member.pk) != details_of(member, system)]
+    records_changed({member.pk: EVER for member in changed if member.pk in used}, Cause(CauseKind.DETAILS))
+    rebuild([member for member in changed if member.pk not in used])
+
+
+def expect_to_replay(rounds: int) -> None:
+    """For work that replays about this many rounds before it writes anything, such as a preview."""
+    if rounds > FEW_ROUNDS * _TIMES_FOR_LONG_WORK:
+        expect_long_work()
+
+
+@dataclass(frozen=True)
+class _Replay:
+    """What one member's standing needs. `since` allows for any mark that it has already."""
+
+    member: Member
+    stored: Standing | None
+    since: date
+    resumes: bool
+    rounds_in_all: int
+    rounds_to_replay: int
+
+
+def _plan(members: Sequence[Member], since: Mapping[int, date], system: System) -> list[_Replay]:
+    stored = Standing.objects.in_bulk([member.pk for member in members])
+    recent = Count("id", filter=Q(played_on__gte=F("member__standing__resume_on")))
+    rows = Round.objects.filter(member__in=members).order_by().values_list("member").annotate(Count("id"), n=recent)
+    counts = {member_id: (in_all, since_checkpoint) for member_id, in_all, since_checkpoint in rows}
+    replays = []
+    for member in members:
+        standing, day = stored.get(member.pk), since[member.pk]
+        if standing and standing.replay_from:
+            day = min(day, standing.replay_from)
+        resumes = standing is not None and standing.can_resume(system, day)
+        in_all, since_checkpoint = counts.get(member.pk, (0, 0))
+        replays.append(_Replay(member, standing, day, resumes, in_all, since_checkpoint if resumes else in_all))
+    return replays
+
+
+def _replay_or_mark(locked: Sequence[Member], since: Mapping[int, date], cause: Cause | None) -> None:
+    system = club_system()
+    replays = _plan(locked, since, system)
+    rounds = sum(each.rounds_to_replay for each in replays)
+    if rounds <= FEW_ROUNDS:
+        _store(_replayed(replays, system), [each.stored for each in replays if each.stored], cause)
+    else:
+        expect_to_replay(rounds)
+        _mark(replays, cause)
+        work_out_later()
+
+
+def _replayed(replays: Sequence[_Replay], system: System) -> list[Standing]:
+    resuming = {each.member.pk: each.stored for each in replays if each.stored and each.resumes}
+    records = records_of([each.member for each in replays], system, resuming=resuming)
+    return [
+        Standing.of(each.member, replayed.record, each.rounds_in_all)
+        for each, replayed in zip(replays, records, strict=True)
+    ]
+
+
+def _mark(replays: Sequence[_Replay], cause: Cause | None) -> None:
+    """The old figure stays beside the mark, to say afterwards what it moved from."""
+    Standing.objects.bulk_create(Standing(member=each.member, rounds=0) for each in replays if each.stored is None)
+    alike = defaultdict(list)
+    for each in replays:
+        causes = each.stored.causes_with(cause) if each.stored else ()
+        alike[each.since, causes].append(each.member.pk)
+    for (since, causes), member_ids in alike.items():
+        Standing.objects.filter(member__in=member_ids).update(
+            replay_from=since, causes=[each.as_stored() for each in causes]
+        )
+
+
+def store(standings: list[Standing], cause: Cause | None = None) -> None:
+    """For standings that are replays of the records as they now are. The caller holds the members' locks."""
+    before = Standing.objects.filter(member__in=[each.pk for each in standings]).defer("resume_from")
+    _store(standings, list(before), cause)
+
+
+def _store(standings: list[Standing], before: Sequence[Standing], cause: Cause | None) -> None:
+    figures = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
+    Standing.objects.bulk_create(standings, update_conflicts=True, unique_fields=["member"], update_fields=figures)
 
 
 def recalculate(*, stale_only: bool) -> int:
-    """Replays outside the lock, so that scores can be posted meanwhile."""
-    members = Member.objects.all()
+    """Replays with no lock held, so that scores can be posted meanwhile. Says how many members that was."""
+    members = Member.objects.order_by("pk")
     if stale_only:
-        members = members.exclude(standing__edition=edition_of(club_system()))
-    groups = list(batches(list(members)))
-    for batch in progress.track(groups, _("Working out handicaps"), len(groups), _("batches")):
-        seen = fingerprints([member.pk for member in batch])
-        standings = _replayed(list(Member.objects.filter(pk__in=seen)))
-        with transaction.atomic():
-            locked, now = lock(seen), fingerprints(seen)
-            store([each for each in standings if each.member_id in now])
-            rebuild([member for member in locked if now[member.pk] != seen[member.pk]])
-    return len(members)
+        members = members.exclude(pk__in=Standing.objects.up_to_date(club_system()).values("member"))
+    member_ids = list(members.values_list("pk", flat=True))
+    starts = range(0, len(member_ids), MEMBERS_AT_ONCE)
+    for start in progress.track(starts, _("Working out handicaps"), len(starts), _("batches")):
+        if start:
+            give_way()
+        waiting = member_ids[start : start + MEMBERS_AT_ONCE]
+        while waiting:
+            waiting = _work_out(waiting, since=LATEST if stale_only else EVER)
+    return len(member_ids)
+
+
+def _work_out(member_ids: list[int], since: date) -> list[int]:
+    """Returns those whose records changed while they were being replayed, and so were not stored."""
+    members, system = list(Member.objects.filter(pk__in=member_ids)), club_system()
+    # These are read before the rounds and the marks, so that any change after this moment shows.
+    seen = _fingerprints(members, system)
+    standings = _replayed(_plan(members, dict.fromkeys(member_ids, since), system), system)
+    with transaction.atomic():
+        locked = lock(member_ids)
+        now = _fingerprints(locked, club_system())
+        store([each for each in standings if now.get(each.pk) == seen[each.pk]])
+    return [member.pk for member in locked if now[member.pk] != seen[member.pk]]
 
 
 def fingerprints(member_ids: Collection[int]) -> dict[int, object]:
@@ -107,12 +208,3 @@ def _fingerprints(members: Sequence[Member], system: System) -> dict[int, object
     return {ANYONE: shared} | {
         each.pk: (shared, each.gender, each.starting_handicap, parts[each.pk]) for each in members
     }
-
-
-def store(standings: list[Standing]) -> None:
-    figures = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
-    Standing.objects.bulk_create(standings, update_conflicts=True, unique_fields=["member"], update_fields=figures)
-
-
-def _replayed(members: Sequence[Member]) -> list[Standing]:
-    return [Standing.of(each.member, each.record, len(each.rounds)) for each in records_of(members, club_system())]

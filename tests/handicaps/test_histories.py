@@ -136,9 +136,11 @@ def test_a_round_posted_during_a_recalculation_is_not_overwritten(cast, monkeypa
     build.post_daily(cast.ann, cast.white, [92, 94, 96], last=2)
     replayed, posted = standings._replayed, []
 
-    def replay_then_post(members):
-        worked_out = replayed(members)
-        posted[:] = posted or [build.post(cast.ann, cast.white, 80)]
+    def replay_then_post(*args):
+        worked_out = replayed(*args)
+        if not posted:
+            posted.append(True)
+            build.post(cast.ann, cast.white, 80)
         return worked_out
 
     monkeypatch.setattr(standings, "_replayed", replay_then_post)

@@ -52,6 +52,7 @@ RESULTS = tuple(str(name) for name in RESULT_NAMES.values())
 ONLY_WHS = (Adjustment.Action.PCC, Adjustment.Action.RESET_LOW, Adjustment.Action.CANCEL_REDUCTION)
 BY_HOLE = {"scores": "", "hole_putts": " putts", "pars": " par", "stroke_indexes": " stroke index"}
 RULE_NAMES = ("no hole limits", "the hole limits of 1973", "the hole limits of 1993", "hole limits by the round's date")
+FORESEEN = "_foreseen_standing"
 
 
 class _ClassWords:
@@ -71,6 +72,10 @@ def _name_of(system: Any) -> str:
 
 name = _ClassWords(_name_of)
 term = _ClassWords(handicap_label)
+
+
+def foresee(members: Sequence[Any], system: Any = None) -> None:
+    """It spared the `rebuild` that followed a long lock. That now takes none, so there is nothing to do beforehand."""
 
 
 def in_words(self: CoursePart, holes: int) -> str:
