@@ -4,8 +4,10 @@ import asyncio
 import io
 import os
 import socket
+import sqlite3
 import zipfile
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from threading import Event
 
@@ -17,7 +19,8 @@ from clubhouse.services import pictures
 from clubhouse.serving import bodies, threads
 from tests import build
 from tests.matches.big_day import sessions
-from tests.phones import CSRF
+from tests.matches.test_streams import request
+from tests.phones import CSRF, Phone
 from tests.process import Installation
 
 # More than the network's buffers hold, even when it is compressed.
@@ -41,6 +44,28 @@ def narrow_connection(port):
     connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     connection.sock.connect(("127.0.0.1", port))
     return connection
+
+
+def test_writers_that_wait_for_the_lock_leave_pages_answering(tmp_path):
+    site = Installation(tmp_path)
+    plan = site.call("tests.matches.big_day.prepare", 8 * THREADS, 1, False)
+    with (
+        site.start() as server,
+        ThreadPoolExecutor(len(plan["groups"])) as pool,
+        closing(sqlite3.connect(tmp_path / "data" / "clubhouse.sqlite3", isolation_level=None)) as database,
+    ):
+        cookie = f"sessionid={plan['sessions'][0]}"
+        assert request(server.port, "/members/", cookie).status == 200
+        database.execute("BEGIN IMMEDIATE")
+        saves = [
+            pool.submit(phone.send, server.port, [phone.edit(*phone.group["to_come"][0])])
+            for phone in map(Phone, plan["groups"])
+        ]
+        for path in ["/members/", "/healthz"] * 3:
+            assert request(server.port, path, cookie).status == 200
+        assert not any(save.done() for save in saves)
+        database.execute("ROLLBACK")
+        assert {save.result()[0] for save in saves} == {200}
 
 
 def test_stalled_downloads_and_uploads_leave_the_site_answering(tmp_path):

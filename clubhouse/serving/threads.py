@@ -20,11 +20,12 @@ _BYTES_AT_ONCE = 64 * 1024
 
 
 def in_threads(site: WSGIHandler, threads: int) -> Application:
-    """A large upload holds its thread while it arrives, and a health check must answer when pages cannot.
+    """Each sort of request that can be held up has a pool of its own. A pool starts a thread only when it needs one.
 
-    So each has a pool of its own. A pool starts a thread only when it needs one.
+    A writer may wait for a lock, a large upload holds its thread while it arrives, and a health check must answer when
+    pages cannot.
     """
-    pages, uploads, health_checks = (_pool(site, threads) for _ in range(3))
+    pages, writers, uploads, health_checks = (_pool(site, threads) for _ in range(4))
     health_path = reverse("health")
 
     async def application(scope: Message, receive: Receive, send: Send) -> None:
@@ -34,8 +35,10 @@ def in_threads(site: WSGIHandler, threads: int) -> Application:
             await uploads(scope, receive, send)
         elif scope["path"] == health_path:
             await health_checks(scope, receive, send)
-        else:
+        elif scope["method"] in ("GET", "HEAD"):
             await pages(scope, receive, send)
+        else:
+            await writers(scope, receive, send)
 
     return application
 

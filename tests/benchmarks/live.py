@@ -144,12 +144,14 @@ class Day:
     def usage(self):
         """Django's threads and their connections are opened on demand, so a burst of requests comes first.
 
-        It asks for a page, since health checks have threads of their own.
+        It asks for a page and sends empty outboxes, since readers and writers have threads of their own.
         """
         cookie = f"sessionid={self.plan['sessions'][0]}"
         with ThreadPoolExecutor(32) as pool:
             answers = pool.map(lambda _: request(self.server.port, "/members/", cookie).status, range(400))
             assert set(answers) == {200}
+            phone = Phone(self.plan["groups"][0])
+            assert set(pool.map(lambda _: phone.send(self.server.port, [])[0], range(400))) == {200}
         statuses = [Path(f"/proc/{pid}/status").read_text() for pid in self.server.workers]
         return {
             "threads": sum(int(re.search(r"Threads:\s+(\d+)", each)[1]) for each in statuses),
