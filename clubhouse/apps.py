@@ -36,6 +36,11 @@ class ClubhouseConfig(AppConfig):
         registry.duplicate_finders.append(duplicates.FINDER)
         registry.more_links.append(
             registry.Link(
+                gettext_lazy("Notices"), "notices", about=gettext_lazy("What you have been told, and your emails.")
+            )
+        )
+        registry.more_links.append(
+            registry.Link(
                 gettext_lazy("Import and export"),
                 "files",
                 about=gettext_lazy("Bring in spreadsheets and score histories, or take data out."),

@@ -17,12 +17,14 @@ from clubhouse.views import (
     joining,
     member_data,
     members,
+    notices,
     paste_members,
     picker,
     restore,
     script_catalogue,
     setup,
     undo,
+    unsubscribing,
 )
 
 urlpatterns = [
@@ -38,6 +40,9 @@ urlpatterns = [
     path("password/<uidb64>/<token>/", accounts.ChoosePassword.as_view(), name="choose-password"),
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.change_password, name="change-password"),
+    path("account/emails/", notices.email_choices, name="email-choices"),
+    path("notices/", notices.notice_list, name="notices"),
+    path("unsubscribe/<slug:key>/", unsubscribing.unsubscribe, name="unsubscribe"),
     path("members/", members.member_list, name="members"),
     path("members/find/", picker.find_people, name="find-people"),
     path("members/add/", paste_members.paste_members, name="paste-members"),

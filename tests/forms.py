@@ -9,6 +9,7 @@ from django.urls import resolve
 from clubhouse import registry
 from clubhouse.models import Tee
 from clubhouse.services.links import path_for
+from clubhouse.services.notices.choices import EVERYTHING, choose_emails
 from clubhouse.tables.jobs import Answers, Job
 from handicaps.services.rounds import delete_round
 from matches.models import Card, Competition
@@ -102,6 +103,10 @@ def a_password_link(cast, named):
     return {"link": path_for(cast.bob).strip("/")}
 
 
+def no_emails(cast, named):
+    choose_emails(member=cast.admin, wanted={EVERYTHING: False})
+
+
 def a_deleted_round(cast, named):
     delete_round(round_id=named["round"], by=cast.ann)
 
@@ -189,6 +194,8 @@ ACCOUNTS = [
     Form("forgotten-password", "/password/forgotten/", {"name": "Ann Lee"}, by=None),
     Form("choose-password", "/{link}/", NEW_PASSWORDS, by=None, first=a_password_link),
     Form("change-password", "/account/password/", {"old_password": build.PASSWORD, **NEW_PASSWORDS}),
+    Form("email-choices", "/account/emails/", {"digest": "on"}, first=no_emails, rival={"results": "on"}),
+    Form("unsubscribe", "/unsubscribe/{unsubscribe_key}/", by=None),
     Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
     Form("paste-members", "/members/add/", {"pasted": "Eve Hart"}),
     Form("join-link", "/members/join-link/"),

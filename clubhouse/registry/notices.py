@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from django.db.models import QuerySet
     from django.utils.functional import Promise
 
-    from clubhouse.models import Notice
+    from clubhouse.models import Club, Member, Notice
 
 Facts = Mapping[str, Any]
 
@@ -112,3 +112,6 @@ class NoticeKind:
     people: Sequence[str] = ()
     combine: Callable[[Facts, Facts], Facts | None] | None = None
     sport: str = ""
+
+    def is_for(self, member: Member, club: Club) -> bool:
+        return member.holds(self.topic.role) and club.plays(self.sport) and club.plays(self.topic.sport)

@@ -3,8 +3,8 @@
 import logging
 import re
 
-# The addresses that are secrets: a card's and a board's links, setting up, joining, and choosing a password.
-KEYED = re.compile(r"(/(?:c|b|setup|join|joining|password/[\w-]+)/)[\w-]{16,}")
+# The addresses that are secrets: a card's and a board's links, setting up, joining, unsubscribing and passwords.
+KEYED = re.compile(r"(/(?:c|b|setup|join|joining|unsubscribe|password/[\w-]+)/)[\w-]{16,}")
 
 
 class WithoutKeys(logging.Formatter):

@@ -4,6 +4,7 @@ from django.shortcuts import render
 from clubhouse import registry
 from clubhouse.pages.my_day import arrange
 from clubhouse.pages.requests import Request
+from clubhouse.services.notices.reading import unread_count
 from clubhouse.views.get_started import first_steps
 
 
@@ -14,6 +15,7 @@ def home(request: Request) -> HttpResponse:
     context = {
         "day": arrange(item for source in sources for item in source.items(request)),
         "actions": [link for link in actions if link.offered_to(request.user)],
+        "unread": unread_count(request.user, request.club),
         "get_started": first_steps(request),
         "panels": [(panel.template, panel.context(request)) for panel in panels],
     }

@@ -10,3 +10,15 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     button.textContent = document.execCommand("copy") ? gettext("Copied") : gettext("Press Ctrl-C");
   });
 }
+
+// "Copy for a group chat" copies as it opens, so that it takes one tap.
+for (const summary of document.querySelectorAll(".group-chat > summary")) {
+  summary.addEventListener("click", (event) => {
+    const details = summary.parentElement;
+    if (details.open) return;
+    // Text that is folded away cannot be selected, and the browser would open it only after this.
+    event.preventDefault();
+    details.open = true;
+    details.querySelector("[data-copy]").click();
+  });
+}

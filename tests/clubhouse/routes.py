@@ -2,6 +2,8 @@
 
 from clubhouse import registry
 from clubhouse.models import Import
+from clubhouse.registry.notices import RESULTS
+from clubhouse.services.notices.unsubscribing import unsubscribe_path
 from clubhouse.tables.jobs import Answers, Job
 from tests import build
 from tests.clubhouse import joining
@@ -9,6 +11,9 @@ from tests.clubhouse import joining
 ROUTES = [
     ("/join/{join_key}/", "stranger"),
     ("/joining/{join_request_key}/", "stranger"),
+    ("/notices/", "other"),
+    ("/account/emails/", "other"),
+    ("/unsubscribe/{unsubscribe_key}/", "stranger"),
     ("/members/add/", "committee"),
     ("/members/join-link/", "admin"),
     ("/members/requests/", "admin"),
@@ -41,4 +46,5 @@ def things(cast):
     joining.asked("Fay Moss", email="fay@example.org")
     asked = joining.asked("Bob Young")
     named = {"join_key": joining.link_key(), "join_request": asked.pk, "join_request_key": asked.key}
+    named["unsubscribe_key"] = unsubscribe_path(cast.ann, RESULTS).split("/")[2]
     return named | {"job": job.token, "past_import": Import.objects.latest("id").pk}
