@@ -97,6 +97,9 @@ class Tee(models.Model):
 
     objects = TeeQuerySet.as_manager()
 
+    # What `__str__` reads, for whoever names many.
+    NAMED_THROUGH = ("course",)
+
     class Meta:
         ordering = ["id"]
         # Translators: a set of starting places on a golf course, known by a colour.

@@ -6,7 +6,8 @@ Positions are percentages of the plot, so that it stretches to any width while i
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import groupby
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ MOST_GRID_LINES = 6
 GRID_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _MOST_DAYS_WITHOUT_A_MIDDLE_DATE = 5
 _MOST_DAYS_LABELLED_BY_DAY = 180
+# These two keep a page small however long the record is. A phone could show no more detail than they allow.
+_MOST_RINGS = 120
+_LINE_COLUMNS = 200
 
 
 class Point(NamedTuple):
@@ -91,10 +95,24 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         label = _("%(day)s: %(value)s") % {"day": day_name(point.day, "short"), "value": show(point.value)}
         return ChartMark(x(point.day), y(point.value), label)
 
+    def mark_average(run: Sequence[Point]) -> ChartMark:
+        average = (sum(point.value for point in run) / Decimal(len(run))).quantize(run[0].value, ROUND_HALF_UP)
+        days = {"first": day_name(run[0].day, "short"), "last": day_name(run[-1].day, "short")}
+        label = _("%(first)s to %(last)s: average %(value)s") % (days | {"value": show(average)})
+        return ChartMark(x(run[len(run) // 2].day), y(average), label)
+
+    def draw_rings(each: Series) -> DrawnSeries:
+        size = ceil(len(each.points) / _MOST_RINGS)
+        if size == 1:
+            return DrawnSeries(each.label, each.style, path="", marks=[mark(point) for point in each.points])
+        # Translators: in a chart's key, as in "Differential, averaged 5 at a time".
+        label = _("%(label)s, averaged %(size)s at a time") % {"label": each.label, "size": size}
+        return DrawnSeries(label, each.style, path="", marks=[mark_average(run) for run in _runs(each.points, size)])
+
     def draw(each: Series) -> DrawnSeries:
         if each.style == "rings":
-            return DrawnSeries(each.label, each.style, path="", marks=[mark(point) for point in each.points])
-        start, *later = each.points
+            return draw_rings(each)
+        start, *later = _outline(each.points, first, last)
         steps = "".join(f"H{x(point.day)}V{y(point.value)}" for point in later)
         return DrawnSeries(each.label, each.style, path=f"M{x(start.day)} {y(start.value)}{steps}H100", marks=[])
 
@@ -109,6 +127,26 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         grid=[GridLine(y(tick), show(tick)) for tick in ticks],
         dates=[DateLabel(x(day), anchor, day_name(day, shape)) for anchor, day in labelled.items()],
     )
+
+
+def _runs(points: Sequence[Point], size: int) -> list[list[Point]]:
+    """In order of date. Only the earliest may be short, since it is the latest that a person looks at."""
+    in_order = sorted(points, key=lambda point: point.day)
+    return [in_order[max(0, end - size) : end] for end in range(len(in_order), 0, -size)][::-1]
+
+
+def _outline(points: Sequence[Point], first: date, last: date) -> Sequence[Point]:
+    """Where a line starts, and its lowest, highest and last point in each thin column. So it loses no peak."""
+    if len(points) <= _LINE_COLUMNS:
+        return points
+    kept = [points[0]]
+    for _column, within in groupby(points, lambda point: _LINE_COLUMNS * (point.day - first) // (last - first)):
+        column = list(within)
+        by_value = sorted(column, key=lambda point: point.value)
+        for point in column:
+            if point in (by_value[0], by_value[-1], column[-1]) and point.value != kept[-1].value:
+                kept.append(point)
+    return kept
 
 
 def _ticks(lowest: Decimal, highest: Decimal) -> range:

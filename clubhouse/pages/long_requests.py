@@ -9,12 +9,15 @@ browser watches `views/jobs.py`. That page ends by sending the browser back to t
 for the answer. So this decorator goes above any that would turn away a GET.
 """
 
+import fcntl
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.shortcuts import redirect
@@ -32,23 +35,30 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 _JOB_PARAMETER = "job"
 MOST_UNFINISHED_EACH = 3
+_SECONDS_BEFORE_ASKING_AGAIN = 30
 
 
-def may_take_long(title: str | Promise) -> Callable[[View], View]:
-    """`title` heads the progress page. For a method, as in Django admin, use it with `method_decorator`."""
+def may_take_long(title: str | Promise, *, one_at_a_time: bool = False) -> Callable[[View], View]:
+    """`title` heads the progress page. For a method, as in Django admin, use it with `method_decorator`.
+
+    `one_at_a_time` is for long work that any member can start, so that one of them cannot keep the site busy.
+    """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def patient_view(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if request.method == "GET" and _JOB_PARAMETER in request.GET:
                 return _hand_over_answer(request)
-            if not _can_watch_progress(request):
+            takes_turns = one_at_a_time and request.user.is_authenticated and MADE_AGAIN not in request.META
+            if not _can_watch_progress(request) and not takes_turns:
                 return view(request, *args, **kwargs)
             try:
                 with watching_for_long_work():
                     return view(request, *args, **kwargs)
             except WouldTakeLong:
-                return _leave_to_a_job(request, str(title))
+                if not _can_watch_progress(request):
+                    return _answer_in_turn(request, partial(view, request, *args, **kwargs))
+                return _leave_to_a_job(request, str(title), 1 if one_at_a_time else MOST_UNFINISHED_EACH)
 
         return cast(View, patient_view)
 
@@ -61,7 +71,24 @@ def _can_watch_progress(request: HttpRequest) -> bool:
     return is_a_page and request.user.is_authenticated and not request.FILES and MADE_AGAIN not in request.META
 
 
-def _leave_to_a_job(request: HttpRequest, title: str) -> HttpResponse:
+def _answer_in_turn(request: HttpRequest, answer: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    """A script's request holds a thread until it is answered, so a member's second is turned away, not kept waiting."""
+    folder = Path(settings.DATA_FOLDER) / "progress"
+    folder.mkdir(exist_ok=True)
+    with (folder / f"member-{request.user.pk}.lock").open("w") as turn:
+        try:
+            fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            wait = {"Retry-After": str(_SECONDS_BEFORE_ASKING_AGAIN)}
+            return HttpResponse(_another_is_under_way(), "text/plain; charset=utf-8", status=429, headers=wait)
+        return answer()
+
+
+def _another_is_under_way() -> str:
+    return _("That was not begun, as something else that you asked for is not ready yet. Ask again when it is.")
+
+
+def _leave_to_a_job(request: HttpRequest, title: str, most_unfinished: int) -> HttpResponse:
     member_id = cast(int, request.user.pk)
     described = stored_requests.describe_request(request)
     unfinished = list(stored_requests.stored_requests_of(member_id).filter(finished_at=None))
@@ -69,10 +96,9 @@ def _leave_to_a_job(request: HttpRequest, title: str) -> HttpResponse:
         earlier = job.args_kwargs["kwargs"]["request"]
         if (earlier["address"], earlier["form"]) == (described["address"], described["form"]):
             return redirect("job", job.pk)
-    if len(unfinished) >= MOST_UNFINISHED_EACH:
-        messages.error(
-            request, _("That was not begun, as you have several jobs waiting. Ask again when they are done.")
-        )
+    if len(unfinished) >= most_unfinished:
+        several = _("That was not begun, as you have several jobs waiting. Ask again when they are done.")
+        messages.error(request, several if len(unfinished) > 1 else _another_is_under_way())
         return redirect("job", unfinished[-1].pk)
     return redirect(
         "job", stored_requests.answer_request.enqueue(member_id=member_id, title=title, request=described).id

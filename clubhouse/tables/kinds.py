@@ -64,7 +64,8 @@ cells by column, and `plan` treats that like any other table. `text.decode` turn
 `Refusal` turns the whole file down. List the extra file endings in `accepts`.
 
 **Long work.** `store` runs in a transaction, which on SQLite stops every other writer. Compute in `Plan.prepare`, and
-write many rows with `clubhouse.database.bulk`. `progress.track` shows any loop in the terminal and the browser.
+write many rows with `clubhouse.database.bulk`. `progress.track` shows any loop in the terminal and the browser. An
+export that grows with the club's history counts its work first, and loops with `options.work_through`.
 
 **Another export format.** List an `ExportFormat` in `formats`. It is chosen by `--format trf`, or `?format=trf`.
 

@@ -1,24 +1,29 @@
 """What a person can say about an import or an export, from the command line or the browser."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeVar
 
 from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from clubhouse.background.long_work import expect_long_work
 from clubhouse.errors import Problem, Refusal
 from clubhouse.former_names.arguments import former_argument
 from clubhouse.models import Import, Member
 from clubhouse.rules.names import tidy
+from clubhouse.services import progress
 from clubhouse.tables.cells import shown, words
 from clubhouse.tables.matched_names import MatchedNames
 from clubhouse.tables.messages import MessageWording
 from clubhouse.tables.questions import ImportQuestions
 from clubhouse.tables.unknown_names import UnknownName
 from clubhouse.wording.lists import one_of
+
+_Item = TypeVar("_Item")
 
 LONGEST_VALUE = 200
 _DOES_NOT_APPLY = MessageWording(
@@ -128,3 +133,13 @@ class ExportOptions:
         """Give a lazy sentence, since no language is active while an export runs."""
         with translation.override(self.language):
             self.notes.append(str(sentence % facts))
+
+    def work_through(self, items: Iterable[_Item], total: int, *, is_long: bool) -> Iterator[_Item]:
+        """Yield the items, with progress. If that `is_long`, a browser's download is made in the background."""
+        if is_long:
+            expect_long_work()
+        if self.language is None:
+            # It is part of a larger file, which reports its own progress.
+            return iter(items)
+        with translation.override(self.language):
+            return progress.track(items, _("Writing the file"), total, _("records"))

@@ -9,10 +9,12 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from clubhouse import registry
 from clubhouse.backups.saving import write_backup
 from clubhouse.errors import Refusal
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.requests import Request
 from clubhouse.services.members import require_admin
 from clubhouse.tables.kinds import ExportOptions, Kind, export_file, find_format
@@ -49,6 +51,7 @@ def _download_links(kind: Kind) -> list[_DownloadLink]:
     ]
 
 
+@may_take_long(gettext_lazy("Making your file"), one_at_a_time=True)
 def export(request: Request, kind: str) -> HttpResponseBase:
     chosen = kind_or_404(request, kind)
     if not chosen.exported_by(request.user):

@@ -11,6 +11,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from clubhouse.errors import Refusal
 from clubhouse.forms.members import AnonymiseForm, OtherRecordForm
@@ -22,6 +23,7 @@ from clubhouse.member_data.effects import stored_figures
 from clubhouse.member_data.mentions import Mention
 from clubhouse.member_data.merge_preview import MergePreview, preview_merge
 from clubhouse.models import Member
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import chosen, member_or_404
 from clubhouse.pages.refusals import refusals_on
 from clubhouse.pages.requests import Request, posted
@@ -51,6 +53,7 @@ class _MentionsInPlace:
     mentions: list[Mention]
 
 
+@may_take_long(gettext_lazy("Making your file"), one_at_a_time=True)
 def own_data(request: Request, member_id: int) -> HttpResponseBase:
     member = member_or_404(member_id)
     if member != request.user and not request.user.is_admin:

@@ -13,6 +13,8 @@ from handicaps.rules.tables import course_handicap_table
 from handicaps.services.records import club_system
 
 COLUMNS = ("course", "tee", "gender", "holes", "lowest", "highest", "course_handicap")
+# About three seconds' worth.
+_MOST_TEES_WHILE_WAITING = 100
 _NO_SUCH_TEE = MessageWording(
     "no-such-tee",
     command_line=gettext_lazy("--tee: no tee has the number '%(asked)s'."),
@@ -25,6 +27,7 @@ def export(options: ExportOptions) -> Rows:
     tees = Tee.objects.filter(pk=number_in(asked) or 0) if asked else Tee.objects.in_use()
     if asked and not tees:
         raise Refusal(_NO_SUCH_TEE.of(asked=asked))
+    chosen = list(tees.with_card())
     return (
         {
             "course": tee.course.name,
@@ -35,7 +38,7 @@ def export(options: ExportOptions) -> Rows:
             "highest": band.highest,
             "course_handicap": band.strokes,
         }
-        for tee in tees.with_card()
+        for tee in options.work_through(chosen, len(chosen), is_long=len(chosen) > _MOST_TEES_WHILE_WAITING)
         for part in parts_for(len(tee.card))
         for band in course_handicap_table(system, part_of(layout_of(tee), part).rating)
     )

@@ -1,19 +1,23 @@
 """The `handicaps` kind, which is only exported."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from django.utils.translation import gettext_lazy
 
 from clubhouse.errors import Refusal
 from clubhouse.files.directory import Directory
-from clubhouse.models import Club
+from clubhouse.models import Club, Member
 from clubhouse.rules.golf import show_handicap
 from clubhouse.tables.kinds import ExportOptions, Kind, Rows
 from clubhouse.tables.messages import MessageWording
+from handicaps.models import Round, Standing
 from handicaps.rules.system import System
-from handicaps.services.records import club_system, standings_of
+from handicaps.services.records import batches, club_system, standings_of
 from handicaps.systems.policies import parse_policy
 
+# About three seconds' worth.
+_MOST_ROUNDS_WHILE_WAITING = 8000
 FIGURES = ("handicap", "anti_handicap", "low_index", "rounds")
 POLICY_FLAG = {
     "policy": gettext_lazy(
@@ -33,9 +37,25 @@ def system_for(options: ExportOptions) -> System:
         raise Refusal(_BAD_POLICY.of(why=refusal)) from None
 
 
+def take_long_to_replay(members: Sequence[Member]) -> bool:
+    return Round.objects.filter(member__in=members).count() > _MOST_ROUNDS_WHILE_WAITING
+
+
+def _standings(members: Sequence[Member], options: ExportOptions) -> dict[int, Standing]:
+    """Only those of the club's own system are stored. Any other replays every round."""
+    system = system_for(options)
+    if system.policy == club_system().policy:
+        return standings_of(members, system)
+    groups = list(batches(members))
+    standings: dict[int, Standing] = {}
+    for batch in options.work_through(groups, len(groups), is_long=take_long_to_replay(members)):
+        standings |= standings_of(batch, system)
+    return standings
+
+
 def export(options: ExportOptions) -> Rows:
     directory, today = Directory(), Club.current().today()
-    standings = standings_of(directory.members, system_for(options))
+    standings = _standings(directory.members, options)
     rows = []
     for member in directory.members:
         standing = standings[member.pk]

@@ -6,7 +6,7 @@ from clubhouse.files.directory import Directory
 from clubhouse.tables.kinds import ExportOptions, FileOption, ImportOptions, ImportWords, Kind, Plan, Rows
 from clubhouse.tables.table import Table
 from handicaps.files import round_columns, round_drafts
-from handicaps.files.handicaps import POLICY_FLAG, system_for
+from handicaps.files.handicaps import POLICY_FLAG, system_for, take_long_to_replay
 from handicaps.files.round_cells import write_numbers
 from handicaps.files.round_drafts import read_drafts
 from handicaps.files.round_matching import RoundMatching
@@ -25,13 +25,14 @@ def export(options: ExportOptions) -> Rows:
         members = [directory.named(options.flags["member"])]
     elif options.by and not options.by.is_committee:
         members = [member for member in members if member == options.by]
+    records = records_of(members, system_for(options))
     return (
         {
             "member": directory.reference(replayed.member),
             **_as_played(each),
             **_as_replayed(each, replayed.record),
         }
-        for replayed in records_of(members, system_for(options))
+        for replayed in options.work_through(records, len(members), is_long=take_long_to_replay(members))
         for each in replayed.rounds.values()
     )
 

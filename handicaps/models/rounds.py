@@ -85,6 +85,9 @@ class Round(TeeCopy):
     # Set on a round that a competition posted, by `competition_cards.name_competitions`.
     competition: CardOrigin | None = None
 
+    # What `__str__` reads, for whoever names many.
+    NAMED_THROUGH = ("tee__course",)
+
     # What a correction can change.
     CONTENT = (
         *("member_id", "played_on", "tee_id", "course_name", "tee_name", "part"),

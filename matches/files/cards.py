@@ -53,7 +53,7 @@ COLUMNS = (
 
 def export(options: ExportOptions) -> Rows:
     directory = Directory()
-    for name, card in named_cards():
+    for name, card in named_cards(options):
         game = closed(card.game())
         of_the_card = _card_columns(name, card)
         for ball, allowance in zip(game.balls, allowances(card.terms, game.balls), strict=True):

@@ -9,9 +9,11 @@ from clubhouse.pages.parameters import number_in
 from clubhouse.rules.names import fold
 from clubhouse.tables.kinds import ExportOptions, FileOption, Kind, Rows
 from clubhouse.tables.messages import MessageWording
+from matches.files import results
 from matches.models import Competition
-from matches.services.competition.boards import read_field
+from matches.services.competition.boards import field_of
 from matches.services.competition.entry_handicaps import handicaps_now
+from matches.services.competition.many_rosters import most_rounds_played, read_rosters
 from matches.services.competition.roster import Roster
 
 ENTRY_COLUMNS = ("competition", "date", "round", "group", "time", "hole", "player", "handicap", "tee", "pair", "team")
@@ -35,18 +37,24 @@ def _chosen(options: ExportOptions) -> list[Competition]:
     return chosen
 
 
+def _rosters(options: ExportOptions) -> Iterator[Roster]:
+    chosen = _chosen(options)
+    is_long = sum(most_rounds_played(each) for each in chosen) > results.MOST_ROUNDS_WHILE_WAITING
+    return options.work_through(read_rosters(chosen), len(chosen), is_long=is_long)
+
+
 def export(options: ExportOptions) -> Rows:
     """A row for each side, or on a team day for each side of each match."""
     return (
-        {"competition": each.name, "date": each.rounds[0].played_on, **row}
-        for each in _chosen(options)
-        for row in each.kind.standings_rows(read_field(each))
+        {"competition": field.competition.name, "date": field.competition.rounds[0].played_on, **row}
+        for field in map(field_of, _rosters(options))
+        for row in field.competition.kind.standings_rows(field)
     )
 
 
 def export_entries(options: ExportOptions) -> Rows:
     """A row for each player in each round, in the order of the groups."""
-    return (row for each in _chosen(options) for row in _entries(Roster.read(each)))
+    return (row for roster in _rosters(options) for row in _entries(roster))
 
 
 def _entries(roster: Roster) -> Iterator[Mapping[str, object]]:

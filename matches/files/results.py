@@ -8,12 +8,14 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.rules.names import fold
 from clubhouse.tables.kinds import ExportOptions, Kind, Rows
-from matches.models import Card
+from matches.models import Card, Player
 from matches.rules.formats import Format
 from matches.rules.result import play
 from matches.working.play import match_result_in_words
 
 COLUMNS = ("match", "side", "players", "position", "thru", "gross", "net", "points", "result")
+# No result is stored, so an export works each card out again. This many players' rounds take about three seconds.
+MOST_ROUNDS_WHILE_WAITING = 2500
 
 
 def name_in_files(card: Card) -> str:
@@ -24,10 +26,15 @@ def name_in_files(card: Card) -> str:
         return str(card)
 
 
-def named_cards() -> Iterator[tuple[str, Card]]:
+def named_cards(options: ExportOptions | None = None) -> Iterator[tuple[str, Card]]:
     """Every card that is or was in play, under a name that no other card of its day has."""
     seen: Counter[object] = Counter()
-    for card in Card.objects.with_players().iterator(chunk_size=200):
+    cards = Card.objects.with_players().iterator(chunk_size=200)
+    if options:
+        cards = options.work_through(
+            cards, Card.objects.count(), is_long=Player.objects.count() > MOST_ROUNDS_WHILE_WAITING
+        )
+    for card in cards:
         # A competition has a card for each group that was ever drawn, whether or not it went out.
         if not card.group or (card.stage_id and not any(player.has_scores for player in card.group)):
             continue
@@ -44,7 +51,7 @@ def named_cards() -> Iterator[tuple[str, Card]]:
 
 
 def export(options: ExportOptions) -> Rows:
-    for name, card in named_cards():
+    for name, card in named_cards(options):
         result = play(card.game())
         format, match = result.game.terms.format, result.match
         for side in result.standings:

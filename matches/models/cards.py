@@ -286,6 +286,9 @@ class Player(TeeCopy):
     # The ids of rounds that the golfer logged, saying that they were not this card.
     other_rounds = models.JSONField(default=list)
 
+    # What `__str__` reads, for whoever names many.
+    NAMED_THROUGH = ("member",)
+
     class Meta:
         verbose_name = gettext_lazy("place on a match card")
         verbose_name_plural = gettext_lazy("places on match cards")

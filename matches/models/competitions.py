@@ -248,6 +248,9 @@ class Entry(models.Model):
 
     objects = EntryQuerySet.as_manager()
 
+    # What `__str__` reads, for whoever names many.
+    NAMED_THROUGH = ("member",)
+
     class Meta:
         verbose_name = gettext_lazy("entry in a competition")
         verbose_name_plural = gettext_lazy("entries in competitions")

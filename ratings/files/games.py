@@ -31,6 +31,9 @@ _WHICH_EVENT = MessageWording(
     options=("event",),
 )
 
+# An export of this many takes about three seconds.
+_MOST_GAMES_WHILE_WAITING = 200_000
+
 
 def plan(table: Table, options: ImportOptions) -> Plan:
     rating_list, directory = list_to_import(options.flags, table), Directory(options)
@@ -121,6 +124,7 @@ def export(options: ExportOptions) -> Rows:
     rows = confirmed.values_list(
         "played_on", "white", "black", "result", "event__name", "round", "event__weight", named=True
     )
+    count = confirmed.count()
     return (
         {
             "date": game.played_on,
@@ -131,7 +135,7 @@ def export(options: ExportOptions) -> Rows:
             "round": game.round,
             "k": game.event__weight,
         }
-        for game in rows.iterator()
+        for game in options.work_through(rows.iterator(), count, is_long=count > _MOST_GAMES_WHILE_WAITING)
     )
 
 

@@ -121,6 +121,9 @@ class Game(models.Model):
 
     objects = GameQuerySet.as_manager()
 
+    # What `__str__` reads, for whoever names many.
+    NAMED_THROUGH = ("white", "black")
+
     class Meta:
         verbose_name = pgettext_lazy("of chess", "game")
         verbose_name_plural = pgettext_lazy("of chess", "games")

@@ -15,7 +15,7 @@ from matches.models import Card, Competition, Edit, Entry
 from matches.models.field_scores import FieldScores, ScoredCard
 from matches.models.sides import sides_of
 from matches.rules.edits import EditOutcome
-from matches.services.competition.roster import told_apart
+from matches.services.competition.roster import Roster, told_apart
 
 COMPETITIONS_KEPT = 8
 
@@ -43,6 +43,13 @@ def read_field(competition: Competition) -> FieldScores:
     cards = _current_cards(competition, remembered)
     rounds = [[scored for scored in cards if scored.card.stage_id == stage.pk] for stage in competition.rounds]
     return FieldScores(competition, remembered.sides, rounds)
+
+
+def field_of(roster: Roster) -> FieldScores:
+    """As `read_field`, but remembering nothing, so that reading past competitions pushes out no board that is live."""
+    competition = roster.competition
+    rounds = [[ScoredCard(card) for card in roster.groups(stage)] for stage in competition.rounds]
+    return FieldScores(competition, sides_of(roster.entries.values()), rounds)
 
 
 def read_arrivals(cards: Sequence[ScoredCard]) -> None:

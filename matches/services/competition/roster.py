@@ -20,9 +20,10 @@ class Roster:
     An entry's *seat* in a round is the number of the group that it is in.
     """
 
-    def __init__(self, competition: Competition, cards: Iterable[Card]) -> None:
+    def __init__(self, competition: Competition, cards: Iterable[Card], entries: list[Entry] | None = None) -> None:
         self.competition = competition
-        self.entries = {entry.number: entry for entry in told_apart(competition)}
+        entries = told_apart(competition) if entries is None else tell_apart(entries)
+        self.entries = {entry.number: entry for entry in entries}
         # These three are keyed by the round's number. Cards are then keyed by the group's number.
         self.cards: dict[int, dict[int, Card]] = defaultdict(dict)
         # Players and seats are then keyed by the entry's number.
