@@ -1,6 +1,5 @@
 """An import is checked before the write lock is taken, and loses nothing that is stored meanwhile."""
 
-
 from clubhouse import registry
 from clubhouse.models import Member
 from clubhouse.tables.kinds import ImportOptions, open_file
