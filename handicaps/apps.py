@@ -21,7 +21,7 @@ class HandicapsConfig(AppConfig):
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
         from handicaps.member_data import MEMBER_DATA
-        from handicaps.services import standings
+        from handicaps.services import notices, standings
         from handicaps.undo import HandicapsUndo
         from handicaps.views import duplicates, home
 
@@ -63,6 +63,7 @@ class HandicapsConfig(AppConfig):
             Link(_("Course handicap"), "course-handicap"),
             Link(_("Compare"), "compare"),
         ]
+        registry.add_notice_kinds(notices.HANDICAP_MOVED)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(standings.members_saved)

@@ -35,6 +35,7 @@ from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
 from handicaps.services.history import follow_merge
 from handicaps.services.merging import Overlap, overlap_of
+from handicaps.services.notices import forget_name
 from handicaps.services.records import EVER, club_system, current_standings, records_of
 from handicaps.services.standings import records_changed
 
@@ -127,6 +128,8 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
     decisions = Adjustment.objects.filter(member=erasure.member)
     decisions.update(reason=ERASED_REASON)
     decisions.exclude(reversed_reason="").update(reversed_reason=ERASED_REASON)
+    if erasure.rewritten:
+        forget_name(erasure.member)
 
 
 def _describe(decision: Adjustment) -> str:

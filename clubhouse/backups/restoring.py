@@ -35,7 +35,7 @@ from clubhouse.database.bulk import insert_rows
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Course, Member
 from clubhouse.services import pictures, progress, upkeep
-from clubhouse.services.notices.silence import telling_nobody
+from clubhouse.services.notices.silence import telling_nothing_again
 
 SQLITE_FILE = b"SQLite format 3\0"
 PICTURE_NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
@@ -171,7 +171,7 @@ def _cause(error: Exception) -> str:
     return " ".join(str(error).split())[:200].rstrip(".")
 
 
-@telling_nobody()
+@telling_nothing_again()
 def _load_and_upgrade(path: Path, scratch: Path, source: str) -> set[str] | None:
     """Returns its pictures' names, or None for a copy of the database alone, which uses those that are here."""
     picture_names = None

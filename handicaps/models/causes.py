@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from clubhouse.models import Member
+from handicaps.models.rounds import Round
+
 
 class CauseKind(StrEnum):
-    """Standings store these values."""
+    """Standings and notices store these values."""
 
     ROUND = "round"
     COMPETITION = "competition"
@@ -14,6 +17,7 @@ class CauseKind(StrEnum):
     CORRECTION = "correction"
     ROUND_DELETED = "round_deleted"
     ROUND_RESTORED = "round_restored"
+    COUNTED_ONCE = "counted_once"
     DECISION = "decision"
     DECISION_REVERSED = "decision_reversed"
     PCC = "pcc"
@@ -22,6 +26,8 @@ class CauseKind(StrEnum):
     SYSTEM = "system"
     DETAILS = "details"
     MERGE = "merge"
+    # Such as an import. Alone it is no news, but it explains part of a move that is told for another cause.
+    UNTOLD = "untold"
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,18 @@ class Cause:
     day: date | None = None
     seen_by: int | None = field(default=None, compare=False)
 
-    def as_stored(self) -> list[str]:
+    def as_stored(self) -> dict[str, str]:
         """Nobody can be counted on to see a figure that is worked out later, so `seen_by` is not kept."""
-        return [self.kind.value, self.name, self.day.isoformat() if self.day else ""]
+        return {"kind": self.kind.value, "name": self.name, "day": self.day.isoformat() if self.day else ""}
 
     @classmethod
-    def from_stored(cls, stored: list[str]) -> "Cause":
-        kind, name, day = stored
-        return cls(CauseKind(kind), name, date.fromisoformat(day) if day else None)
+    def from_stored(cls, stored: dict[str, str]) -> "Cause":
+        return cls(
+            CauseKind(stored["kind"]), stored["name"], date.fromisoformat(stored["day"]) if stored["day"] else None
+        )
+
+    @classmethod
+    def of_round(cls, kind: CauseKind, played: Round, by: Member) -> "Cause":
+        """A round's own pages say what it did to the handicap. A match card's do not."""
+        seen_by = None if played.source == Round.Source.CARD else by.pk
+        return cls(kind, played.course_name, played.played_on, seen_by)

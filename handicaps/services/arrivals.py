@@ -15,9 +15,11 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from handicaps.models import Round
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.sameness import RoundLikeness
 from handicaps.services.competition_cards import origins_of
 from handicaps.services.copies import set_aside, with_its_other_nine
+from handicaps.services.notices import told_as_one_move
 from handicaps.services.rounds import correct_round, open_round, post_round, restore_round
 from handicaps.services.sameness import SimilarRound, compare, precedence, rounds_like, rounds_that_day
 from handicaps.services.standings import lock, refresh
@@ -50,6 +52,7 @@ class AlreadyHere(Refusal):
 
 
 @transaction.atomic
+@told_as_one_move()
 def log_round(
     *, draft: Round, by: Member, submission: UUID | None = None, answer: SameRoundAnswer | None = None
 ) -> Round:
@@ -66,6 +69,7 @@ def log_round(
 
 
 @transaction.atomic
+@told_as_one_move()
 def save_correction(
     *,
     round_id: int,
@@ -85,6 +89,7 @@ def save_correction(
 
 
 @transaction.atomic
+@told_as_one_move()
 def put_back(*, round_id: int, by: Member, answer: SameRoundAnswer | None = None) -> Round:
     """As `restore_round`. The round stays deleted if the answer is to keep the other."""
     stored, _members = open_round(round_id, by)
@@ -165,4 +170,5 @@ def _carry_out(choice: SameRoundChoice | None, saved: Round, matches: Sequence[S
             replaced = with_its_other_nine(stored, [match.round for match in matches], within=saved)
             set_aside([(copy, saved) for copy in replaced], by)
         [member] = lock([saved.member_id])
-        refresh(member, since=min(saved.played_on, stored.played_on))
+        cause = Cause.of_round(CauseKind.COUNTED_ONCE, saved, by)
+        refresh(member, since=min(saved.played_on, stored.played_on), cause=cause)

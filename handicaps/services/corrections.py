@@ -19,11 +19,12 @@ from clubhouse.models import Member, Tee
 from clubhouse.services.members import require_committee
 from clubhouse.submissions import stale_edits
 from handicaps.models import Round
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of, parts_for
 from handicaps.services.records import club_system, records_of, standings_of
 from handicaps.services.rounds import amend
-from handicaps.services.standings import lock_everyone, rebuild
+from handicaps.services.standings import lock_everyone, records_changed
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ def carry_out_correction(*, tee: Tee, since: date, fingerprint: str, by: Member)
     require_committee(by)
     for holder in copy_holders:
         holder.lock(tee, since)
-    members = lock_everyone()
+    lock_everyone()
     plan = plan_correction(tee, since)
     if plan.changes_anything:
         changed = _("The tee or its rounds have changed since that list was shown. Check the new list.")
@@ -171,7 +172,7 @@ def carry_out_correction(*, tee: Tee, since: date, fingerprint: str, by: Member)
     for stored, draft in plan.changes:
         amend(stored, draft, by)
     golfers = {stored.member_id for stored, draft in plan.changes}
-    rebuild([member for member in members if member.pk in golfers])
+    records_changed(dict.fromkeys(golfers, since), Cause(CauseKind.TEE_CORRECTION, str(tee)))
     for held in plan.copies:
         if held.changes:
             held.holder.correct(tee, held.changes, by)

@@ -16,6 +16,7 @@ from clubhouse.services.distinct_pairs import distinct_pairs
 from clubhouse.services.members import require_committee
 from handicaps.models import Adjustment, Round
 from handicaps.models.adjustments import COPY_REASON
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.rounds import CardOrigin
 from handicaps.services import adjustments
 from handicaps.services.competition_cards import origins_of
@@ -67,7 +68,7 @@ def count_round_once(*, kept_id: int, copy_id: int, by: Member) -> Round:
     if not kept or copy.deleted_at or compare([(kept, copy)])[0].sameness is Sameness.DIFFERENT:
         raise gone
     set_aside([(copy, kept)], by)
-    refresh(member, since=copy.played_on)
+    refresh(member, since=copy.played_on, cause=Cause.of_round(CauseKind.COUNTED_ONCE, copy, by))
     return copy
 
 

@@ -15,8 +15,10 @@ from clubhouse.services.members import require_present
 from clubhouse.submissions.records import already_stored
 from clubhouse.submissions.stale_edits import require_unchanged
 from handicaps.models import Round, RoundChange
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import hand_over_to_copies
 from handicaps.services.intake import Intake
+from handicaps.services.notices import told_as_one_move
 from handicaps.services.standings import lock, refresh
 from handicaps.working.checks import day_problems, putt_problems, round_problems
 
@@ -55,11 +57,12 @@ def post_round(*, draft: Round, by: Member, submission: UUID | None = None) -> R
         return earlier
     draft.submission, draft.posted_by = submission, by
     draft.save()
-    refresh(member, since=draft.played_on)
+    refresh(member, since=draft.played_on, cause=Cause.of_round(CauseKind.ROUND, draft, by))
     return draft
 
 
 @transaction.atomic
+@told_as_one_move()
 def correct_round(
     *, round_id: int, draft: Round, by: Member, changes_seen: int | None = None, restore: bool = False
 ) -> Round:
@@ -84,8 +87,14 @@ def correct_round(
         if stored.member_id != owner:
             since = min([since, *(copy.played_on for copy in hand_over_to_copies(stored, by))])
         for member in members:
-            refresh(member, since=since)
+            refresh(member, since=since, cause=Cause.of_round(_what_it_was_to(member, owner, stored), stored, by))
     return stored
+
+
+def _what_it_was_to(member: Member, former_owner: int, corrected: Round) -> CauseKind:
+    if corrected.member_id == former_owner:
+        return CauseKind.CORRECTION
+    return CauseKind.ROUND_DELETED if member.pk == former_owner else CauseKind.ROUND
 
 
 def amend(stored: Round, draft: Round, by: Member) -> bool:
@@ -111,6 +120,7 @@ def restore_round(*, round_id: int, by: Member) -> Round:
 
 
 @transaction.atomic
+@told_as_one_move()
 def withdraw_round(*, round_id: int, by: Member) -> None:
     """Its card no longer stands for it. Unlike deleting, this leaves any other record of the round to count."""
     stored, [member] = open_round(round_id, by)
@@ -121,7 +131,7 @@ def withdraw_round(*, round_id: int, by: Member) -> None:
     delete_round(round_id=round_id, by=by)
     earlier = [copy.played_on for copy in returned if copy.played_on < stored.played_on]
     if earlier:
-        refresh(member, since=min(earlier))
+        refresh(member, since=min(earlier), cause=Cause.of_round(CauseKind.ROUND_DELETED, stored, by))
 
 
 def add_rounds(drafts: Sequence[Round]) -> None:
@@ -138,7 +148,8 @@ def _set_deleted(round_id: int, by: Member, *, deleted: bool) -> Round:
         stored.save(update_fields=["deleted_at", "copy_of"])
         action = RoundChange.Action.DELETED if deleted else RoundChange.Action.RESTORED
         RoundChange.objects.create(round=stored, action=action, by=by)
-        refresh(member, since=stored.played_on)
+        kind = CauseKind.ROUND_DELETED if deleted else CauseKind.ROUND_RESTORED
+        refresh(member, since=stored.played_on, cause=Cause.of_round(kind, stored, by))
     return stored
 
 

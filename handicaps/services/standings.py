@@ -5,30 +5,29 @@ Whatever changes records calls `records_changed` in its transaction, and that al
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Count, F, Max, Q
+from django.db.models import Count, Max, Q
 from django.utils.translation import gettext as _
 
 from clubhouse.background.catching_up import work_out_later
-from clubhouse.background.long_work import expect_long_work
 from clubhouse.database.turns import give_way
 from clubhouse.models import Member
 from clubhouse.services import progress
+from clubhouse.services.notices.silence import is_telling
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.standings import details_of
 from handicaps.rules.system import System
-from handicaps.services.records import EVER, LATEST, MEMBERS_AT_ONCE, club_system, records_of
+from handicaps.services.notices import HandicapMove, tell_of_moves
+from handicaps.services.records import EVER, LATEST, MEMBERS_AT_ONCE, club_system
+from handicaps.services.replays import Replay, expect_to_replay, plan_replays, records_from
 
 # Among `fingerprints`, the key for what every replay reads: the club's system, and each course's PCC.
 ANYONE = 0
 # The most rounds that are replayed with the write lock held. They take about a third of a second.
 FEW_ROUNDS = 1500
-# Work of this many times as much takes long enough to want a progress page.
-_TIMES_FOR_LONG_WORK = 6
 
 
 def lock(member_ids: Iterable[int]) -> list[Member]:
@@ -75,62 +74,32 @@ def members_saved(members: Sequence[Member]) -> None:
     rebuild([member for member in changed if member.pk not in used])
 
 
-def expect_to_replay(rounds: int) -> None:
-    """For work that replays about this many rounds before it writes anything, such as a preview."""
-    if rounds > FEW_ROUNDS * _TIMES_FOR_LONG_WORK:
-        expect_long_work()
-
-
-@dataclass(frozen=True)
-class _Replay:
-    """What one member's standing needs. `since` allows for any mark that it has already."""
-
-    member: Member
-    stored: Standing | None
-    since: date
-    resumes: bool
-    rounds_in_all: int
-    rounds_to_replay: int
-
-
-def _plan(members: Sequence[Member], since: Mapping[int, date], system: System) -> list[_Replay]:
-    stored = Standing.objects.in_bulk([member.pk for member in members])
-    recent = Count("id", filter=Q(played_on__gte=F("member__standing__resume_on")))
-    rows = Round.objects.filter(member__in=members).order_by().values_list("member").annotate(Count("id"), n=recent)
-    counts = {member_id: (in_all, since_checkpoint) for member_id, in_all, since_checkpoint in rows}
-    replays = []
-    for member in members:
-        standing, day = stored.get(member.pk), since[member.pk]
-        if standing and standing.replay_from:
-            day = min(day, standing.replay_from)
-        resumes = standing is not None and standing.can_resume(system, day)
-        in_all, since_checkpoint = counts.get(member.pk, (0, 0))
-        replays.append(_Replay(member, standing, day, resumes, in_all, since_checkpoint if resumes else in_all))
-    return replays
-
-
 def _replay_or_mark(locked: Sequence[Member], since: Mapping[int, date], cause: Cause | None) -> None:
-    system = club_system()
-    replays = _plan(locked, since, system)
+    system, told = club_system(), _as_told(cause)
+    replays = plan_replays(locked, since, system)
     rounds = sum(each.rounds_to_replay for each in replays)
     if rounds <= FEW_ROUNDS:
-        _store(_replayed(replays, system), [each.stored for each in replays if each.stored], cause)
+        _store(_replayed(replays, system), [each.stored for each in replays if each.stored], told)
     else:
         expect_to_replay(rounds)
-        _mark(replays, cause)
+        _mark(replays, told)
         work_out_later()
 
 
-def _replayed(replays: Sequence[_Replay], system: System) -> list[Standing]:
-    resuming = {each.member.pk: each.stored for each in replays if each.stored and each.resumes}
-    records = records_of([each.member for each in replays], system, resuming=resuming)
+def _as_told(cause: Cause | None) -> Cause:
+    """It is settled now, since the standing may be stored later by a job that knows nothing of an import."""
+    return cause if cause and is_telling() else Cause(CauseKind.UNTOLD)
+
+
+def _replayed(replays: Sequence[Replay], system: System) -> list[Standing]:
+    records = records_from(replays, system)
     return [
         Standing.of(each.member, replayed.record, each.rounds_in_all)
         for each, replayed in zip(replays, records, strict=True)
     ]
 
 
-def _mark(replays: Sequence[_Replay], cause: Cause | None) -> None:
+def _mark(replays: Sequence[Replay], cause: Cause) -> None:
     """The old figure stays beside the mark, to say afterwards what it moved from."""
     Standing.objects.bulk_create(Standing(member=each.member, rounds=0) for each in replays if each.stored is None)
     alike = defaultdict(list)
@@ -145,13 +114,19 @@ def _mark(replays: Sequence[_Replay], cause: Cause | None) -> None:
 
 def store(standings: list[Standing], cause: Cause | None = None) -> None:
     """For standings that are replays of the records as they now are. The caller holds the members' locks."""
-    before = Standing.objects.filter(member__in=[each.pk for each in standings]).defer("resume_from")
-    _store(standings, list(before), cause)
+    _store(standings, _stored_for(standings), _as_told(cause))
+
+
+def _stored_for(standings: Sequence[Standing]) -> list[Standing]:
+    return list(Standing.objects.filter(member__in=[each.pk for each in standings]).defer("resume_from"))
 
 
 def _store(standings: list[Standing], before: Sequence[Standing], cause: Cause | None) -> None:
+    """This clears any marks, so it tells their causes too."""
     figures = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
     Standing.objects.bulk_create(standings, update_conflicts=True, unique_fields=["member"], update_fields=figures)
+    after = {each.pk: each for each in standings}
+    tell_of_moves([HandicapMove.of(old, after[old.pk], old.causes_with(cause)) for old in before])
 
 
 def recalculate(*, stale_only: bool) -> int:
@@ -175,11 +150,12 @@ def _work_out(member_ids: list[int], since: date) -> list[int]:
     members, system = list(Member.objects.filter(pk__in=member_ids)), club_system()
     # These are read before the rounds and the marks, so that any change after this moment shows.
     seen = _fingerprints(members, system)
-    standings = _replayed(_plan(members, dict.fromkeys(member_ids, since), system), system)
+    standings = _replayed(plan_replays(members, dict.fromkeys(member_ids, since), system), system)
     with transaction.atomic():
         locked = lock(member_ids)
         now = _fingerprints(locked, club_system())
-        store([each for each in standings if now.get(each.pk) == seen[each.pk]])
+        still_right = [each for each in standings if now.get(each.pk) == seen[each.pk]]
+        _store(still_right, _stored_for(still_right), cause=None)
     return [member.pk for member in locked if now[member.pk] != seen[member.pk]]
 
 

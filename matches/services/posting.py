@@ -17,10 +17,12 @@ from django.utils.translation import ngettext
 from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from handicaps.models import Round
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.rounds import CardOrigin
 from handicaps.rules.layout import CoursePart, part_of
 from handicaps.rules.sameness import RoundLikeness
 from handicaps.services.copies import bring_back, in_order_of_precedence, set_aside, with_its_other_nine
+from handicaps.services.notices import told_as_one_move
 from handicaps.services.rounds import amend, correct_round, post_round, restore_round, withdraw_round
 from handicaps.services.sameness import SimilarRound, precedence, rounds_like, rounds_that_day, said_to_differ
 from handicaps.services.standings import lock, refresh
@@ -157,6 +159,7 @@ def _is_likely_the_same(card: Card, player: Player, match: SimilarRound) -> bool
     return match.likeness.likely_the_same
 
 
+@told_as_one_move()
 def bring_rounds_up_to_date(
     card: Card, by: Member | None, only: Player | None = None, same_round: Mapping[int, bool] | None = None
 ) -> None:
@@ -281,7 +284,8 @@ def _further_records(on_record: OnRecord) -> list[Round]:
 
 def _replay(first: Round, second: Round) -> None:
     [member] = lock([first.member_id])
-    refresh(member, since=min(first.played_on, second.played_on))
+    cause = Cause(CauseKind.COUNTED_ONCE, first.course_name, first.played_on)
+    refresh(member, since=min(first.played_on, second.played_on), cause=cause)
 
 
 def _keeping_corrections(player: Player, stored: Round, draft: Round) -> Round:
