@@ -5,7 +5,7 @@ from importlib import import_module
 
 from tests.benchmarks.report import Report
 
-BENCHMARKS = ("live", "pages", "replay")
+BENCHMARKS = ("live", "pages", "replay", "locks")
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark called {unknown.pop()}. Choose from {', '.join(BENCHMARKS)}.")

@@ -141,7 +141,7 @@ def write_lock(report, club):
 class Visitor:
     def __init__(self, site, session):
         self.site, self.headers = site, {"Cookie": f"sessionid={session}; csrftoken={CSRF}"}
-        self.failures = 0
+        self.session, self.failures = session, 0
 
     def open(self, path, form=None):
         body = urlencode(form | {"csrfmiddlewaretoken": CSRF}).encode() if form else None
@@ -150,7 +150,7 @@ class Visitor:
                 Request(self.site + path, body, self.headers), timeout=60
             ) as answer:
                 self.failures += "/sign-in/" in answer.url
-                return SimpleNamespace(content=answer.read())
+                return SimpleNamespace(content=answer.read(), url=answer.url)
         except HTTPError:
             self.failures += 1
 
