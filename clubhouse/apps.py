@@ -62,6 +62,7 @@ class ClubhouseConfig(AppConfig):
             Job(stored_requests.clear_old_answers, gettext_lazy("Clearing away old downloads"), Hourly()),
             Job(history.clear_finished_jobs, gettext_lazy("Clearing away finished jobs"), Hourly()),
         ]
+        registry.add_notice_kinds(stored_requests.JOB_ENDED)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

@@ -15,20 +15,27 @@ from typing import Any
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, SimpleCookie
 from django.http.request import split_domain_port
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_tasks import TaskContext, task
 from django_tasks_db.models import DBTaskResult
 
 from clubhouse.errors import Refusal
+from clubhouse.models import Notice
+from clubhouse.registry.notices import WAITING, NoticeKind, Wording
 from clubhouse.services import progress
+from clubhouse.services.notices.telling import tell, withdraw
 from clubhouse.submissions.middleware import MADE_AGAIN
+from clubhouse.submissions.receipts import keyed_digest
 
-# An answer may hold people's details, so it is not kept for long.
-_KEPT_FOR = timedelta(hours=1)
+# An answer may hold people's details. But somebody who left the progress page must be able to see what they changed.
+_PAGE_KEPT_FOR = timedelta(hours=1)
+_OUTCOME_KEPT_FOR = timedelta(days=7)
 _PARTS_KEPT = (
     "REQUEST_METHOD",
     "PATH_INFO",
@@ -49,15 +56,43 @@ def describe_request(request: HttpRequest) -> dict[str, Any]:
         "HTTP_COOKIE": cookies.output(header="", sep=";"),
         "wsgi.url_scheme": request.scheme,
     }
-    return {"address": request.get_full_path(), "environ": environ, "form": request.POST.urlencode()}
+    address, form = request.get_full_path(), request.POST.urlencode()
+    digest = keyed_digest(request.method, address, form)
+    return {"method": request.method, "address": address, "environ": environ, "form": form, "digest": digest}
+
+
+def _ending_in_words(notice: Notice) -> Wording:
+    title = _("“%(job)s” has ended. See how it went") % {"job": notice.facts["title"]}
+    return Wording(title, reverse("job", args=[notice.part]))
+
+
+JOB_ENDED = NoticeKind("jobs.ended", WAITING, _ending_in_words)
 
 
 @task(takes_context=True)
 def answer_request(context: TaskContext, *, member_id: int, title: str, request: dict[str, Any]) -> dict[str, Any]:
-    if context.attempt > 1 and request["environ"]["REQUEST_METHOD"] == "POST":
+    job_id = context.task_result.id
+    if request["method"] != "POST":
+        return _answer(job_id, request)
+    # What was typed, and the sign-in, are not left in the table.
+    kept = {"member_id": member_id, "title": title, "request": request | {"environ": {}, "form": ""}}
+    DBTaskResult.objects.filter(pk=job_id).update(args_kwargs={"args": [], "kwargs": kept})
+    if context.attempt > 1:
+        _tell_of_ending(job_id, member_id, title)
         # It may have been saved just before the kill, and a change must not be made twice.
         raise Refusal(_("The site stopped part of the way through. Look at whether it was saved before you try again."))
-    progress_file = _progress_file(context.task_result.id)
+    answer = _answer(job_id, request)
+    _tell_of_ending(job_id, member_id, title)
+    return answer
+
+
+def _tell_of_ending(job_id: str, member_id: int, title: str) -> None:
+    """For somebody who has left the progress page. If they are still there, it is withdrawn before it is mailed."""
+    tell(JOB_ENDED, [member_id], part=job_id, facts={"title": title})
+
+
+def _answer(job_id: str, request: dict[str, Any]) -> dict[str, Any]:
+    progress_file = _progress_file(job_id)
 
     def report(step: str, done: int, total: int) -> None:
         with suppress(OSError):
@@ -129,6 +164,17 @@ def _progress_file(job_id: object) -> Path:
     return Path(settings.DATA_FOLDER) / "progress" / f"{job_id}.json"
 
 
+def discard_answers(jobs: QuerySet[DBTaskResult] | None = None) -> None:
+    """Those of these jobs, or every one that is finished."""
+    jobs = _stored_requests().exclude(finished_at=None) if jobs is None else jobs
+    with transaction.atomic():
+        for job_id in jobs.values_list("pk", flat=True):
+            withdraw(JOB_ENDED, part=str(job_id))
+        jobs.delete()
+
+
 @task(queue_name="upkeep")
 def clear_old_answers() -> None:
-    _stored_requests().filter(finished_at__lt=timezone.now() - _KEPT_FOR).delete()
+    now = timezone.now()
+    old_pages = Q(args_kwargs__kwargs__request__method="GET", finished_at__lt=now - _PAGE_KEPT_FOR)
+    discard_answers(_stored_requests().filter(old_pages | Q(finished_at__lt=now - _OUTCOME_KEPT_FOR)))

@@ -93,8 +93,7 @@ def _leave_to_a_job(request: HttpRequest, title: str, most_unfinished: int) -> H
     described = stored_requests.describe_request(request)
     unfinished = list(stored_requests.stored_requests_of(member_id).filter(finished_at=None))
     for job in unfinished:
-        earlier = job.args_kwargs["kwargs"]["request"]
-        if (earlier["address"], earlier["form"]) == (described["address"], described["form"]):
+        if job.args_kwargs["kwargs"]["request"]["digest"] == described["digest"]:
             return redirect("job", job.pk)
     if len(unfinished) >= most_unfinished:
         several = _("That was not begun, as you have several jobs waiting. Ask again when they are done.")
@@ -124,7 +123,7 @@ def _hand_over_answer(request: HttpRequest) -> HttpResponse:
     response = stored_requests.answer_of(job)
     add_never_cache_headers(response)
     if not stored_requests.is_download(job):
-        job.delete()
+        stored_requests.discard_answers(DBTaskResult.objects.filter(pk=job.pk))
     return response
 
 

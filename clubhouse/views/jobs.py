@@ -13,6 +13,7 @@ from django_tasks import TaskResultStatus
 from clubhouse.background import stored_requests
 from clubhouse.pages.long_requests import address_of_answer
 from clubhouse.pages.requests import Request
+from clubhouse.services.notices.telling import withdraw
 
 
 @require_safe
@@ -25,6 +26,7 @@ def job(request: Request, job_id: UUID) -> HttpResponse:
         return render(request, "clubhouse/jobs/gone.html")
     context = {"title": found.args_kwargs["kwargs"]["title"]}
     if found.status == TaskResultStatus.FAILED:
+        withdraw(stored_requests.JOB_ENDED, part=str(found.pk))
         return render(request, "clubhouse/jobs/failed.html", context | {"reason": found.return_value["reason"]})
     if found.status == TaskResultStatus.SUCCESSFUL:
         if stored_requests.is_download(found):

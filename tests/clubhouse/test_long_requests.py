@@ -16,7 +16,7 @@ from django_tasks_db.models import DBTaskResult
 from clubhouse import urls
 from clubhouse.background import stored_requests
 from clubhouse.background.long_work import expect_long_work
-from clubhouse.models import Course, Member
+from clubhouse.models import Course, Member, Notice
 from clubhouse.pages.long_requests import MOST_UNFINISHED_EACH, may_take_long
 from clubhouse.services import progress
 from clubhouse.signin import BACKEND
@@ -96,7 +96,20 @@ def test_a_change_is_made_once_by_the_job_and_its_message_reaches_the_browser(ca
     assert f"{cast.ann} added Bräu &amp; &lt;Dunes&gt;." in ann.get("/").text
     assert _courses_named("Bräu & <Dunes>") == 1
     assert "That job is over" in ann.get(sent["Location"]).text
-    assert not DBTaskResult.objects.exists()
+    assert not stored_requests.stored_requests_of(cast.ann.pk).exists()
+    assert not Notice.objects.exists()
+
+
+def test_somebody_who_left_the_page_is_told_where_to_see_how_it_went(cast, ann):
+    sent = ann.post("/add/", {"name": "Dunes"})
+    run_jobs()
+    assert "Dunes" not in str(stored_requests.stored_requests_of(cast.ann.pk).get().args_kwargs)
+    wording = stored_requests.JOB_ENDED.words(Notice.objects.get(member=cast.ann))
+    assert (wording.title, wording.address) == ("“Adding a course” has ended. See how it went", sent["Location"])
+    for days, notices in ((6, 1), (8, 0)):
+        with time_machine.travel(timezone.now() + timedelta(days)):
+            stored_requests.clear_old_answers.call()
+        assert Notice.objects.count() == stored_requests.stored_requests_of(cast.ann.pk).count() == notices
 
 
 def test_only_a_form_that_passes_the_csrf_check_reaches_a_job(cast):
