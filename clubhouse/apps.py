@@ -1,3 +1,5 @@
+from datetime import time
+
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_delete, post_migrate, pre_migrate
@@ -18,9 +20,11 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.identity import duplicates
         from clubhouse.member_data.held_by_clubhouse import MEMBER_DATA
         from clubhouse.models import HolePicture
-        from clubhouse.registry.background import Hourly, Job
+        from clubhouse.registry.background import Hourly, Job, Nightly, Weekly
         from clubhouse.registry.home import HomeSource
         from clubhouse.services import orphans, pictures
+        from clubhouse.services.notices import clearing as old_notices
+        from clubhouse.services.notices import digest, digest_words, emails
         from clubhouse.undo.courses import CoursesUndo
         from clubhouse.undo.members import MembersUndo
         from clubhouse.undo.memory import MemoryUndo
@@ -63,6 +67,12 @@ class ClubhouseConfig(AppConfig):
             Job(history.clear_finished_jobs, gettext_lazy("Clearing away finished jobs"), Hourly()),
         ]
         registry.add_notice_kinds(stored_requests.JOB_ENDED)
+        registry.add_notice_kinds(digest_words.WEEKLY_DIGEST)
+        registry.add_mail_kinds(*emails.MAIL_KINDS.values())
+        registry.jobs += [
+            Job(digest.send_digests, gettext_lazy("The weekly digest"), Weekly(weekday=0, at=time(7))),
+            Job(old_notices.clear_old_notices, gettext_lazy("Clearing away old notices"), Nightly(time(4, 30))),
+        ]
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

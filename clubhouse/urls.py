@@ -42,6 +42,7 @@ urlpatterns = [
     path("account/password/", accounts.change_password, name="change-password"),
     path("account/emails/", notices.email_choices, name="email-choices"),
     path("notices/", notices.notice_list, name="notices"),
+    path("notices/digest/<int:notice_id>/", notices.digest, name="digest"),
     path("unsubscribe/<slug:key>/", unsubscribing.unsubscribe, name="unsubscribe"),
     path("members/", members.member_list, name="members"),
     path("members/find/", picker.find_people, name="find-people"),

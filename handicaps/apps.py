@@ -16,7 +16,7 @@ class HandicapsConfig(AppConfig):
     name = "handicaps"
 
     def ready(self) -> None:
-        from handicaps import sample
+        from handicaps import digest, sample
         from handicaps.files import adjustments, course_handicaps, handicaps, rounds
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
@@ -64,6 +64,7 @@ class HandicapsConfig(AppConfig):
             Link(_("Compare"), "compare"),
         ]
         registry.add_notice_kinds(notices.HANDICAP_MOVED)
+        registry.add_digest_parts(*digest.PARTS)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(standings.members_saved)

@@ -16,7 +16,7 @@ class MatchesConfig(AppConfig):
     def ready(self) -> None:
         from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
-        from matches import sample
+        from matches import digest, sample
         from matches.competition_kinds.ranked_field import RankedField
         from matches.competition_kinds.team_day import TeamDay
         from matches.files import cards, competitions, results
@@ -45,6 +45,7 @@ class MatchesConfig(AppConfig):
         registry.setup_questions.append(MatchRulesForm)
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         partner_finders["golf"] = recent_partners
+        registry.add_digest_parts(*digest.PARTS)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

@@ -11,7 +11,7 @@ class RatingsConfig(AppConfig):
 
     def ready(self) -> None:
         from clubhouse.registry.partners import partner_finders
-        from ratings import sample
+        from ratings import digest, sample
         from ratings.files import games, players
         from ratings.help_topics import TOPICS
         from ratings.member_data import MEMBER_DATA
@@ -25,6 +25,7 @@ class RatingsConfig(AppConfig):
         registry.home_sources.append(HomeSource(home.home_items, sport="chess"))
         registry.member_sections.append(Link(_("Chess"), "chess-player", sport="chess"))
         partner_finders["chess"] = opponents.recent_opponents
+        registry.add_digest_parts(*digest.PARTS)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(replays.members_changed)

@@ -16,6 +16,7 @@ TOPICS = {
     "account": "account.md#your-details",
     "change-password": "account.md#your-details",
     "notices": "notices.md#read-your-notices",
+    "digest": "notices.md#the-weekly-digest",
     "email-choices": "notices.md#choose-what-comes-by-email",
     "unsubscribe": "notices.md#stop-an-email",
     "members": "set-up.md#add-members",

@@ -8,11 +8,20 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy, ngettext
 
 from clubhouse.identity.earlier_names import other_names_of
-from clubhouse.member_data.declarations import DownloadSheet, Erasure, MemberData, RowsAboutMember, RowsByMember
+from clubhouse.member_data.declarations import (
+    DownloadSheet,
+    Erasure,
+    MemberData,
+    MemberMerge,
+    RowsAboutMember,
+    RowsByMember,
+)
 from clubhouse.member_data.download import sheet_of
 from clubhouse.member_data.mentions import admin_log_of
-from clubhouse.models import JoinRequest, Member
+from clubhouse.models import JoinRequest, Member, Notice
 from clubhouse.rules.written_names import untitled_key
+from clubhouse.services.notices.merging import repoint_notices
+from clubhouse.services.notices.words import in_words
 from clubhouse.signin import throttled_names_of
 
 
@@ -24,6 +33,18 @@ def _failed_sign_ins(member: Member) -> QuerySet[AccessAttempt]:
 def more_sheets(member: Member) -> Iterator[DownloadSheet]:
     yield sheet_of("details", Member.objects.filter(pk=member.pk), without=["links_made"])
     yield sheet_of("changes-to-details", admin_log_of(member), without=["content_type", "object_id", "action_flag"])
+    yield DownloadSheet("notices-in-words", ["told_at", "title", "detail"], _notices_in_words(member))
+
+
+def _notices_in_words(member: Member) -> Iterator[dict[str, object]]:
+    for notice, _kind, wording in in_words(Notice.objects.filter(member=member)):
+        yield {"told_at": notice.told_at, "title": wording.title, "detail": wording.detail}
+
+
+@contextmanager
+def _merging(merge: MemberMerge) -> Iterator[None]:
+    repoint_notices(gone_id=merge.gone.pk, kept_id=merge.kept.pk)
+    yield
 
 
 def _delete_requests_to_join(erasure: Erasure) -> None:
@@ -68,5 +89,6 @@ MEMBER_DATA = MemberData(
         "clubhouse.EmailChoice.member": RowsAboutMember("email-choices", once_per=["topic"], private=True),
     },
     more_sheets=more_sheets,
+    merging=_merging,
     anonymising=anonymising,
 )

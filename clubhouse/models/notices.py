@@ -23,7 +23,7 @@ class Notice(models.Model):
     earlier = models.JSONField(null=True, blank=True)
     told_at = models.DateTimeField(default=timezone.now, db_index=True)
     read_at = models.DateTimeField(null=True, blank=True)
-    # Whether an email was put in the queue for it.
+    # Whether it has been sent by email.
     by_email = models.BooleanField(default=False)
 
     # These two are filled in before it is put into words: its subject, and the members whom its facts name, by id.
@@ -39,6 +39,10 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+    @property
+    def has_reached_member(self) -> bool:
+        return self.read_at is not None or self.by_email
 
 
 class EmailChoice(models.Model):

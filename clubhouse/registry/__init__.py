@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from clubhouse.models import Club, Member
     from clubhouse.pages.requests import Request
     from clubhouse.registry.background import Job
+    from clubhouse.registry.digest import DigestPart
     from clubhouse.registry.duplicates import DuplicateFinder
     from clubhouse.registry.mail import MailKind
     from clubhouse.registry.notices import NoticeKind
@@ -98,6 +99,8 @@ home_panels: list[Panel] = []
 notice_kinds: dict[str, NoticeKind] = {}
 # What the site sends by email, by name: see `mail.py`.
 mail_kinds: dict[str, MailKind] = {}
+# What each app adds to the weekly digest, by name: see `digest.py`.
+digest_parts: dict[str, DigestPart] = {}
 member_columns: list[MemberColumn] = []
 # Tabs of a member's page. Each route takes the member's id.
 member_sections: list[Link] = []
@@ -127,3 +130,7 @@ def add_notice_kinds(*new: NoticeKind) -> None:
 
 def add_mail_kinds(*new: MailKind) -> None:
     mail_kinds.update({kind.name: kind for kind in new})
+
+
+def add_digest_parts(*new: DigestPart) -> None:
+    digest_parts.update({part.name: part for part in new})

@@ -33,6 +33,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_lazy
@@ -48,23 +49,44 @@ Facts = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Topic:
-    """What a member chooses about. `key` is stored, so it never changes."""
+    """What a member chooses about. `key` is stored, so it never changes.
+
+    An email is held for `email_waits`, so that a correction which follows at once replaces it.
+    """
 
     key: str
     label: str | Promise
     about: str | Promise
     role: str = "member"
     sport: str = ""
+    email_waits: timedelta = timedelta(0)
 
 
 PAIRINGS = Topic(
-    "pairings", gettext_lazy("Tee times and pairings"), gettext_lazy("When yours is out, and if it changes.")
+    "pairings",
+    gettext_lazy("Tee times and pairings"),
+    gettext_lazy("When yours is out, and if it changes."),
+    email_waits=timedelta(minutes=1),
 )
 WAITING = Topic(
-    "waiting", gettext_lazy("Something waits for you"), gettext_lazy("Such as a card or a game to confirm.")
+    "waiting",
+    gettext_lazy("Something waits for you"),
+    gettext_lazy("Such as a card or a game to confirm."),
+    email_waits=timedelta(seconds=30),
 )
-RESULTS = Topic("results", gettext_lazy("Results"), gettext_lazy("When something that you played in is decided."))
-HANDICAP = Topic("handicap", gettext_lazy("Your handicap"), gettext_lazy("When it moves, and why."), sport="golf")
+RESULTS = Topic(
+    "results",
+    gettext_lazy("Results"),
+    gettext_lazy("When something that you played in is decided."),
+    email_waits=timedelta(seconds=30),
+)
+HANDICAP = Topic(
+    "handicap",
+    gettext_lazy("Your handicap"),
+    gettext_lazy("When it moves, and why."),
+    sport="golf",
+    email_waits=timedelta(seconds=30),
+)
 MESSAGES = Topic(
     "messages", gettext_lazy("Messages from the committee"), gettext_lazy("About something that you have entered.")
 )
@@ -103,6 +125,9 @@ class NoticeKind:
 
     `combine` gets the facts of a notice that the member never saw, and those that replace it. It gives the facts to
     tell, or None if the two cancel out. Without it, the newer facts are told.
+
+    An email is the title, the detail and the address. A kind that has more to say there gives `email_text`, which gets
+    the notice and the site's address. It may make queries, and if it gives nothing, no email is sent.
     """
 
     name: str
@@ -112,6 +137,7 @@ class NoticeKind:
     people: Sequence[str] = ()
     combine: Callable[[Facts, Facts], Facts | None] | None = None
     sport: str = ""
+    email_text: Callable[[Notice, str], str] | None = None
 
     def is_for(self, member: Member, club: Club) -> bool:
         return member.holds(self.topic.role) and club.plays(self.sport) and club.plays(self.topic.sport)

@@ -1,4 +1,4 @@
-"""A member's notices, and their choice of which come by email."""
+"""A member's notices and digests, and their choice of which come by email."""
 
 from dataclasses import dataclass
 
@@ -6,16 +6,17 @@ from django.contrib import messages
 from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubhouse.forms.email_choices import EmailChoicesForm
+from clubhouse.mail.queue import has_mail_server
 from clubhouse.models import Notice
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.requests import Request, posted, site_address
 from clubhouse.registry.notices import Wording
-from clubhouse.services.links import can_email
 from clubhouse.services.notices.choices import choose_emails
+from clubhouse.services.notices.digest_words import WEEKLY_DIGEST, sections_of, title_of
 from clubhouse.services.notices.reading import mark_as_read, notices_of
 from clubhouse.services.notices.words import in_words
 
@@ -41,7 +42,7 @@ def notice_list(request: Request) -> HttpResponse:
 
 
 def _for_chat(request: Request, wording: Wording) -> str:
-    if can_email() or not wording.chat:
+    if has_mail_server() or not wording.chat:
         return ""
     return f"{wording.chat}\n{site_address(request)}{wording.address}"
 
@@ -55,10 +56,18 @@ def _later_page_with_unread(notices: QuerySet[Notice], page: "Page[Notice]") -> 
     return None if place is None else page.number + 1 + place // _NOTICES_A_PAGE
 
 
+def digest(request: Request, notice_id: int) -> HttpResponse:
+    notice = get_object_or_404(notices_of(request.user, request.club), pk=notice_id, kind=WEEKLY_DIGEST.name)
+    if request.method == "GET":
+        mark_as_read([notice])
+    context = {"title": title_of(notice), "sections": sections_of(notice, request.club)}
+    return render(request, "clubhouse/notices/digest.html", context)
+
+
 def email_choices(request: Request) -> HttpResponse:
     form = EmailChoicesForm(posted(request), member=request.user, club=request.club)
     if not form.is_valid():
-        return render(request, "clubhouse/notices/choices.html", {"form": form, "can_email": can_email()})
+        return render(request, "clubhouse/notices/choices.html", {"form": form, "can_email": has_mail_server()})
     choose_emails(member=request.user, wanted=form.cleaned_data)
     if not set(form.changed_data) - {"seen"}:
         messages.info(request, _("Nothing changed, because those were already your choices."))

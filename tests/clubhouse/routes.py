@@ -1,8 +1,14 @@
 """The rows of the table in tests/test_access.py for moving data in and out."""
 
+from datetime import timedelta
+
 from clubhouse import registry
-from clubhouse.models import Import
+from clubhouse.models import Club, Import, Notice
+from clubhouse.registry.digest import Week
 from clubhouse.registry.notices import RESULTS
+from clubhouse.services.notices.digest import gather_digests, tell_digests
+from clubhouse.services.notices.digest_words import WEEKLY_DIGEST
+from clubhouse.services.notices.silence import telling_in_the_site_only
 from clubhouse.services.notices.unsubscribing import unsubscribe_path
 from clubhouse.tables.jobs import Answers, Job
 from tests import build
@@ -12,6 +18,7 @@ ROUTES = [
     ("/join/{join_key}/", "stranger"),
     ("/joining/{join_request_key}/", "stranger"),
     ("/notices/", "other"),
+    ("/notices/digest/{digest}/", ("owner",)),
     ("/account/emails/", "other"),
     ("/unsubscribe/{unsubscribe_key}/", "stranger"),
     ("/members/add/", "committee"),
@@ -47,4 +54,14 @@ def things(cast):
     asked = joining.asked("Bob Young")
     named = {"join_key": joining.link_key(), "join_request": asked.pk, "join_request_key": asked.key}
     named["unsubscribe_key"] = unsubscribe_path(cast.ann, RESULTS).split("/")[2]
+    named["digest"] = _a_digest(cast.ann)
     return named | {"job": job.token, "past_import": Import.objects.latest("id").pk}
+
+
+def _a_digest(member):
+    """That of next Monday, which has whatever she played this week, or failing that an empty one."""
+    club = Club.current()
+    week = Week(club.today() + timedelta(7))
+    with telling_in_the_site_only():
+        tell_digests(week, {member.pk: gather_digests(week, club).get(member.pk, {"lines": [], "left_out": {}})})
+    return Notice.objects.get(member=member, kind=WEEKLY_DIGEST.name).pk

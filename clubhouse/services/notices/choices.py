@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 
 from django.db import transaction
 
+from clubhouse.mail.queue import has_mail_server
 from clubhouse.models import Club, EmailChoice, Member
 from clubhouse.registry.notices import TOPICS, Topic
-from clubhouse.services.links import can_email
 
 # In place of a topic's key. It is stored only as a no, which overrides the other answers and leaves them as they were.
 EVERYTHING = "all"
@@ -32,7 +32,7 @@ def answers_about(topic_key: str, members: Collection[Member]) -> dict[int, bool
 
 def emailed_about(topic: Topic, members: Collection[Member]) -> list[Member]:
     """Those of these members whom a notice under this topic would reach by email."""
-    if not can_email():
+    if not has_mail_server():
         return []
     reachable = [member for member in members if member.email and member.is_active]
     answers = answers_about(topic.key, reachable)

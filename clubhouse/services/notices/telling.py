@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from clubhouse.models import Club, Member, Notice
 from clubhouse.registry.notices import Facts, NoticeKind
+from clubhouse.services.notices.emails import drop_emails, may_be_leaving, queue_emails
 from clubhouse.services.notices.silence import is_telling
 
 # A member, a member's id, or None for a guest.
@@ -57,44 +58,57 @@ def tell_each(kind: NoticeKind, news: Iterable[News], *, by: Somebody = None) ->
     if not told:
         return []
     club = Club.current()
-    if not (club.plays(kind.sport) and club.plays(kind.topic.sport)):
-        return []
     with transaction.atomic(savepoint=False):
         active = Member.objects.active().filter(pk__in={subject.member_id for subject in told})
-        members = {member.pk: member for member in active if member.holds(kind.topic.role)}
+        members = {member.pk: member for member in active if kind.is_for(member, club)}
         drafts = _replace_older(kind, {subject: told[subject] for subject in told if subject.member_id in members})
         for draft in drafts:
             draft.member = members[draft.member_id]
             if draft.member_id == _id_of(by):
                 draft.read_at = timezone.now()
-        return Notice.objects.bulk_create(drafts)
+        notices = Notice.objects.bulk_create(drafts)
+        queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member])
+    return notices
 
 
 def _replace_older(kind: NoticeKind, told: dict[_Subject, Facts]) -> list[Notice]:
-    """Delete the notices that these facts overtake, and give a draft for each that is news."""
-    latest = _latest_notices(kind, list(told))
+    """Delete the unread notices and unsent emails that these facts overtake, and give a draft for each that is news."""
+    history = _notices_about(kind, list(told))
     changed = {
-        subject: facts for subject, facts in told.items() if subject not in latest or latest[subject].facts != facts
+        subject: facts for subject, facts in told.items() if not history[subject] or history[subject][-1].facts != facts
     }
-    overtaken = [latest[subject] for subject in changed if subject in latest]
+    overtaken = [history[subject][-1] for subject in changed if history[subject]]
+    leaving = may_be_leaving(kind.topic, overtaken)
     drafts = []
     for subject, facts in changed.items():
-        older = latest.get(subject)
-        earlier = None
-        if older and older.read_at:
-            earlier = older.facts
-        elif older:
-            earlier = older.earlier
-            combined = kind.combine(older.facts, facts) if kind.combine else facts
-            if combined is None or combined == earlier:
-                continue
-            facts = _as_stored(combined)
-        drafts.append(Notice(kind=kind.name, facts=facts, earlier=earlier, **subject._asdict()))
-    Notice.objects.filter(pk__in=[older.pk for older in overtaken if not older.read_at]).delete()
+        if values := _successor(kind, facts, history[subject], leaving):
+            drafts.append(Notice(kind=kind.name, **subject._asdict(), **values))
+    drop_emails(overtaken)
+    Notice.objects.filter(pk__in=[older.pk for older in overtaken if older.read_at is None]).delete()
     return drafts
 
 
-def _latest_notices(kind: NoticeKind, subjects: Sequence[_Subject]) -> dict[_Subject, Notice]:
+def _successor(kind: NoticeKind, facts: Facts, history: Sequence[Notice], leaving: set[int]) -> dict[str, Any] | None:
+    """The values of the notice that is to follow those of `history`, if there is to be one."""
+    if not history:
+        return {"facts": facts}
+    *before, older = history
+    if older.has_reached_member:
+        return {"facts": facts, "earlier": older.facts}
+    combined = kind.combine(older.facts, facts) if kind.combine else facts
+    if combined is not None and _as_stored(combined) != older.earlier:
+        return {"facts": _as_stored(combined), "earlier": older.earlier}
+    # Things are back as the member knew them, unless it is too late to stop the email that says otherwise.
+    if older.pk in leaving:
+        return {"facts": facts, "earlier": older.facts}
+    if older.earlier is not None and not (before and before[-1].facts == older.earlier):
+        # They knew by an email whose unread notice was then replaced. It comes back, and is not sent again.
+        return {"facts": older.earlier, "by_email": True}
+    return None
+
+
+def _notices_about(kind: NoticeKind, subjects: Sequence[_Subject]) -> dict[_Subject, list[Notice]]:
+    """Each subject's, from the oldest."""
     rows = Notice.objects.filter(
         kind=kind.name,
         member__in={subject.member_id for subject in subjects},
@@ -102,7 +116,10 @@ def _latest_notices(kind: NoticeKind, subjects: Sequence[_Subject]) -> dict[_Sub
     )
     if all(subject.model for subject in subjects):
         rows = rows.filter(record_id__in={subject.record_id for subject in subjects})
-    return {_Subject(row.member_id, row.model, row.record_id, row.part): row for row in rows.order_by("pk")}
+    found = defaultdict(list)
+    for row in rows.order_by("pk"):
+        found[_Subject(row.member_id, row.model, row.record_id, row.part)].append(row)
+    return found
 
 
 def withdraw(
@@ -142,7 +159,10 @@ def _delete_those_about(records: Iterable[Model], rows: QuerySet[Notice]) -> Non
 
 
 def _delete(rows: QuerySet[Notice]) -> None:
-    rows.delete()
+    if notices := list(rows.only("kind", "by_email")):
+        with transaction.atomic(savepoint=False):
+            drop_emails(notices)
+            rows.delete()
 
 
 def _subject_of(news: News) -> _Subject:

@@ -1,7 +1,7 @@
 """Putting notices into words, with a few queries for each kind however many notices there are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -17,14 +17,14 @@ class WordedNotice(NamedTuple):
     wording: Wording
 
 
-def in_words(notices: Iterable[Notice]) -> list[WordedNotice]:
+def in_words(notices: Iterable[Notice], kinds: Mapping[str, NoticeKind] = registry.notice_kinds) -> list[WordedNotice]:
     """In the same order, without those that no longer hold."""
-    known = [notice for notice in notices if notice.kind in registry.notice_kinds]
-    _read_records(known)
-    _read_people(known)
+    known = [notice for notice in notices if notice.kind in kinds]
+    _read_records(known, kinds)
+    _read_people(known, kinds)
     worded = []
     for notice in known:
-        kind = registry.notice_kinds[notice.kind]
+        kind = kinds[notice.kind]
         if notice.model and notice.record is None:
             continue
         if wording := kind.words(notice):
@@ -32,27 +32,29 @@ def in_words(notices: Iterable[Notice]) -> list[WordedNotice]:
     return worded
 
 
-def _read_records(notices: Sequence[Notice]) -> None:
+def _read_records(notices: Sequence[Notice], kinds: Mapping[str, NoticeKind]) -> None:
     alike: dict[tuple[str, str], list[Notice]] = defaultdict(list)
     for notice in notices:
         notice.record = None
         if notice.model:
             alike[notice.kind, notice.model].append(notice)
     for (name, model), group in alike.items():
-        rows = registry.notice_kinds[name].records or apps.get_model(model)._default_manager.all
+        rows = kinds[name].records or apps.get_model(model)._default_manager.all
         records = rows().in_bulk({notice.record_id for notice in group})
         for notice in group:
             notice.record = records.get(notice.record_id)
 
 
-def _read_people(notices: Sequence[Notice]) -> None:
-    people = Member.objects.in_bulk({member_id for notice in notices for member_id in _ids_of_people(notice)})
+def _read_people(notices: Sequence[Notice], kinds: Mapping[str, NoticeKind]) -> None:
+    people = Member.objects.in_bulk(
+        {member_id for notice in notices for member_id in _ids_of_people(notice, kinds[notice.kind])}
+    )
     for notice in notices:
         notice.people = people
 
 
-def _ids_of_people(notice: Notice) -> Iterator[int]:
+def _ids_of_people(notice: Notice, kind: NoticeKind) -> Iterator[int]:
     for facts in (notice.facts, notice.earlier or {}):
-        for name in registry.notice_kinds[notice.kind].people:
+        for name in kind.people:
             value: Any = facts.get(name)
             yield from filter(None, value if isinstance(value, list) else [value])
