@@ -14,11 +14,13 @@ from PIL import Image, ImageDraw
 from clubhouse import registry
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Course, Member, Role, Tee
+from clubhouse.registry.digest import Week
 from clubhouse.registry.order import club_first
 from clubhouse.rules.golf import HoleFigures, TeeFigures
 from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
-from clubhouse.services.notices.silence import telling_nobody
+from clubhouse.services.notices.digest import gather_digests, tell_digests
+from clubhouse.services.notices.silence import telling_in_the_site_only, telling_nobody
 from clubhouse.services.pictures import store_pictures
 
 
@@ -121,6 +123,7 @@ def build() -> list[SampleLogin]:
     with transaction.atomic():
         for add in club_first(registry.samples):
             add()
+        _add_digests()
     # Made from this installation's secret, so that a sample shown on a network has no well-known password.
     password = f"birdie-{int(salted_hmac('sample', 'password').hexdigest(), 16) % 10**6:06}"
     for member in Member.objects.filter(username__in=[name for _role, name in LOGINS]):
@@ -128,6 +131,14 @@ def build() -> list[SampleLogin]:
             member.set_password(password)
             member.save(update_fields=["password"])
     return [SampleLogin(str(role), name, password) for role, name in LOGINS]
+
+
+def _add_digests() -> None:
+    """Last, since they tell of what every app has added."""
+    club = Club.current()
+    week = Week(club.today())
+    with telling_in_the_site_only():
+        tell_digests(week, gather_digests(week, club))
 
 
 def add_club() -> None:

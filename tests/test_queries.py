@@ -13,7 +13,9 @@ from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 22,
+    "/": 23,
+    "/notices/": 4,
+    "/account/emails/": 4,
     "/competitions/": 5,
     "/competitions/{competition}/": 16,
     "/competitions/{competition}/live/": 12,
