@@ -11,6 +11,7 @@ from clubhouse.data_folder import opening
 from clubhouse.wording import languages
 
 DATA_FOLDER = opening.data_folder()
+BACKUP_FOLDER = variables.folder("CLUBHOUSE_BACKUPS")
 SECRET_KEY = variables.secret(opening.open_data_folder(DATA_FOLDER))
 DEBUG = os.environ.get("CLUBHOUSE_DEBUG") == "1"
 DATABASES = {"default": servers.database(DATA_FOLDER)}
@@ -49,6 +50,7 @@ INSTALLED_APPS = [
     "matches",
     "ratings",
     "clubhouse.mail",
+    "clubhouse.health",
     "clubhouse.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -77,6 +79,7 @@ MIDDLEWARE = [
     "clubhouse.middleware.restores.NotDuringRestore",
     "clubhouse.middleware.query_strings.NoNulCharacters",
     "clubhouse.middleware.limits.Limits",
+    "clubhouse.health.visits.NoteOtherDevices",
     "clubhouse.middleware.member_lock.KeepMembers",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -23,6 +23,7 @@ from clubhouse.views import (
     restore,
     script_catalogue,
     setup,
+    site_health,
     undo,
     unsubscribing,
 )
@@ -30,6 +31,9 @@ from clubhouse.views import (
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", health.health, name="health"),
+    path("health/", site_health.site_health, name="site-health"),
+    path("health/back-up/", site_health.back_up_now, name="back-up-now"),
+    path("health/newest-backup/", site_health.newest_backup, name="newest-backup"),
     path("setup/<str:key>/", setup.setup, name="setup"),
     path("setup/<str:key>/restore/", restore.restore, name="setup-restore"),
     path("join/<slug:key>/", joining.join, name="join"),

@@ -198,6 +198,7 @@ ACCOUNTS = [
     Form("unsubscribe", "/unsubscribe/{unsubscribe_key}/", by=None),
     Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
     Form("paste-members", "/members/add/", {"pasted": "Eve Hart"}),
+    Form("back-up-now", "/health/"),
     Form("join-link", "/members/join-link/"),
     Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
     Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),

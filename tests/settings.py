@@ -7,7 +7,7 @@ import tempfile
 
 os.environ["CLUBHOUSE_DATA"] = tempfile.mkdtemp(prefix="clubhouse-tests-")
 atexit.register(shutil.rmtree, os.environ["CLUBHOUSE_DATA"], ignore_errors=True)
-for name in ("CLUBHOUSE_URL", "CLUBHOUSE_SMTP_URL", "CLUBHOUSE_DEBUG", "CLUBHOUSE_STATIC"):
+for name in ("CLUBHOUSE_URL", "CLUBHOUSE_SMTP_URL", "CLUBHOUSE_DEBUG", "CLUBHOUSE_STATIC", "CLUBHOUSE_BACKUPS"):
     os.environ.pop(name, None)
 
 from clubhouse.settings import *  # noqa: E402, F403

@@ -26,7 +26,8 @@ MANIFEST = "manifest.json"
 PICTURES = "pictures/"
 # Who is signed in and who is locked out. A stolen backup must not be a way in.
 # The jobs and mail that were waiting, too, which a restore must not do again.
-NOT_CARRIED = ("sessions", "axes", "django_tasks_database", "mail")
+# And the health of the site, which is not that of the next.
+NOT_CARRIED = ("sessions", "axes", "django_tasks_database", "mail", "health")
 
 Migration = tuple[str, str]
 

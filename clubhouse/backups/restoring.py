@@ -57,6 +57,13 @@ DAMAGE = (
 )
 
 
+class DamagedBackup(Refusal):
+    @classmethod
+    def caused_by(cls, error: Exception, source: str) -> "DamagedBackup":
+        words = _("%(path)s is damaged, or is not a Clubhouse backup (%(cause)s). Nothing was changed.")
+        return cls(words % {"path": source, "cause": _cause(error)})
+
+
 def restore(path: Path, *, replace: bool) -> list[str]:
     """Returns the lines of the report."""
     with claims.sole_use() as claim, _scratch_folder(scratch_path()) as scratch:
@@ -93,6 +100,14 @@ def restore_into_empty_club(path: Path, *, source: str) -> None:
         # A form or an import that was already under way finishes first, and is then seen.
         with removing_members(), _swapping_pictures(scratch / "pictures", picture_names):
             _replace_club_with(staged, claim, only_if_empty=True)
+
+
+@contextmanager
+def trial_restore(path: Path, scratch: Path, once_loaded: Callable[[], None]) -> Iterator[None]:
+    """All of a restore but replacing the club. Inside the block, and `once_loaded`, queries go to the restored copy."""
+    with _as_default_database(scratch / "club.sqlite3"):
+        _load_and_upgrade(path, scratch, str(path), once_loaded)
+        yield
 
 
 def restored_in_words() -> str:
@@ -172,7 +187,9 @@ def _cause(error: Exception) -> str:
 
 
 @telling_nothing_again()
-def _load_and_upgrade(path: Path, scratch: Path, source: str) -> set[str] | None:
+def _load_and_upgrade(
+    path: Path, scratch: Path, source: str, once_loaded: Callable[[], None] = lambda: None
+) -> set[str] | None:
     """Returns its pictures' names, or None for a copy of the database alone, which uses those that are here."""
     picture_names = None
     try:
@@ -190,8 +207,8 @@ def _load_and_upgrade(path: Path, scratch: Path, source: str) -> set[str] | None
     except DAMAGE as error:
         if disk.may_be_full(error):
             raise
-        words = _("%(path)s is damaged, or is not a Clubhouse backup (%(cause)s). Nothing was changed.")
-        raise Refusal(words % {"path": source, "cause": _cause(error)}) from error
+        raise DamagedBackup.caused_by(error, source) from error
+    once_loaded()
     progress.announce(_("Bringing it up to date"))
     call_command("migrate", interactive=False, verbosity=0)
     upkeep.recalculate(stale_only=True)
@@ -203,10 +220,15 @@ def _load_database(path: Path, source: str) -> None:
     connection.ensure_connection()
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as copy:
         copy.backup(connection.connection)
+    require_integrity()
+    _require_ours(layout.known_migrations(applied_migrations(), source))
+
+
+def require_integrity() -> None:
+    """Of the scratch database."""
     [(verdict,)] = connection.connection.execute("PRAGMA integrity_check(1)")
     if verdict != "ok":
         raise ValueError(verdict)
-    _require_ours(layout.known_migrations(applied_migrations(), source))
 
 
 def _require_ours(migrations: Sequence[layout.Migration]) -> None:

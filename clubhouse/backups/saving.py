@@ -48,7 +48,7 @@ def write_backup(out: IO[bytes]) -> dict[str, Any]:
         manifest = {
             "product": layout.PRODUCT,
             "format": layout.FORMAT,
-            "release": _release(),
+            "release": installed_release(),
             "made": timezone.now().isoformat(timespec="seconds"),
             "migrations": migrations,
             "pictures": [path.name for path in files],
@@ -136,7 +136,7 @@ def _write_table(archive: ZipFile, label: str, model: type[Model]) -> dict[str, 
     return {"columns": [field.attname for field in layout.fields_of(model)], "rows": count}
 
 
-def _release() -> str:
+def installed_release() -> str:
     try:
         return version("clubhouse")
     except PackageNotFoundError:

@@ -3,7 +3,6 @@
 The work is done by `clubhouse restore --job` in a process of its own. `claims.py` says how the site stands back.
 """
 
-import json
 import shutil
 import time
 from collections.abc import Iterable
@@ -18,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from clubhouse.backups import claims, restoring
 from clubhouse.data_folder import background
+from clubhouse.data_folder.json_files import read_json, write_json
 from clubhouse.errors import Refusal
 from clubhouse.services import progress
 
@@ -52,7 +52,7 @@ class UploadedBackup:
                 self.folder.mkdir()
                 with self.file.open("wb") as file:
                     file.writelines(chunks)
-                self._write("job", {"key": _digest(key), "name": name, "began": time.time()})
+                write_json(self.folder / "job.json", {"key": _digest(key), "name": name, "began": time.time()})
                 self.hand_over(lock)
             except OSError:
                 self.discard()
@@ -64,7 +64,7 @@ class UploadedBackup:
     def work(self) -> None:
         def report_progress(step: str, done: int, total: int) -> None:
             with suppress(OSError):
-                self._write("progress", {"step": step, "done": done, "total": total})
+                write_json(self.folder / "progress.json", {"step": step, "done": done, "total": total})
 
         outcome: dict[str, Any] = {"restored": True}
         try:
@@ -74,41 +74,30 @@ class UploadedBackup:
             outcome = {"refusal": str(refusal)}
         finally:
             self.file.unlink(missing_ok=True)
-        self._write("outcome", outcome)
+        write_json(self.folder / "outcome.json", outcome)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def was_sent_with(self, key: str) -> bool:
-        return constant_time_compare(self._read("job").get("key", ""), _digest(key))
+        return constant_time_compare(read_json(self.folder / "job.json").get("key", ""), _digest(key))
 
     @property
     def is_recent(self) -> bool:
-        return bool(time.time() - self._read("job").get("began", 0) < _SECONDS_REMEMBERED)
+        return bool(time.time() - read_json(self.folder / "job.json").get("began", 0) < _SECONDS_REMEMBERED)
 
     @property
     def name(self) -> str:
-        return str(self._read("job").get("name", ""))
+        return str(read_json(self.folder / "job.json").get("name", ""))
 
     @property
     def progress(self) -> dict[str, Any]:
-        return self._read("progress") or {"step": _("Starting")}
+        return read_json(self.folder / "progress.json") or {"step": _("Starting")}
 
     @property
     def outcome(self) -> dict[str, Any]:
         """That it was `restored`, or its `refusal`, or nothing if the work never finished."""
-        return self._read("outcome")
-
-    def _read(self, name: str) -> dict[str, Any]:
-        try:
-            return dict(json.loads((self.folder / f"{name}.json").read_text()))
-        except (FileNotFoundError, ValueError):
-            return {}
-
-    def _write(self, name: str, content: dict[str, Any]) -> None:
-        draft = self.folder / f"{name}.new"
-        draft.write_text(json.dumps(content))
-        draft.replace(self.folder / f"{name}.json")
+        return read_json(self.folder / "outcome.json")
 
 
 def _digest(key: str) -> str:

@@ -26,7 +26,8 @@ def database(folder: Path) -> dict[str, Any]:
                 # A deferred transaction that later writes fails at once as "locked", whatever the timeout.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Without a limit, the write-ahead log keeps for good the size that the largest import gave it.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=16777216",
             },
         }
     _address("DATABASE_URL", "postgres://user:password@host/clubhouse", "postgres", "postgresql", host=False)

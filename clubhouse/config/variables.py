@@ -4,6 +4,7 @@ import os
 import re
 from email.utils import quote, unquote
 from ipaddress import ip_network
+from pathlib import Path
 
 from clubhouse.errors import Refusal
 
@@ -15,6 +16,12 @@ def whole_number(name: str, default: int) -> int:
     if not (typed.isascii() and typed.isdigit() and len(typed) < 7):
         raise Refusal(f"{name} must be a whole number below a million, not '{typed}'.")
     return int(typed)
+
+
+def folder(name: str) -> Path | None:
+    """It need not be there: a site whose drive is unplugged must still start."""
+    typed = os.environ.get(name, "").strip()
+    return Path(typed).expanduser().absolute() if typed else None
 
 
 def networks(name: str) -> list[str]:

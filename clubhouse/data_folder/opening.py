@@ -17,9 +17,9 @@ def data_folder() -> Path:
 
 
 def use_sample_club() -> None:
-    """Point this process away from the real club's folder, database and mail server."""
+    """Point this process away from the real club's folder, database, backups and mail server."""
     os.environ["CLUBHOUSE_DATA"] = str(data_folder() / "sample-club")
-    for name in ("DATABASE_URL", "CLUBHOUSE_SMTP_URL"):
+    for name in ("DATABASE_URL", "CLUBHOUSE_SMTP_URL", "CLUBHOUSE_BACKUPS"):
         os.environ.pop(name, None)
 
 

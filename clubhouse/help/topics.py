@@ -5,6 +5,7 @@ TOPICS = {
     "home": "account.md#find-your-way",
     "setup": "set-up.md#start-the-site",
     "setup-restore": "set-up.md#restore-a-backup",
+    "site-health": "looking-after.md",
     "sign-in": "account.md#sign-in",
     "forgotten-password": "account.md#sign-in",
     "choose-password": "account.md#sign-in",

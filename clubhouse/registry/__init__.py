@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from clubhouse.registry.background import Job
     from clubhouse.registry.digest import DigestPart
     from clubhouse.registry.duplicates import DuplicateFinder
+    from clubhouse.registry.health import HealthCheck
     from clubhouse.registry.mail import MailKind
     from clubhouse.registry.notices import NoticeKind
     from clubhouse.tables.kinds import Kind
@@ -116,6 +117,8 @@ recalculators: list[Recalculate] = []
 jobs: list[Job] = []
 # Called with the dotted path of a job's task, once its failure is on record.
 job_failure_watchers: list[Callable[[str], None]] = []
+# The parts of the health page, in order: see `health.py`.
+health_checks: list[HealthCheck] = []
 # Each adds its part of the sample club, unless that part is already there.
 samples: list[Callable[[], None]] = []
 

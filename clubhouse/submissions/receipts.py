@@ -100,7 +100,10 @@ def keep(name: str, receipt: FormReceipt) -> None:
     except OSError as error:
         # The change itself is saved, so the person must not be shown an error.
         log.warning("Cannot keep a form's receipt: %s", error.strerror)
-    for path in folder().iterdir():
+
+
+def clear_old_receipts() -> None:
+    for path in folder().glob("*"):
         with suppress(FileNotFoundError):
             if _is_old(path.stat()):
                 path.unlink()

@@ -23,6 +23,7 @@ from django.utils.translation import gettext as _
 
 from clubhouse import registry
 from clubhouse.data_folder import background, disk
+from clubhouse.data_folder.json_files import read_json, write_json
 from clubhouse.data_folder.member_lock import keeping_members
 from clubhouse.errors import Refusal
 from clubhouse.models import Import, Member
@@ -154,12 +155,12 @@ class Job:
 
     @property
     def progress(self) -> dict[str, Any]:
-        return self._read("progress")
+        return read_json(self.folder / "progress.json")
 
     @property
     def outcome(self) -> dict[str, Any]:
         """A `preview`, the `report` of an import, or nothing if the work never finished."""
-        return self._read("outcome")
+        return read_json(self.folder / "outcome.json")
 
     @property
     def preview(self) -> ImportPreview | None:
@@ -238,7 +239,7 @@ class Job:
         def before_storing(options: ImportOptions) -> None:
             nonlocal record
             record = options.record
-            previewed = self._read("asked")
+            previewed = read_json(self.folder / "asked.json")
             if previewed and not AskedInPreview(**previewed).covers(AskedInPreview.in_planning(options)):
                 raise _AskedSince
 
@@ -303,18 +304,10 @@ class Job:
     def _alone(self) -> AbstractContextManager[IO[str] | None]:
         return background.held_alone(self.folder / "lock")
 
-    def _read(self, name: str) -> dict[str, Any]:
-        try:
-            return dict(json.loads((self.folder / f"{name}.json").read_text()))
-        except (FileNotFoundError, ValueError):
-            return {}
-
     def _write(self, name: str, content: dict[str, Any]) -> None:
-        draft = self.folder / f"{name}.new"
         # With its folder deleted, the work can still finish. There is only nobody to tell.
         with suppress(FileNotFoundError):
-            draft.write_text(json.dumps(content))
-            draft.replace(self.folder / f"{name}.json")
+            write_json(self.folder / f"{name}.json", content)
 
 
 def clear_old_jobs() -> None:
@@ -331,7 +324,6 @@ def clear_old_jobs() -> None:
 
 def _make_room(by: Member) -> None:
     """Each person works on one upload at a time, and only their last few are kept."""
-    clear_old_jobs()
     found = []
     for folder in jobs_folder().glob(f"{by.pk}-*"):
         with suppress(FileNotFoundError):

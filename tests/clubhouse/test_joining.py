@@ -16,6 +16,7 @@ from django.utils import timezone
 from clubhouse.member_data.changes import anonymise_member, merge_members
 from clubhouse.member_data.download import write_download
 from clubhouse.models import Club, Import, JoinLink, JoinRequest, Member
+from clubhouse.services.clearing import clear_expired_rows
 from clubhouse.services.distinct_pairs import distinct_pairs
 from clubhouse.services.joining import asking
 from clubhouse.services.links import path_for
@@ -381,6 +382,7 @@ class TestLateAnswers:
         JoinRequest.objects.update(asked_at=timezone.now() - timedelta(days=31))
         assert "no longer here" in text(Client().get(request.get_absolute_url()))
         assert "it lapsed" in approve_ticked(admin, ticked)
+        clear_expired_rows()
         assert not JoinRequest.objects.exists()
 
     def test_one_who_has_since_left_is_not_told_that_they_can_sign_in(self, admin):

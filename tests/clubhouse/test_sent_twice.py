@@ -15,6 +15,7 @@ from django.test import Client
 from clubhouse.admin import members as member_admin
 from clubhouse.models import Member
 from clubhouse.services.club import setup_key
+from clubhouse.serving.leftovers import clear_away
 from clubhouse.submissions import receipts
 from tests import build
 from tests.matches import games
@@ -123,7 +124,7 @@ def test_clearing_old_receipts_leaves_a_lock_that_is_held():
         pass
     os.utime(receipts.folder() / "a-page", (0, 0))
     with receipts.locked("a-page"):
-        receipts.keep("another-form", receipts.FormReceipt("/", [], "a-session"))
+        receipts.clear_old_receipts()
         assert (receipts.folder() / "a-page").exists()
 
 
@@ -136,16 +137,14 @@ def test_nobody_else_gets_the_answer(cast, signed_in):
     assert eves() == 1
 
 
-def test_receipts_hold_no_password_and_are_cleared_after_an_hour(cast, signed_in):
+def test_receipts_hold_no_password_and_are_cleared_after_an_hour(cast):
     client = Client()
     client.post("/sign-in/", fields(client.get("/sign-in/")) | {"username": "Ann Lee", "password": build.PASSWORD})
     kept = {path: path.read_text() for path in receipts.folder().iterdir()}
     for secret in (build.PASSWORD, cast.ann.password, client.session.session_key):
         assert not any(secret in content for content in kept.values())
-    client = signed_in(cast.admin)
     with time_machine.travel(max(path.stat().st_mtime for path in kept) + timedelta(minutes=61).total_seconds()):
-        client.force_login(cast.admin)
-        client.post(ADD_MEMBER, new_member_form(client))
+        clear_away.call()
     assert not any(path.exists() for path in kept)
 
 

@@ -14,6 +14,7 @@ from clubhouse.backups.upgrading import prepare_database
 from clubhouse.config import servers
 from clubhouse.data_folder import opening
 from clubhouse.errors import Refusal
+from clubhouse.health import visits
 from clubhouse.management.base import ClubhouseCommand
 from clubhouse.services.club import setup_key
 from clubhouse.serving import server
@@ -37,6 +38,7 @@ class Command(ClubhouseCommand):
         if workers < 1:
             raise Refusal(_("--workers must be at least 1, not %(workers)s.") % {"workers": workers})
         listener = server.listen(host, port)
+        visits.note_listening_on(listener.getsockname()[0])
         local = self.allow_host(host)
         address = settings.PUBLIC_URL or f"http://{local}:{listener.getsockname()[1]}"
         settings.SERVED_AT = os.environ["CLUBHOUSE_SERVED_AT"] = address

@@ -71,7 +71,6 @@ def approve(*, request_id: int, member_id: int | None, by: Member, seen: str, ro
 @transaction.atomic
 def decline(*, request_ids: Collection[int], by: Member) -> Answered:
     lock_as_admin(by)
-    JoinRequest.objects.lapsed().delete()
     waiting = JoinRequest.objects.waiting().filter(pk__in=request_ids)
     found = waiting.in_bulk()
     waiting.update(status=JoinRequest.Status.DECLINED, answered_by=by)
@@ -113,7 +112,6 @@ def why_not_waiting(request_id: int) -> str:
 def _begin(by: Member) -> dict[int, Applicant]:
     """Admins answer in turn, so each sees what the one before did."""
     lock_as_admin(by)
-    JoinRequest.objects.lapsed().delete()
     return {applicant.request.pk: applicant for applicant in waiting_applicants()}
 
 

@@ -41,7 +41,6 @@ def ask_to_join(
         locked_link()
         if not opens_joining(key):
             raise Refusal(_("This link has just been switched off. Ask the club for the new one."))
-        JoinRequest.objects.lapsed().delete()
         waiting = list(JoinRequest.objects.waiting())
         # This comes first, so that once there is no room a right password is answered as a wrong one is.
         _require_room(request, waiting)
