@@ -9,12 +9,16 @@ from clubhouse.registry.health import Finding, HealthCheck
 
 
 def _look() -> Finding:
-    database = {"database": connection.display_name, "number": ".".join(map(str, connection.get_database_version()))}
     if release := installed_release():
-        words = _("This is Clubhouse %(release)s, on %(database)s %(number)s.") % {"release": release, **database}
+        product = _("This is Clubhouse %(release)s.") % {"release": release}
     else:
-        words = _("This is Clubhouse, run from its source, on %(database)s %(number)s.") % database
-    return Finding([words, _("The site does not look for newer releases.")])
+        product = _("This is Clubhouse, run from its source.")
+    if connection.vendor == "postgresql":
+        database = _("Its database is PostgreSQL %(number)s.")
+    else:
+        database = _("Its database is SQLite %(number)s.")
+    number = ".".join(map(str, connection.get_database_version()))
+    return Finding([product, database % {"number": number}, _("The site does not look for newer releases.")])
 
 
 CHECK = HealthCheck("version", gettext_lazy("Version"), _look)
