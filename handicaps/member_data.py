@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -12,9 +11,7 @@ from clubhouse.member_data.declarations import (
     CachedRows,
     DownloadSheet,
     Erasure,
-    FigureKey,
     MemberData,
-    MemberFigure,
     MemberFigures,
     MemberMerge,
     RowsAboutMember,
@@ -23,7 +20,6 @@ from clubhouse.member_data.declarations import (
 )
 from clubhouse.member_data.download import sheet_of
 from clubhouse.models import Member
-from clubhouse.rules.golf import show_handicap
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.kinds import ExportOptions
 from clubhouse.wording.dates import day_name
@@ -33,6 +29,7 @@ from handicaps.models.adjustments import ERASED_REASON
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
+from handicaps.services.effects import as_figures
 from handicaps.services.history import follow_merge
 from handicaps.services.merging import Overlap, overlap_of
 from handicaps.services.notices import forget_name
@@ -50,15 +47,7 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
 def _figures(members: Sequence[Member]) -> MemberFigures:
     """Nobody's handicap rests on another's."""
     standings = current_standings([member.pk for member in members])
-    return _as_figures({member_id: standing.handicap for member_id, standing in standings.items()})
-
-
-def _as_figures(handicaps: dict[int, Decimal | None]) -> MemberFigures:
-    return {
-        FigureKey(member_id, _("Handicap")): MemberFigure(handicap, show_handicap(Decimal(f"{handicap:.1f}")))
-        for member_id, handicap in handicaps.items()
-        if handicap is not None
-    }
+    return as_figures({member_id: standing.handicap for member_id, standing in standings.items()})
 
 
 def _note_copies(merge: MemberMerge, overlap: Overlap) -> None:
@@ -99,7 +88,7 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
     [replayed] = records_of(
         [joined], club_system(), more_rounds=lambda member: moving, more_decisions=decisions, without_rounds=copies
     )
-    return _as_figures({joined.pk: replayed.record.handicap})
+    return as_figures({joined.pk: replayed.record.handicap})
 
 
 @contextmanager
@@ -128,8 +117,7 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
     decisions = Adjustment.objects.filter(member=erasure.member)
     decisions.update(reason=ERASED_REASON)
     decisions.exclude(reversed_reason="").update(reversed_reason=ERASED_REASON)
-    if erasure.rewritten:
-        forget_name(erasure.member)
+    forget_name(erasure.member)
 
 
 def _describe(decision: Adjustment) -> str:

@@ -1,21 +1,18 @@
 """Taking back the rounds and committee decisions that an import added."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from decimal import Decimal
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
-from clubhouse.member_data.declarations import FigureKey, MemberFigure
 from clubhouse.models import Member
-from clubhouse.rules.golf import show_handicap
 from clubhouse.submissions.stale_edits import fingerprint
 from clubhouse.undo.plan import UndoLine, UndoPart, UndoPlan, in_batches
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import standings
+from handicaps.services.effects import as_figures
 from handicaps.services.records import club_system, current_standings, records_of
 
 
@@ -67,8 +64,8 @@ class HandicapsUndo(UndoPart):
         for each in replayed:
             plan.replays[keys[each.member.pk]] = Standing.of(each.member, each.record, len(each.rounds))
         self.standings = {pk: plan.replays[key] for pk, key in keys.items()}
-        plan.before |= _figures((pk, standing.handicap) for pk, standing in current_standings(ids).items())
-        plan.after |= _figures((pk, standing.handicap) for pk, standing in self.standings.items())
+        plan.before |= as_figures({pk: standing.handicap for pk, standing in current_standings(ids).items()})
+        plan.after |= as_figures({pk: standing.handicap for pk, standing in self.standings.items()})
 
     def before_deleting(self) -> None:
         standings.lock(self.standings.keys() | self.plan.taken(Member))
@@ -209,8 +206,3 @@ def _round_named(played: Round) -> str:
 def _decision_named(decision: Adjustment) -> str:
     facts = {"subject": decision.member or decision.course, "day": day_name(decision.day), "decision": decision}
     return _("%(subject)s, %(day)s: %(decision)s") % facts
-
-
-def _figures(handicaps: Iterable[tuple[int, Decimal | None]]) -> dict[FigureKey, MemberFigure]:
-    tenths = {member_id: Decimal(f"{value:.1f}") for member_id, value in handicaps if value is not None}
-    return {FigureKey(pk, _("Handicap")): MemberFigure(value, show_handicap(value)) for pk, value in tenths.items()}

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from handicaps.views import committee, entry, insight, printouts, record, rounds
+from handicaps.views import committee, entry, insight, printouts, record, rounds, tee_corrections
 
 urlpatterns = [
     path("members/<int:member_id>/handicap/", record.record, name="record"),
@@ -17,7 +17,7 @@ urlpatterns = [
     path("decisions/pcc/", committee.pcc, name="pcc"),
     path("decisions/<int:adjustment_id>/reverse/", committee.reverse, name="reverse-decision"),
     path("courses/tees/<int:tee_id>/table/", printouts.tee_table, name="tee-table"),
-    path("courses/tees/<int:tee_id>/correct/", committee.correct_tee, name="correct-tee"),
+    path("courses/tees/<int:tee_id>/correct/", tee_corrections.correct_tee, name="correct-tee"),
     path("rounds/new/", entry.enter, name="log-round"),
     path("rounds/new/card/", entry.card, name="entry-card"),
     path("rounds/new/totals/", entry.totals, name="entry-totals"),

@@ -176,6 +176,7 @@ MOVED = {
     "handicaps.views.lines:RoundLine": "handicaps.views.lines:RoundListLine",
     "handicaps.views.cards:Side": "handicaps.views.cards:CardHalf",
     "handicaps.views.cards:Cell": "handicaps.views.cards:CardHole",
+    "handicaps.views.committee:correct_tee": "handicaps.views.tee_corrections:correct_tee",
     "handicaps.services.standings:FORESEEN": "clubhouse.former_names.retired.handicaps:FORESEEN",
     "handicaps.services.standings:foresee": "clubhouse.former_names.retired.handicaps:foresee",
     "handicaps.services.records:Replayed": "handicaps.services.records:ReplayedRecord",

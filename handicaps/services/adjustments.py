@@ -1,11 +1,13 @@
 """Making and reversing committee decisions (WHS Rule 7). A draft is an unsaved `Adjustment`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from datetime import date
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -18,9 +20,11 @@ from handicaps.models import Adjustment, Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.system import System
 from handicaps.rules.whs_rounds import PCC_RANGE
+from handicaps.services.alike_rounds import amend_alike
+from handicaps.services.effects import Movement
+from handicaps.services.forecasts import forecast
 from handicaps.services.intake import Intake
 from handicaps.services.records import club_system, record_of
-from handicaps.services.rounds import amend
 from handicaps.services.standings import lock, lock_everyone, records_changed
 from handicaps.working.checks import day_problems
 
@@ -89,8 +93,7 @@ def reverse(*, adjustment_id: int, by: Member, reason: str) -> Adjustment:
     lock_for([adjustment])
     in_force = Adjustment.objects.in_force().filter(pk=adjustment_id)
     if in_force.update(reversed_at=timezone.now(), reversed_by=by, reversed_reason=reason):
-        if adjustment.action == Action.PCC:
-            _give_back_own_pcc(adjustment, by)
+        _give_back_own_pcc(adjustment, by)
         replay_after(adjustment, reversed_now=True)
     return adjustment
 
@@ -100,14 +103,42 @@ def add_adjustments(drafts: Sequence[Adjustment]) -> None:
     Intake(new_members=(), decisions=drafts).store()
 
 
-def _give_back_own_pcc(reversed_pcc: Adjustment, by: Member) -> None:
-    """An imported round came with this decision's PCC written on it."""
-    rounds = Round.with_deleted.filter(played_on=reversed_pcc.day, own_pcc__isnull=False)
-    subject = {"member": reversed_pcc.member_id, "tee__course": reversed_pcc.course_id}
-    for stored in rounds.filter(**{name: pk for name, pk in subject.items() if pk}):
-        draft = copy(stored)
-        draft.pcc = stored.own_pcc or 0
-        amend(stored, draft, by)
+def effects_of_deciding(draft: Adjustment) -> list[Movement]:
+    """For a course's PCC. It is refused as `decide` would refuse it."""
+    if problems := list(problems_with(draft, Club.current().today())):
+        raise Refusal(*problems)
+    _check_it_would_matter(draft, locked=[])
+    return forecast(dict.fromkeys(_members_reached(draft), draft.day), more_decisions=[draft])
+
+
+def effects_of_reversing(adjustment: Adjustment) -> list[Movement]:
+    drafts = [_with_own_pcc(stored) for stored in _rounds_written_on(adjustment).select_related("tee")]
+    since = dict.fromkeys(_members_reached(adjustment), adjustment.day)
+    return forecast(since, drafts=drafts, without_decisions={adjustment.pk})
+
+
+def _rounds_written_on(decision: Adjustment) -> QuerySet[Round]:
+    """An imported round may have come with this decision's PCC written on it."""
+    if decision.action != Action.PCC:
+        return Round.objects.none()
+    rounds = Round.with_deleted.filter(played_on=decision.day, own_pcc__isnull=False)
+    subject = {"member": decision.member_id, "tee__course": decision.course_id}
+    return rounds.filter(**{name: pk for name, pk in subject.items() if pk})
+
+
+def _with_own_pcc(stored: Round) -> Round:
+    draft = copy(stored)
+    draft.pcc = stored.own_pcc or 0
+    return draft
+
+
+def _give_back_own_pcc(decision: Adjustment, by: Member) -> None:
+    alike = defaultdict(list)
+    for pk, pcc, own_pcc in _rounds_written_on(decision).values_list("pk", "pcc", "own_pcc"):
+        alike[pcc, own_pcc].append(pk)
+    for (pcc, own_pcc), ids in alike.items():
+        sample = Round(pcc=pcc, own_pcc=own_pcc)
+        amend_alike(ids, sample=sample, draft=_with_own_pcc(sample), by=by)
 
 
 def lock_for(adjustments: Sequence[Adjustment]) -> list[Member]:
@@ -124,10 +155,10 @@ def replay_after(adjustment: Adjustment, *, reversed_now: bool = False) -> None:
     else:
         kind = CauseKind.DECISION_REVERSED if reversed_now else CauseKind.DECISION
     cause = Cause(kind, adjustment.course.name if adjustment.course else "", adjustment.day)
-    records_changed(dict.fromkeys(members_reached(adjustment), adjustment.day), cause)
+    records_changed(dict.fromkeys(_members_reached(adjustment), adjustment.day), cause)
 
 
-def members_reached(adjustment: Adjustment) -> set[int]:
+def _members_reached(adjustment: Adjustment) -> set[int]:
     """A course's PCC reaches only those who played there that day."""
     if adjustment.member_id:
         return {adjustment.member_id}

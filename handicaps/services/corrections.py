@@ -2,28 +2,42 @@
 
 Deleted rounds are corrected too, since they can be restored. So is whatever a higher app keeps with its own copy
 of the tee, such as a card that has yet to post its rounds: that app adds a `CopyHolder` to `copy_holders`.
+
+The plan is made with no lock held. It is then written in one transaction, with a statement for all that are alike.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Protocol
+from typing import Protocol, cast
 
-from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
+from clubhouse.data_folder.member_lock import keeping_members
+from clubhouse.database.turns import WentStale, prepare_then_write
 from clubhouse.models import Member, Tee
+from clubhouse.services import progress
 from clubhouse.services.members import require_committee
 from clubhouse.submissions import stale_edits
 from handicaps.models import Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of, parts_for
-from handicaps.services.records import club_system, records_of, standings_of
-from handicaps.services.rounds import amend
+from handicaps.services.alike_rounds import (
+    AlikeRounds,
+    RoundRow,
+    RoundsSeen,
+    amend_alike,
+    by_tee_figures,
+    whole_rounds,
+    with_layout,
+)
+from handicaps.services.forecasts import forecast
+from handicaps.services.replays import expect_to_replay
 from handicaps.services.standings import lock_everyone, records_changed
 
 
@@ -52,6 +66,19 @@ class CopyChange:
     notes: tuple[str, ...] = ()
 
 
+class PlannedCopies(Protocol):
+    """What a holder would do. `changes` are in a fixed order, with those that matter most first."""
+
+    @property
+    def changes(self) -> Sequence[CopyChange]: ...
+
+    def lock(self) -> None:
+        """Lock all that was read, or raise `WentStale`. Members are always locked last, so this locks none."""
+
+    def correct(self, by: Member) -> None:
+        """Give each change its `after`, in bulk. Every member is locked, and the rounds are already corrected."""
+
+
 class CopyHolder(Protocol):
     """A higher app's side of a correction."""
 
@@ -61,14 +88,8 @@ class CopyHolder(Protocol):
     def first_day(self, tee: Tee) -> date | None:
         """The date of its earliest copy of this tee."""
 
-    def plan(self, tee: Tee, since: date) -> Sequence[CopyChange]:
-        """What differs from the tee, from that date on, in a fixed order. It writes nothing."""
-
-    def lock(self, tee: Tee, since: date) -> None:
-        """Lock all that `plan` reads. Members are always locked last, so this comes first and locks none."""
-
-    def correct(self, tee: Tee, changes: Sequence[CopyChange], by: Member) -> None:
-        """Give each its `after`. Every member is locked, and the rounds are already corrected."""
+    def plan(self, tee: Tee, since: date) -> PlannedCopies:
+        """What differs from the tee, from that date on. It writes nothing, and may take long."""
 
 
 # Each higher app adds its own from its `ready()`.
@@ -80,8 +101,15 @@ class HeldCopies:
     """One holder's part of a plan."""
 
     holder: CopyHolder
-    changes: list[CopyChange]
-    left_alone: list[CopyChange]
+    planned: PlannedCopies
+
+    @property
+    def changes(self) -> list[CopyChange]:
+        return [each for each in self.planned.changes if each.after]
+
+    @property
+    def left_alone(self) -> list[CopyChange]:
+        return [each for each in self.planned.changes if not each.after]
 
     @property
     def count_in_words(self) -> str:
@@ -90,19 +118,35 @@ class HeldCopies:
 
 @dataclass(frozen=True)
 class Correction:
-    """Each round that would change, with what it would become. `unfit` no longer match the tee's holes."""
+    """Each round that would change, with what it would become. `unfit` no longer match the tee's holes.
+
+    A plan reads those two lists only if they are used, as they may be very long. `groups` and `unfit_ids` say the same
+    in brief: each group comes with the figures that its rounds would take.
+    """
 
     changes: list[tuple[Round, Round]]
     unfit: list[Round]
     copies: list[HeldCopies] = field(default_factory=list)
+    groups: list[tuple[AlikeRounds, TeeLayout]] = field(default_factory=list)
+    unfit_ids: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not self.groups:
+            for old, new in self.changes:
+                row = RoundRow(old.pk, old.member_id, old.played_on, old.deleted_at is not None)
+                self.groups.append((AlikeRounds(old, [row]), new.layout))
+
+    @property
+    def rows(self) -> list[RoundRow]:
+        return [row for alike, _layout in self.groups for row in alike.rows]
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.changes) or any(held.changes for held in self.copies)
+        return bool(self.groups) or any(held.changes for held in self.copies)
 
     @property
     def fingerprint(self) -> str:
-        rounds = [(old.pk, old.deleted_at is None, new.content) for old, new in self.changes]
+        rounds = [([(row.id, row.member_id, row.is_deleted) for row in alike.rows], new) for alike, new in self.groups]
         # Notes are left out, since a card in play may change its own with every score.
         copies = [[(change.key, change.after) for change in held.changes] for held in self.copies]
         return stale_edits.fingerprint((rounds, copies))
@@ -124,56 +168,107 @@ def first_day_on(tee: Tee) -> date | None:
 
 
 def plan_correction(tee: Tee, since: date) -> Correction:
-    whole = layout_of(tee)
-    plan = Correction([], [])
-    rounds = Round.with_deleted.filter(tee=tee, played_on__gte=since).select_related("member")
+    progress.announce(_("Finding the rounds that differ from the tee"))
+    groups, unfit_ids = _differing(Round.with_deleted.all(), tee, since)
+    copies = [HeldCopies(holder, holder.plan(tee, since)) for holder in copy_holders]
+
+    def changes() -> list[tuple[Round, Round]]:
+        layouts = _layouts_by_round(groups)
+        return [(stored, with_layout(stored, layouts[stored.pk])) for stored in whole_rounds(layouts)]
+
+    return Correction(
+        cast(list[tuple[Round, Round]], SimpleLazyObject(changes)) if groups else [],
+        cast(list[Round], SimpleLazyObject(lambda: list(whole_rounds(unfit_ids)))) if unfit_ids else [],
+        copies,
+        groups,
+        unfit_ids,
+    )
+
+
+def _differing(rounds: QuerySet[Round], tee: Tee, since: date) -> tuple[list[tuple[AlikeRounds, TeeLayout]], list[int]]:
+    """A plan's `groups` and `unfit_ids`, among these rounds."""
+    whole, groups, unfit_ids = layout_of(tee), [], []
     # Undoing an import can take a tee's rating away again. A round needs one, so it keeps its own.
-    for stored in rounds.none() if whole.rating.unrated else rounds:
-        layout = corrected_layout(whole, CoursePart(stored.part), stored.holes)
+    for alike in [] if whole.rating.unrated else by_tee_figures(rounds.filter(tee=tee, played_on__gte=since)):
+        layout = corrected_layout(whole, CoursePart(alike.sample.part), alike.sample.holes)
         if layout is None:
-            plan.unfit.append(stored)
-        elif layout != stored.layout:
-            draft = copy(stored)
-            draft.layout, draft.tee = layout, tee
-            plan.changes.append((stored, draft))
-    for holder in copy_holders:
-        found = holder.plan(tee, since)
-        changes = [each for each in found if each.after]
-        plan.copies.append(HeldCopies(holder, changes, left_alone=[each for each in found if not each.after]))
-    return plan
+            unfit_ids += alike.ids
+        elif layout != alike.sample.layout:
+            groups.append((alike, layout))
+    return groups, unfit_ids
+
+
+def _layouts_by_round(groups: Sequence[tuple[AlikeRounds, TeeLayout]]) -> dict[int, TeeLayout]:
+    return {row.id: layout for alike, layout in groups for row in alike.rows}
+
+
+def _first_days(rows: Sequence[RoundRow]) -> dict[int, date]:
+    days: dict[int, date] = {}
+    for row in rows:
+        days[row.member_id] = min(row.played_on, days.get(row.member_id, row.played_on))
+    return days
 
 
 def effects_of(plan: Correction) -> list[CorrectionEffect]:
-    rounds = Counter(stored.member_id for stored, draft in plan.changes)
-    members, system = list(Member.objects.filter(pk__in=rounds).listed()), club_system()
-    now = standings_of(members, system)
+    rounds = Counter(row.member_id for row in plan.rows)
     return [
-        CorrectionEffect(each.member, rounds[each.member.pk], now[each.member.pk].handicap, each.record.handicap)
-        for each in records_of(members, system, [draft for stored, draft in plan.changes])
+        CorrectionEffect(each.member, rounds[each.member.pk], each.before.handicap, each.after.handicap)
+        for each in forecast(_first_days(plan.rows), layouts=_layouts_by_round(plan.groups))
     ]
 
 
 def apply_correction(*, tee: Tee, since: date, fingerprint: str, by: Member) -> int:
     """`carry_out_correction`, for a caller that wants only the number of rounds."""
-    return len(carry_out_correction(tee=tee, since=since, fingerprint=fingerprint, by=by).changes)
+    return len(carry_out_correction(tee=tee, since=since, fingerprint=fingerprint, by=by).rows)
 
 
-@transaction.atomic
+@dataclass(frozen=True)
+class _Prepared:
+    plan: Correction
+    seen: RoundsSeen
+    round_ids: set[int]
+    first_days: dict[int, date]
+
+
+@keeping_members()
 def carry_out_correction(*, tee: Tee, since: date, fingerprint: str, by: Member) -> Correction:
     """`fingerprint` is that of the plan that was shown, so that nothing unseen is changed."""
     require_committee(by)
-    for holder in copy_holders:
-        holder.lock(tee, since)
-    lock_everyone()
-    plan = plan_correction(tee, since)
-    if plan.changes_anything:
-        changed = _("The tee or its rounds have changed since that list was shown. Check the new list.")
-        stale_edits.require_unchanged(seen=fingerprint, now=plan.fingerprint, message=changed)
-    for stored, draft in plan.changes:
-        amend(stored, draft, by)
-    golfers = {stored.member_id for stored, draft in plan.changes}
-    records_changed(dict.fromkeys(golfers, since), Cause(CauseKind.TEE_CORRECTION, str(tee)))
-    for held in plan.copies:
-        if held.changes:
-            held.holder.correct(tee, held.changes, by)
-    return plan
+
+    def prepare() -> _Prepared:
+        seen = RoundsSeen()
+        plan = plan_correction(tee, since)
+        if plan.changes_anything:
+            changed = _("The tee or its rounds have changed since that list was shown. Check the new list.")
+            stale_edits.require_unchanged(seen=fingerprint, now=plan.fingerprint, message=changed)
+        expect_to_replay(len(plan.rows))
+        progress.announce(_("Correcting the rounds"))
+        return _Prepared(plan, seen, {row.id for row in plan.rows}, _first_days(plan.rows))
+
+    def write(prepared: _Prepared) -> Correction:
+        plan = prepared.plan
+        for held in plan.copies:
+            held.planned.lock()
+        lock_everyone()
+        if _rounds_went_stale(prepared, tee, since):
+            raise WentStale
+        for alike, layout in plan.groups:
+            amend_alike(alike.ids, sample=alike.sample, draft=with_layout(alike.sample, layout), by=by)
+        records_changed(prepared.first_days, Cause(CauseKind.TEE_CORRECTION, str(tee)))
+        for held in plan.copies:
+            held.planned.correct(by)
+        return plan
+
+    return prepare_then_write(prepare, write)
+
+
+def _rounds_went_stale(prepared: _Prepared, tee: Tee, since: date) -> bool:
+    """A round that was posted meanwhile with the right figures does not hold the correction up."""
+    touched = prepared.seen.touched_since()
+    if touched is None:
+        return True
+    ids = list(touched.order_by().values_list("pk", flat=True))
+    if not prepared.round_ids.isdisjoint(ids):
+        return True
+    groups, _unfit_ids = _differing(Round.with_deleted.filter(pk__in=ids), tee, since)
+    return bool(groups)

@@ -1,10 +1,14 @@
 """Whose figures an action moved, found by reading the standings before it and again after it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
+from clubhouse.member_data.declarations import FigureKey, MemberFigure, MemberFigures
 from clubhouse.models import Member
+from clubhouse.rules.golf import show_handicap
 from handicaps.services.records import current_standings
 
 
@@ -51,3 +55,16 @@ class Snapshot:
     def _read(self) -> dict[int, HandicapFigures]:
         standings = current_standings(self._member_ids)
         return {member_id: HandicapFigures(each.handicap, each.low_index) for member_id, each in standings.items()}
+
+
+def as_figure(handicap: Decimal | None) -> MemberFigure | None:
+    if handicap is None:
+        return None
+    tenths = Decimal(f"{handicap:.1f}")
+    return MemberFigure(tenths, show_handicap(tenths))
+
+
+def as_figures(handicaps: Mapping[int, Decimal | None]) -> MemberFigures:
+    """From handicaps by member id, in the form in which every app's figures are compared."""
+    figures = {FigureKey(member_id, _("Handicap")): as_figure(value) for member_id, value in handicaps.items()}
+    return {key: figure for key, figure in figures.items() if figure}

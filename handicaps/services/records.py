@@ -10,6 +10,8 @@ from django.db.models import Q, QuerySet
 
 from clubhouse.models import Gender, Member, Tee
 from handicaps.models import Adjustment, Round, Rulebook, Standing
+from handicaps.models.standings import edition_of
+from handicaps.rules.layout import TeeLayout
 from handicaps.rules.record import RecordState, Ruling
 from handicaps.rules.replay import ScoringRecord, replay
 from handicaps.rules.scoring import PlayedRound
@@ -102,12 +104,14 @@ def records_of(
     more_decisions: Sequence[Adjustment] = (),
     without_rounds: Container[int] = (),
     without_decisions: Container[int] = (),
+    layouts: Mapping[int, TeeLayout] | None = None,
     resuming: Mapping[int, Standing] | None = None,
 ) -> Iterator[ReplayedRecord]:
     """Whole records, a batch of members at a time to bound the memory.
 
     `drafts` stand in for stored rounds. The others are not stored yet, and nor need their members be.
     Stored rounds and decisions whose ids are in `without_rounds` and `without_decisions` are left out.
+    Those whose ids are in `layouts` take these figures for their tees.
     A member whose id is in `resuming` is replayed only from the morning that their standing there keeps.
     """
     tees = Tee.objects.select_related("course").in_bulk()
@@ -120,6 +124,8 @@ def records_of(
         for each in _rounds_from(first_days):
             if each.pk not in without_rounds:
                 each.tee = tees.get(each.tee_id or 0)
+                if layouts and each.pk in layouts:
+                    each.layout = layouts[each.pk]
                 rounds[each.member_id].append(instead.get(each.pk, each))
         decisions = Decisions(saved, min(first_days.values(), default=EVER), more_decisions, without_decisions)
         for member in batch:
@@ -158,6 +164,17 @@ def standings_of(members: Sequence[Member], system: System) -> dict[int, Standin
     missing = [member for member in members if member.pk not in stored]
     replayed = records_of(missing, system) if missing else ()
     return stored | {each.member.pk: Standing.of(each.member, each.record, len(each.rounds)) for each in replayed}
+
+
+def standings_to_show(members: Sequence[Member], system: System) -> dict[int, Standing]:
+    """As `standings_of`, for a list that must not wait. One that is marked has its mark, and no figures."""
+    stored = Standing.objects.filter(member__in=members).defer("resume_from").in_bulk()
+    shown = {pk: each for pk, each in stored.items() if each.edition == edition_of(system)}
+    shown |= {
+        pk: Standing(pk=pk, replay_from=each.replay_from) for pk, each in stored.items() if each.is_being_worked_out
+    }
+    missing = [member for member in members if member.pk not in shown]
+    return shown | standings_of(missing, system) if missing else shown
 
 
 def current_standings(member_ids: Collection[int] | None = None) -> dict[int, Standing]:

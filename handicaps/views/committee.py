@@ -1,40 +1,26 @@
 """The committee's decisions, and the admin's choice of system."""
 
-from dataclasses import dataclass
-from datetime import date
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext, npgettext
+from django.utils.translation import gettext_lazy, ngettext
 
-from clubhouse.models import Tee
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import member_or_404, page_of
-from clubhouse.pages.refusals import refusals_on, refusals_said
+from clubhouse.pages.refusals import refusals_on
 from clubhouse.pages.requests import Request, posted
 from clubhouse.services.members import require_admin, require_committee
 from clubhouse.wording.dates import day_name
-from clubhouse.wording.lists import all_of, with_commas
-from handicaps.forms.committee import DecisionForm, PccForm, ReversalForm, SinceForm
+from handicaps.forms.committee import DecisionForm, PccForm, ReversalForm
 from handicaps.forms.policy import PolicyForm
 from handicaps.models import Adjustment, Round
 from handicaps.services import adjustments
-from handicaps.services.corrections import (
-    CopyChange,
-    Correction,
-    carry_out_correction,
-    effects_of,
-    first_day_on,
-    plan_correction,
-)
 from handicaps.services.effects import Snapshot
+from handicaps.services.policies import effects_of_choosing
 from handicaps.services.records import club_system
 from handicaps.views.effects import effect_on_club, effect_on_member
-from handicaps.views.history import copy_differences, correction_summary
+from handicaps.views.forecasts import ShownForecast, confirmation, wants_form_again, wants_preview
 from handicaps.working.names import system_in_words
 
 
@@ -44,12 +30,30 @@ def decisions(request: Request) -> HttpResponse:
     return render(request, "handicaps/committee/decisions.html", context)
 
 
+@may_take_long(gettext_lazy("Working out what the PCC does"))
 def pcc(request: Request) -> HttpResponse:
     require_committee(request.user)
     form = PccForm(posted(request), initial={"date": request.club.today()})
-    if _record_decision(request, form):
+    if wants_preview(request):
+        if form.is_valid():
+            with refusals_on(form):
+                return _pcc_preview(request, form)
+    elif not wants_form_again(request) and _record_decision(request, form):
         return redirect("decisions")
     return render(request, "handicaps/committee/pcc.html", {"form": form})
+
+
+def _pcc_preview(request: Request, form: PccForm) -> HttpResponse:
+    draft = form.draft()
+    movements = adjustments.effects_of_deciding(draft)
+    proposal = ngettext(
+        "%(decision)s on %(day)s, where %(count)s member has a round.",
+        "%(decision)s on %(day)s, where %(count)s members have a round.",
+        len(movements),
+    ) % {"decision": draft, "day": day_name(draft.day), "count": len(movements)}
+    return confirmation(
+        request, form, movements, heading=_("Record this PCC?"), proposal=proposal, button=_("Record it")
+    )
 
 
 def decide(request: Request, member_id: int) -> HttpResponse:
@@ -95,6 +99,7 @@ def _effect_of(decision: Adjustment, before: Snapshot) -> str:
     return f"{reach % {'count': rounds}} {effect_on_club(before.handicaps_moved())}"
 
 
+@may_take_long(gettext_lazy("Working out what reversing the decision does"))
 def reverse(request: Request, adjustment_id: int) -> HttpResponse:
     require_committee(request.user)
     adjustment = get_object_or_404(Adjustment.objects.for_listing(), pk=adjustment_id)
@@ -108,87 +113,26 @@ def reverse(request: Request, adjustment_id: int) -> HttpResponse:
             effect = _effect_of(adjustment, before)
             messages.success(request, _("The decision is reversed. %(effect)s") % {"effect": effect})
         return redirect("record", adjustment.member_id) if adjustment.member_id else redirect("decisions")
-    return render(request, "handicaps/committee/reverse.html", {"form": form, "adjustment": adjustment})
+    forecast = None if adjustment.reversed_at else ShownForecast.of(adjustments.effects_of_reversing(adjustment))
+    context = {"form": form, "adjustment": adjustment, "forecast": forecast}
+    return render(request, "handicaps/committee/reverse.html", context)
 
 
-def correct_tee(request: Request, tee_id: int) -> HttpResponse:
-    require_committee(request.user)
-    tee = get_object_or_404(Tee.objects.with_card(), pk=tee_id)
-    first = first_day_on(tee) or request.club.today()
-    form = SinceForm({"since": (posted(request) or request.GET).get("since", first.isoformat())})
-    context: dict[str, Any] = {"tee": tee, "form": form}
-    if form.is_valid():
-        since = form.cleaned_data["since"]
-        if request.method == "POST":
-            with refusals_said(request):
-                _correct_and_report(request, tee, since)
-                return redirect(tee)
-        plan = plan_correction(tee, since)
-        context |= {
-            "plan": plan,
-            "since": since,
-            "effects": effects_of(plan),
-            "summary": correction_summary(plan),
-            "deleted": sum(1 for stored, _draft in plan.changes if stored.deleted_at),
-            "things": _things_corrected(plan),
-            "unfit_links": _links_to(plan.unfit),
-            "copies": _copy_sections(plan),
-        }
-    return render(request, "handicaps/committee/correct_tee.html", context)
-
-
-@dataclass(frozen=True)
-class _CopySection:
-    """The copies of the tee that one higher app keeps, each with what would change in it."""
-
-    heading: str
-    changes: list[tuple[CopyChange, list[str]]]
-
-
-def _copy_sections(plan: Correction) -> list[_CopySection]:
-    return [
-        _CopySection(held.count_in_words, [(change, copy_differences(change)) for change in held.changes])
-        for held in plan.copies
-        if held.changes
-    ]
-
-
-def _links_to(rounds: list[Round]) -> SafeString:
-    links = []
-    for each in rounds:
-        label = _("%(name)s on %(day)s") % {"name": each.member, "day": day_name(each.played_on, "short")}
-        links.append(format_html('<a href="{}">{}</a>', each.get_absolute_url(), label))
-    # Each link is escaped already.
-    return mark_safe(with_commas(links))
-
-
-def _correct_and_report(request: Request, tee: Tee, since: date) -> None:
-    before = Snapshot()
-    done = carry_out_correction(tee=tee, since=since, fingerprint=request.POST.get("fingerprint", ""), by=request.user)
-    if done.changes_anything:
-        values = {"things": _things_corrected(done), "effect": effect_on_club(before.handicaps_moved())}
-        messages.success(request, _("Corrected: %(things)s. %(effect)s") % values)
-    else:
-        messages.info(request, _("Nothing changed, because no round since then differs from the tee."))
-
-
-def _things_corrected(plan: Correction) -> str:
-    """Such as "3 rounds and 1 match card"."""
-    things = [held.count_in_words for held in plan.copies if held.changes]
-    if rounds := len(plan.changes):
-        things.insert(0, npgettext("of golf", "%(count)s round", "%(count)s rounds", rounds) % {"count": rounds})
-    return all_of(things) if things else ""
-
-
+@may_take_long(gettext_lazy("Working out handicaps under the new system"))
 def choose_system(request: Request) -> HttpResponse:
     require_admin(request.user)
     current = club_system()
     form = PolicyForm(posted(request), current=current)
     form.remember_what_is_seen()
-    if form.is_valid():
+    if form.is_valid() and not wants_form_again(request):
         values = {"system": system_in_words(form.chosen)}
         if form.chosen == current:
             messages.info(request, _("Nothing changed, because the club already uses: %(system)s.") % values)
+        elif wants_preview(request):
+            proposal = _("The club would use: %(system)s.") % values
+            movements = effects_of_choosing(form.chosen)
+            heading, button = _("Change the system?"), _("Save and recalculate")
+            return confirmation(request, form, movements, heading=heading, proposal=proposal, button=button)
         else:
             before = Snapshot()
             form.save()

@@ -14,6 +14,7 @@ from handicaps.models import Round, RoundChange
 from handicaps.models.tees import part_name, rating_figure
 from handicaps.rules.layout import CoursePart
 from handicaps.rules.scoring import PICKED_UP
+from handicaps.services.alike_rounds import with_layout
 from handicaps.services.corrections import CopyChange, Correction
 
 LABELS = {
@@ -69,8 +70,12 @@ def copy_differences(change: CopyChange) -> list[str]:
 
 def correction_summary(plan: Correction) -> list[tuple[str, int]]:
     """Each change that a tee's correction would make, with the number of rounds that it touches."""
-    lines = (line for old, new in plan.changes for line in differences(*old.differences(new), old.first_hole))
-    return Counter(lines).most_common()
+    rounds: Counter[str] = Counter()
+    for alike, layout in plan.groups:
+        old = alike.sample
+        for line in differences(*old.differences(with_layout(old, layout)), old.first_hole):
+            rounds[line] += len(alike.rows)
+    return rounds.most_common()
 
 
 def differences(before: dict[str, Any], after: dict[str, Any], first_hole: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Pages made for the noticeboard."""
 
 from math import ceil
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -13,7 +14,7 @@ from handicaps.forms.fields import part_choices
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
 from handicaps.rules.tables import course_handicap_table
-from handicaps.services.records import club_system, standings_of
+from handicaps.services.records import club_system, standings_to_show
 from handicaps.working.names import system_in_words
 from handicaps.working.steps import no_rating_note
 
@@ -23,13 +24,19 @@ TABLE_COLUMNS = 3
 def handicap_list(request: Request) -> HttpResponse:
     system = club_system()
     members = list(Member.objects.active().listed())
-    standings = standings_of(members, system)
+    standings = standings_to_show(members, system)
     form = AdaptiveForm(request.GET)
     if form.choose("sort", _("Sort by"), [("surname", _("Surname")), ("handicap", _("Handicap"))]) == "handicap":
         # Those with no handicap come last.
         members.sort(key=lambda member: (standings[member.pk].handicap is None, standings[member.pk].handicap))
     lines = [(member, standings[member.pk]) for member in members]
-    context = {"lines": lines, "form": form, "system": system, "system_in_words": system_in_words(system)}
+    context: dict[str, Any] = {
+        "lines": lines,
+        "form": form,
+        "system": system,
+        "system_in_words": system_in_words(system),
+    }
+    context["being_worked_out"] = any(standing.is_being_worked_out for standing in standings.values())
     return render(request, "handicaps/handicap_list.html", context)
 
 

@@ -8,16 +8,26 @@ A finished game whose tee had no rating stored no rounds. The tee's first rating
 waits for its golfer, or the committee, to confirm it.
 """
 
+import json
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from datetime import date
+from dataclasses import dataclass
+from datetime import date, datetime
+from operator import itemgetter
+from typing import NamedTuple
 
-from django.db.models import Min, Q, QuerySet
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F, Min, Model, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.background.long_work import expect_long_work
+from clubhouse.database.alike import among, insert_for_each
+from clubhouse.database.turns import WentStale
 from clubhouse.models import Member, Tee
+from clubhouse.services import progress
 from clubhouse.wording.dates import day_name
 from clubhouse.wording.lists import all_of, with_commas
 from handicaps.models.tees import layout_of
@@ -25,10 +35,16 @@ from handicaps.rules.layout import CoursePart, TeeLayout
 from handicaps.services.corrections import CopyChange, corrected_layout
 from matches.models import Card, CardEventKind, Competition, Event, MatchRules, Player
 from matches.rules.result import play
-from matches.services.access import mark_changed
 from matches.services.posting import why_no_round
 from matches.working.play import Commentary
 from matches.working.terms import strokes_in_a_sentence
+
+_CARDS_AT_ONCE = 200
+# Reading this many takes two or three seconds.
+_MOST_CARDS_WHILE_WAITING = 1000
+
+# A copy's figures, and the tee's, or None where its holes do not match the tee's.
+_Difference = tuple[TeeLayout, TeeLayout | None]
 
 
 class CardCopies:
@@ -41,44 +57,147 @@ class CardCopies:
         first: date | None = _cards_on(tee, date.min).aggregate(first=Min("played_on"))["first"]
         return first
 
-    def plan(self, tee: Tee, since: date) -> list[CopyChange]:
-        whole, changes = layout_of(tee), []
-        cards = _read(_with_their_fields(_cards_on(tee, since)))
-        drafts, rules = _corrected(cards, tee), MatchRules.current()
-        for card in cards:
-            for player in _players_on(tee, card):
-                before = player.layout_for_record if card.stores_rounds else player.layout
-                after = corrected_layout(whole, CoursePart(card.part), player.holes)
-                if before != after:
-                    notes: tuple[str, ...] = (_("The tee's holes have changed."),)
-                    if after:
-                        notes = tuple(_effects(card, drafts[card.pk], rules))
-                    url = card.get_absolute_url()
-                    changes.append(CopyChange(card.pk, _label(card), url, CoursePart(card.part), before, after, notes))
-                    break
-        return changes
+    def plan(self, tee: Tee, since: date) -> "_PlannedCards":
+        return _PlannedCards(tee, since)
 
-    def lock(self, tee: Tee, since: date) -> None:
-        cards = _cards_on(tee, since)
-        competitions = Competition.objects.filter(pk__in=cards.values("stage__competition"))
-        list(competitions.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-        list(_with_their_fields(cards).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
-    def correct(self, tee: Tee, changes: Sequence[CopyChange], by: Member) -> None:
-        listed = {change.key for change in changes}
-        cards = _read(_with_their_fields(Card.objects.filter(pk__in=listed)))
-        drafts, rules = _corrected(cards, tee), MatchRules.current()
+class _CardState(NamedTuple):
+    """If this is as it was, so is all that a plan read of the card."""
+
+    stage_id: int | None
+    version: int
+    closed_at: datetime | None
+
+
+@dataclass(frozen=True)
+class _CardWrite:
+    """All that is written for one card. Fields and values are JSON, so that those which are alike go together."""
+
+    players: tuple[tuple[int, str], ...]
+    card_fields: str
+    newly_able_to_count: tuple[int, ...]
+    event: CardEventKind | None
+
+
+class _PlannedCards:
+    def __init__(self, tee: Tee, since: date) -> None:
+        self.tee, self.since, self.rules = tee, since, MatchRules.current()
+        # These are read before the cards, so that any later change shows.
+        self.states = _states_of(_with_their_fields(_cards_on(tee, since)))
+        if len(self.states) > _MOST_CARDS_WHILE_WAITING:
+            expect_long_work()
+        self.writes: dict[int, _CardWrite] = {}
+        found = []
+        batches = _whole_fields_at_a_time(self.states)
+        for ids in progress.track(batches, _("Reading match cards"), len(batches), _("batches")):
+            cards = _read(Card.objects.filter(pk__in=ids))
+            drafts, differences = _corrected(cards, tee), _differences(cards, tee)
+            self.writes |= self._writes_for(cards, drafts, differences)
+            found += [
+                (
+                    (card.stores_rounds, card.played_on, card.pk),
+                    self._change(card, drafts[card.pk], *differences[card.pk]),
+                )
+                for card in cards
+                if card.pk in differences
+            ]
+        # Cards whose strokes may change come first.
+        self.changes = [change for _order, change in sorted(found, key=itemgetter(0))]
+
+    def _change(self, card: Card, draft: Card, before: TeeLayout, after: TeeLayout | None) -> CopyChange:
+        notes = tuple(_effects(card, draft, self.rules)) if after else (_("The tee's holes have changed."),)
+        return CopyChange(card.pk, _label(card), card.get_absolute_url(), CoursePart(card.part), before, after, notes)
+
+    def _writes_for(
+        self, cards: Sequence[Card], drafts: Mapping[int, Card], differences: Mapping[int, _Difference]
+    ) -> dict[int, _CardWrite]:
+        listed = {card_id for card_id, (_before, after) in differences.items() if after}
+        stages = {card.stage_id for card in cards if card.pk in listed}
+        writes = {}
         for card in cards:
             draft = drafts[card.pk]
+            card_fields = _fields_that_differ(card, draft, ["field_pars"])
             if card.pk in listed:
-                if card.finished_at and not card.stage_id:
-                    for player in _newly_able_to_count(card, draft, rules):
-                        player.awaiting_confirmation = not player.round_digest
-                for player in _players_on(tee, draft):
-                    player.save()
-                mark_changed(draft, by, _event(card, tee))
-            elif draft.field_pars != card.field_pars:
-                mark_changed(draft, by)
+                players = tuple(
+                    (new.pk, _fields_that_differ(old, new, [*Player.TEE_FIGURES, "corrected_figures"]))
+                    for old, new in zip(card.group, draft.group, strict=True)
+                )
+                is_asked = card.finished_at and not card.stage_id
+                newly_able = tuple(each.pk for each in _newly_able_to_count(card, draft, self.rules) if is_asked)
+                event = CardEventKind.TEE_CORRECTED_FOR_RECORDS if card.stores_rounds else CardEventKind.TEE_CORRECTED
+                writes[card.pk] = _CardWrite(players, card_fields, newly_able, event)
+            elif card.stage_id in stages and draft.field_pars != card.field_pars:
+                writes[card.pk] = _CardWrite((), card_fields, (), None)
+        return writes
+
+    def lock(self) -> None:
+        """Scores change cards all the time, and seldom what is to be written. So only those are planned again."""
+        cards = _cards_on(self.tee, self.since)
+        competitions = Competition.objects.filter(pk__in=cards.values("stage__competition"))
+        list(competitions.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        now = _states_of(_with_their_fields(cards).select_for_update(no_key=True, of=["self"]))
+        if not self.writes.keys() <= now.keys():
+            raise WentStale
+        changed = [card_id for card_id, state in now.items() if self.states.get(card_id) != state]
+        again = _read(_with_their_fields(Card.objects.filter(pk__in=changed))) if changed else []
+        writes = self._writes_for(again, _corrected(again, self.tee), _differences(again, self.tee))
+        if any(writes.get(card.pk) != self.writes.get(card.pk) for card in again):
+            raise WentStale
+
+    def correct(self, by: Member) -> None:
+        players, cards, events = defaultdict(list), defaultdict(list), defaultdict(list)
+        newly_able: list[int] = []
+        for card_id, write in self.writes.items():
+            for player_id, fields in write.players:
+                players[fields].append(player_id)
+            cards[write.card_fields].append(card_id)
+            if write.event:
+                events[write.event].append(card_id)
+            newly_able += write.newly_able_to_count
+        for fields, ids in players.items():
+            if values := json.loads(fields):
+                Player.objects.filter(pk__in=among(ids)).update(**values)
+        Player.objects.filter(pk__in=among(newly_able)).update(awaiting_confirmation=Q(round_digest=""))
+        for fields, ids in cards.items():
+            Card.objects.filter(pk__in=among(ids)).update(version=F("version") + 1, **json.loads(fields))
+        for kind, ids in events.items():
+            insert_for_each(Event(kind=kind, figures={"tee": self.tee.name}, by=by), "card", ids)
+
+
+def _states_of(cards: QuerySet[Card]) -> dict[int, _CardState]:
+    rows = cards.order_by("pk").values_list("pk", "stage", "version", "stage__competition__closed_at")
+    return {card_id: _CardState(stage_id, version, closed_at) for card_id, stage_id, version, closed_at in rows}
+
+
+def _whole_fields_at_a_time(states: Mapping[int, _CardState]) -> list[list[int]]:
+    """Batches of the cards' ids, to bound the memory. The groups of a competition's round stay together."""
+    fields = defaultdict(list)
+    for card_id, state in states.items():
+        fields[state.stage_id, None if state.stage_id else card_id].append(card_id)
+    batches: list[list[int]] = []
+    for ids in fields.values():
+        if not batches or len(batches[-1]) >= _CARDS_AT_ONCE:
+            batches.append([])
+        batches[-1] += ids
+    return batches
+
+
+def _differences(cards: Sequence[Card], tee: Tee) -> dict[int, _Difference]:
+    """By the id of each card that differs from the tee: the first copy on it that does, and what that should be."""
+    whole, found = layout_of(tee), {}
+    for card in cards:
+        for player in _players_on(tee, card):
+            before = player.layout_for_record if card.stores_rounds else player.layout
+            after = corrected_layout(whole, CoursePart(card.part), player.holes)
+            if before != after:
+                found[card.pk] = before, after
+                break
+    return found
+
+
+def _fields_that_differ(old: Model, new: Model, names: Sequence[str]) -> str:
+    values = {name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)}
+    return sys.intern(json.dumps(values, cls=DjangoJSONEncoder))
 
 
 def _cards_on(tee: Tee, since: date) -> QuerySet[Card]:
@@ -176,8 +295,3 @@ def _effects(card: Card, draft: Card, rules: MatchRules) -> Iterator[str]:
         yield _("“%(before)s” becomes “%(after)s”.") % states
     if sum(card.field_pars) != sum(draft.field_pars):
         yield _("The lowest par in the field changes, which can move the strokes of groups on other tees.")
-
-
-def _event(card: Card, tee: Tee) -> Event:
-    kind = CardEventKind.TEE_CORRECTED_FOR_RECORDS if card.stores_rounds else CardEventKind.TEE_CORRECTED
-    return Event(kind=kind, figures={"tee": tee.name})
