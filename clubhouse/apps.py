@@ -22,7 +22,7 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.models import HolePicture
         from clubhouse.registry.background import Hourly, Job, Nightly, Weekly
         from clubhouse.registry.home import HomeSource
-        from clubhouse.services import orphans, pictures
+        from clubhouse.services import links, mail_queue, orphans, pictures
         from clubhouse.services.notices import clearing as old_notices
         from clubhouse.services.notices import digest, digest_words, emails
         from clubhouse.undo.courses import CoursesUndo
@@ -73,6 +73,15 @@ class ClubhouseConfig(AppConfig):
             Job(digest.send_digests, gettext_lazy("The weekly digest"), Weekly(weekday=0, at=time(7))),
             Job(old_notices.clear_old_notices, gettext_lazy("Clearing away old notices"), Nightly(time(4, 30))),
         ]
+        registry.add_mail_kinds(links.LINK_FROM_ADMIN, links.LINK_ASKED_FOR, mail_queue.TEST_MAIL)
+        registry.more_links.append(
+            registry.Link(
+                gettext_lazy("Outgoing email"),
+                "mail",
+                role="admin",
+                about=gettext_lazy("What is waiting to be sent, and what could not be."),
+            )
+        )
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         register_people_modules()

@@ -7,8 +7,10 @@ from urllib.parse import urljoin, urlsplit
 from django.urls import resolve
 
 from clubhouse import registry
-from clubhouse.models import Tee
-from clubhouse.services.links import path_for
+from clubhouse.mail.models import QueuedMail
+from clubhouse.mail.troubles import Trouble
+from clubhouse.models import Member, Tee
+from clubhouse.services.links import path_for, send_links
 from clubhouse.services.notices.choices import EVERYTHING, choose_emails
 from clubhouse.tables.jobs import Answers, Job
 from handicaps.services.rounds import delete_round
@@ -107,6 +109,15 @@ def no_emails(cast, named):
     choose_emails(member=cast.admin, wanted={EVERYTHING: False})
 
 
+def a_waiting_mail(cast, named):
+    send_links(members=[cast.ann], site="http://testserver")
+    QueuedMail.objects.update(trouble=Trouble.PUT_OFF, tries=1)
+
+
+def an_admin_with_an_address(cast, named):
+    Member.objects.filter(pk=cast.admin.pk).update(email="dave@example.org")
+
+
 def a_deleted_round(cast, named):
     delete_round(round_id=named["round"], by=cast.ann)
 
@@ -196,6 +207,9 @@ ACCOUNTS = [
     Form("change-password", "/account/password/", {"old_password": build.PASSWORD, **NEW_PASSWORDS}),
     Form("email-choices", "/account/emails/", {"digest": "on"}, first=no_emails, rival={"results": "on"}),
     Form("unsubscribe", "/unsubscribe/{unsubscribe_key}/", by=None),
+    Form("mail-retry", "/mail/?show=waiting", first=a_waiting_mail),
+    Form("mail-discard", "/mail/?show=waiting", first=a_waiting_mail),
+    Form("mail-test", "/mail/", first=an_admin_with_an_address),
     Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
     Form("paste-members", "/members/add/", {"pasted": "Eve Hart"}),
     Form("back-up-now", "/health/"),

@@ -14,13 +14,14 @@ from django.utils.translation import gettext_lazy
 from clubhouse.admin.base import HistoryKeeper
 from clubhouse.admin.other_names import OtherMemberNames, removals_in_words, shows_other_names
 from clubhouse.forms.members import MemberForm
+from clubhouse.mail.models import MailStatus
+from clubhouse.mail.state import queue_state
 from clubhouse.member_data.changes import removal_by
 from clubhouse.member_data.details import save_details
 from clubhouse.models import Member
 from clubhouse.models.fields import ByCodePoint
-from clubhouse.pages.password_links import make_and_show_links
+from clubhouse.pages.password_links import links_last_made, make_and_show_links
 from clubhouse.pages.refusals import refusals_said
-from clubhouse.pages.requests import site_address
 from clubhouse.services import links
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.services.members import lock_as_admin
@@ -123,7 +124,6 @@ class MemberAdmin(HistoryKeeper):
         with transaction.atomic():
             lock_as_admin(request.user)
             response = super().changeform_view(request, *args, **kwargs)
-        # Out here the save is committed, so a slow mail server holds no lock on the database.
         if saved := getattr(request, "member_to_link", None):
             return self.password_links(request, Member.objects.filter(pk=saved.pk))
         return response
@@ -157,17 +157,14 @@ class MemberAdmin(HistoryKeeper):
         ]
 
     def show_links(self, request: HttpRequest) -> HttpResponse:
-        sent = {pk: rest for pk, *rest in request.session.get("password_links", [])}
-        shown = []
-        for member in Member.objects.active().filter(pk__in=sent).order_by("surname_key", "pk"):
-            # A session from before links were counted does not hold the address.
-            emailed, failure, *stored_url = sent[member.pk]
-            url = stored_url[0] if stored_url else site_address(request) + links.path_for(member)
-            shown.append(links.PasswordLink(member, url, emailed, failure))
+        shown = links_last_made(request)
         context = {
             **self.admin_site.each_context(request),
             "title": _("Invitation and password links"),
             "links": shown,
+            "stopped_all_email": links.who_stopped_all_email(link.member for link in shown),
+            "is_any_queued": any(link.mail and link.mail.status == MailStatus.WAITING for link in shown),
+            "queue": queue_state(),
             "can_email": links.can_email(),
             "days": links.valid_days(),
         }

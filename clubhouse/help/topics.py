@@ -24,6 +24,7 @@ TOPICS = {
     "paste-members": "set-up.md#add-members",
     "member": "account.md#your-details",
     "invite-member": "set-up.md#invitations-and-forgotten-passwords",
+    "mail": "set-up.md#outgoing-email",
     "merge-member": "set-up.md#merging",
     "anonymise-member": "set-up.md#anonymising",
     "courses": "set-up.md#add-a-course",

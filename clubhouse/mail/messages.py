@@ -52,7 +52,7 @@ def message_for(mail: QueuedMail, letter: Letter) -> EmailMessage:
     if not address:
         raise MailFailure(Trouble.ADDRESS_UNUSABLE)
     unsubscribe_url = _in_ascii(mail.site) + letter.unsubscribe_path
-    last_line = _("To stop email from the club, open this link:")
+    last_line = _("To unsubscribe, open this link:")
     message = _Message(
         subject=_cut(_one_line(letter.subject)),
         body=f"{_lines(letter.body)}\n\n-- \n{last_line}\n{unsubscribe_url}\n",

@@ -3,8 +3,9 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
-from clubhouse.mail.troubles import LONGEST_REPLY
+from clubhouse.mail.troubles import LONGEST_REPLY, advice_in_words, cause_in_words
 
 
 class MailStatus(models.TextChoices):
@@ -62,6 +63,18 @@ class QueuedMail(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.about}"
+
+    @property
+    def is_stale(self) -> bool:
+        return self.stale_at <= timezone.now()
+
+    @property
+    def cause(self) -> str:
+        return cause_in_words(self.trouble, self.reply) if self.trouble else ""
+
+    @property
+    def advice(self) -> str:
+        return advice_in_words(self.trouble) if self.trouble else ""
 
 
 class Outage(models.Model):

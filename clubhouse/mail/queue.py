@@ -14,6 +14,8 @@ from clubhouse.models import Member
 from clubhouse.registry.mail import MailKind
 
 _AT_ONCE = 900
+# Invitations to the whole club are a batch like any other, which one member's password link goes ahead of.
+_MOST_URGENT_AT_ONCE = 20
 
 _Item = TypeVar("_Item")
 
@@ -45,8 +47,9 @@ def queue_mail(
         return []
     times = {"queued_at": now, "due_at": due_at, "next_try_at": due_at, "stale_at": stale_at}
     reachable = _reachable([member_id for member_id, _about in wanted])
+    is_urgent = kind.is_urgent and len(wanted) <= _MOST_URGENT_AT_ONCE
     drafts = [
-        QueuedMail(member_id=member_id, kind=kind.name, about=about, site=site, is_urgent=kind.is_urgent, **times)
+        QueuedMail(member_id=member_id, kind=kind.name, about=about, site=site, is_urgent=is_urgent, **times)
         for member_id, about in wanted
         if member_id in reachable
     ]
@@ -62,6 +65,15 @@ def drop_mail(kind: MailKind, abouts: Iterable[str]) -> None:
     """Take out every unsent mail of this kind that is about one of these, whoever it is for."""
     for some in _in_batches(list(abouts)):
         QueuedMail.objects.unsent().filter(kind=kind.name, about__in=some).delete()
+
+
+def resume_sending() -> None:
+    """Try at once all that has been held up, since whatever held it up may have been mended."""
+    now = timezone.now()
+    due = QueuedMail.objects.waiting().filter(due_at__lte=now)
+    if due.exists():
+        due.filter(next_try_at__gt=now).update(next_try_at=now)
+        wake_sender(even_in_outage=True)
 
 
 def _reachable(member_ids: Sequence[int]) -> set[int]:

@@ -47,3 +47,8 @@ def queue_state() -> QueueState:
         last_failure=cause_in_words(latest.trouble, latest.reply),
         advice=advice_in_words(latest.trouble),
     )
+
+
+def server_is_down() -> bool:
+    """As it was when last tried. Anyone may be told this, since it does not depend on who has mail waiting."""
+    return Outage.objects.filter(while_connecting=True).exists()

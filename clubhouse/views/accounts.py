@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from clubhouse import registry
 from clubhouse.forms.accounts import ChangePasswordForm, ChoosePasswordForm, ForgottenForm, SignInForm
+from clubhouse.mail.state import server_is_down
 from clubhouse.models import Member
 from clubhouse.pages.navigation import navigation
-from clubhouse.pages.refusals import refusals_on
-from clubhouse.pages.requests import Request, posted, site_address
+from clubhouse.pages.requests import Request, address_to_email, posted
 from clubhouse.services import links
 from clubhouse.signin import BACKEND, forget_failures, throttled_names_of
 
@@ -58,12 +58,23 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
 def forgotten_password(request: Request) -> HttpResponse:
     form = ForgottenForm(posted(request))
     if links.can_email() and form.is_valid():
-        with refusals_on(form):
-            links.request_reset(typed=form.cleaned_data["name"], site=site_address(request))
-            # Every name gets the same answer, so that the page does not say who is a member.
-            messages.success(request, _("If the club has an email address for you, a link is on its way."))
-            return redirect("sign-in")
-    return render(request, "clubhouse/accounts/forgotten.html", {"form": form, "can_email": links.can_email()})
+        links.request_reset(typed=form.cleaned_data["name"], site=address_to_email(request))
+        # Every name gets the same answer, so that the page does not say who is a member.
+        if server_is_down():
+            words = _(
+                "The site cannot send email just now. If the club has an email address for you, a link is queued, "
+                "and will go when it can. To get in sooner, ask one of the club's admins for a link."
+            )
+            messages.warning(request, words)
+        else:
+            words = _(
+                "If the club has an email address for you, a link is queued to be sent, unless you were sent one in "
+                "the last few minutes. If none comes, look in your junk mail, or ask one of the club's admins."
+            )
+            messages.success(request, words)
+        return redirect("sign-in")
+    context = {"form": form, "can_email": links.can_email(), "is_mail_down": server_is_down()}
+    return render(request, "clubhouse/accounts/forgotten.html", context)
 
 
 def account(request: Request) -> HttpResponse:

@@ -60,5 +60,6 @@ def invite(request: Request, member_id: int) -> HttpResponse:
     invited = member_or_404(member_id)
     if request.method == "POST":
         return make_and_show_links(request, Member.objects.filter(pk=invited.pk))
-    context = {"member": invited, "days": links.valid_days(), "by_email": links.can_email() and bool(invited.email)}
+    by_email = links.can_email() and bool(invited.email) and not links.who_stopped_all_email([invited])
+    context = {"member": invited, "days": links.valid_days(), "by_email": by_email}
     return render(request, "clubhouse/invite.html", context)

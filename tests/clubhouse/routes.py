@@ -13,6 +13,7 @@ from clubhouse.services.notices.unsubscribing import unsubscribe_path
 from clubhouse.tables.jobs import Answers, Job
 from tests import build
 from tests.clubhouse import joining
+from tests.mail.letters import some_mail
 
 ROUTES = [
     ("/join/{join_key}/", "stranger"),
@@ -29,6 +30,8 @@ ROUTES = [
     ("/members/{member}/invite/", "admin"),
     ("/members/{member}/merge/", "admin"),
     ("/members/{member}/anonymise/", "admin"),
+    *((f"/mail/{query}", "admin") for query in ("", "?show=waiting", "?show=sent")),
+    *((f"/mail/{action}/", "admin", "post") for action in ("retry", "discard", "test")),
     ("/duplicates/", "committee"),
     ("/duplicates/answer/", "committee", "post"),
     ("/files/", "other"),
@@ -56,6 +59,7 @@ def things(cast):
     joining.asked("Fay Moss", email="fay@example.org")
     asked = joining.asked("Bob Young")
     named = {"join_key": joining.link_key(), "join_request": asked.pk, "join_request_key": asked.key}
+    some_mail(cast.bob)
     named["unsubscribe_key"] = unsubscribe_path(cast.ann, RESULTS).split("/")[2]
     named["digest"] = _a_digest(cast.ann)
     return named | {"job": job.token, "past_import": Import.objects.latest("id").pk}

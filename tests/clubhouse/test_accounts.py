@@ -13,6 +13,7 @@ from django.utils.http import urlsafe_base64_encode
 from clubhouse.models import Club, Member
 from clubhouse.services.club import setup_key
 from tests import build
+from tests.background import run_jobs
 from tests.build import PASSWORD
 from tests.pages import fields, soup, submit, text
 
@@ -153,6 +154,7 @@ class TestLinks:
         page = submit(
             admin, "/admin/clubhouse/member/add/", "#member_form", name="Eve", email="e@example.org", _link="1"
         )
+        run_jobs()
         assert "Emailed to e@example.org" in text(admin.get(page.redirect_chain[-1][0]))
         assert (Member.objects.filter(name="Eve").count(), len(mailoutbox)) == (1, 1)
 
@@ -175,9 +177,11 @@ class TestLinks:
     def test_a_stranger_who_asks_for_a_reset_cancels_nothing(self, cast, client, signed_in, settings, mailoutbox):
         settings.EMAIL_HOST = "localhost"
         link_for(signed_in(cast.admin), cast.ann)
+        run_jobs()
         for _ in range(2):
             Member.objects.update(reset_asked_at=None)
             submit(client, "/password/forgotten/", name="Ann Lee")
+            run_jobs()
         emailed = [re.search(r"http\S+", mail.body)[0] for mail in mailoutbox]
         assert ["This is for Ann Lee" in text(Client().get(link, follow=True)) for link in emailed] == [True] * 3
 
@@ -204,15 +208,10 @@ class TestLinks:
         settings.EMAIL_HOST, settings.PUBLIC_URL = "localhost", "https://golf.example.org"
         link, page = link_for(signed_in(cast.admin), cast.ann)
         assert link.startswith("https://golf.example.org/password/")
+        assert "Queued for ann@example.org, and not sent yet" in text(page)
+        assert mailoutbox == []
+        run_jobs()
         assert [(mail.to, link in mail.body) for mail in mailoutbox] == [(["ann@example.org"], True)]
-        assert "Emailed to ann@example.org" in text(page)
-
-    def test_a_failed_email_still_leaves_a_link(self, cast, signed_in, settings):
-        settings.EMAIL_HOST = "localhost"
-        with patch("django.core.mail.send_mail", side_effect=ConnectionRefusedError("refused")):
-            link, page = link_for(signed_in(cast.admin), cast.ann)
-        assert "could not be sent (refused)" in text(page)
-        assert "password is saved" in text(choose_password(link))
 
     def test_a_forgotten_password_mails_each_of_a_couple_once(self, cast, client, settings, mailoutbox):
         assert "Ask one of the club's admins" in text(client.get("/password/forgotten/"))
@@ -223,6 +222,7 @@ class TestLinks:
             for name in ("ann@example.org", "ann@example.org", "nobody")
         }
         assert len(answers) == 1
+        run_jobs()
         assert [re.match("Hello (.*),", mail.body)[1] for mail in mailoutbox] == ["Ann Lee", "Tom Lee"]
 
 

@@ -7,6 +7,7 @@ from django.core import mail
 from django.db import transaction
 from django.test import Client
 
+from clubhouse.background.worker import run_next_job
 from clubhouse.models import Club
 from clubhouse.tables.jobs import Job, jobs_folder
 from tests.forms import FORMS, OpenForm, club_for
@@ -42,6 +43,8 @@ def test_a_forms_errors_and_messages_are_translated(cast, pseudo_language, signe
     page.client.cookies = cookies
     read("sent", page.send(form.answers))
     read("sent again", page.send(form.answers))
+    while run_next_job("mail"):
+        pass
     for email in mail.outbox:
         found.read_texts(f"{form.route}, its email", [email.subject, *email.body.splitlines()], peoples_own_words())
     found.require_none()

@@ -6,7 +6,6 @@ from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
-import time_machine
 from django.db import transaction
 from django.utils import timezone
 
@@ -19,11 +18,7 @@ from clubhouse.member_data.download import write_download
 from clubhouse.models import Member
 from tests import build
 from tests.background import run_jobs
-from tests.mail.letters import NEWS, queue_news
-
-
-def later(**length):
-    return time_machine.travel(timezone.now() + timedelta(**length))
+from tests.mail.letters import NEWS, later, people, queue_news
 
 
 def test_mail_goes_from_the_job_and_once(cast, mailoutbox):
@@ -52,9 +47,7 @@ def test_nothing_is_queued_that_could_not_go(cast, settings):
 
 
 def test_many_members_take_few_queries(cast, django_assert_max_num_queries):
-    members = Member.objects.bulk_create(
-        Member(name=f"M {number}", username=f"m{number}", email=f"m{number}@example.org") for number in range(500)
-    )
+    members = people(500)
     with django_assert_max_num_queries(16):
         queue_news(*members)
     assert queue_state().waiting == 500

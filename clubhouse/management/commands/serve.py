@@ -15,6 +15,7 @@ from clubhouse.config import servers
 from clubhouse.data_folder import opening
 from clubhouse.errors import Refusal
 from clubhouse.health import visits
+from clubhouse.mail.queue import resume_sending
 from clubhouse.management.base import ClubhouseCommand
 from clubhouse.services.club import setup_key
 from clubhouse.serving import server
@@ -45,6 +46,7 @@ class Command(ClubhouseCommand):
 
         clear_leftovers()
         prepare_database()
+        resume_sending()
         if not settings.STATIC_BUILT:
             with opening.locked(settings.DATA_FOLDER, "static"):
                 call_command("collectstatic", interactive=False, verbosity=0)

@@ -18,7 +18,7 @@ _KEY = re.compile(r"([0-9]{1,18})-([a-z_]+)-[0-9a-f]{32}")
 
 
 def unsubscribe_path(member: Member, topic: Topic | None = None) -> str:
-    """With no topic, as in an invitation, it stops every notice. Password links are still sent."""
+    """With no topic, as in an invitation, it stops all email but a password link that the member asks for."""
     return reverse("unsubscribe", args=[_key_for(member, topic.key if topic else EVERYTHING)])
 
 
