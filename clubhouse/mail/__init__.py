@@ -9,5 +9,6 @@
 A row says only who a mail is for and what it is about. Its kind words it at the moment of sending, or says that it is
 no longer wanted, and it goes to the address that the member has then. So the table holds no password link.
 
-`queue.py` adds and drops mail, `sender.py` is the job that sends it, and `state.py` says how the queue is doing.
+`queue.py` adds and drops mail, and `sender.py` is the job that sends it. `messages.py` makes the headers, `retries.py`
+decides when to try again, `troubles.py` has the reasons in words, and `state.py` says how the queue is doing.
 """
