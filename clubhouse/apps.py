@@ -23,6 +23,7 @@ class ClubhouseConfig(AppConfig):
         from clubhouse.registry.background import Hourly, Job, Nightly, Weekly
         from clubhouse.registry.home import HomeSource
         from clubhouse.services import links, mail_queue, orphans, pictures
+        from clubhouse.services.joining import notices as joining_notices
         from clubhouse.services.notices import clearing as old_notices
         from clubhouse.services.notices import digest, digest_words, emails
         from clubhouse.undo.courses import CoursesUndo
@@ -81,6 +82,10 @@ class ClubhouseConfig(AppConfig):
                 role="admin",
                 about=gettext_lazy("What is waiting to be sent, and what could not be."),
             )
+        )
+        registry.add_notice_kinds(joining_notices.APPROVED, joining_notices.REQUESTS_WAIT)
+        registry.jobs.append(
+            Job(joining_notices.forget_lapsed_requests, gettext_lazy("Checking for requests to join"), Nightly(time(4)))
         )
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA

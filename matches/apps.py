@@ -26,6 +26,7 @@ class MatchesConfig(AppConfig):
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
+        from matches.services.notices.kinds import JOBS, NOTICE_KINDS
         from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
@@ -46,6 +47,8 @@ class MatchesConfig(AppConfig):
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         partner_finders["golf"] = recent_partners
         registry.add_digest_parts(*digest.PARTS)
+        registry.add_notice_kinds(*NOTICE_KINDS)
+        registry.jobs += JOBS
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

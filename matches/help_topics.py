@@ -40,6 +40,8 @@ TOPICS = {
     "regroup": "competitions.md#change-the-groups",
     "print-cards": "competitions.md#print-the-cards",
     "paper-card": "competitions.md#type-in-a-paper-card",
+    "write-to-entrants": "competitions.md#write-to-the-entrants",
+    "competition-messages": "competitions.md#write-to-the-entrants",
     "share-board": "competitions.md#show-the-board",
     "close-competition": "competitions.md#close-it",
 }

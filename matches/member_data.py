@@ -19,7 +19,7 @@ from clubhouse.member_data.download import sheet_of
 from clubhouse.models import Gender, Member
 from clubhouse.wording.dates import day_name
 from clubhouse.wording.lists import all_of
-from matches.models import Card, Competition, Edit, Entry, Event, Player
+from matches.models import Cancellation, Card, Competition, Edit, Entry, Event, Message, Player
 from matches.services.competition.entries import names_changed
 
 _MOST_OBJECTIONS = 3
@@ -99,6 +99,7 @@ MEMBER_DATA = MemberData(
         "matches.Card.created_by": RowsByMember("Set up a match card"),
         "matches.Edit.by": RowsByMember("Entered a score on a match card"),
         "matches.Event.by": RowsByMember("Changed a match card"),
+        "matches.Message.by": RowsByMember("Wrote to a competition's entrants"),
     },
     texts=[
         TextWithNames(
@@ -155,6 +156,17 @@ MEMBER_DATA = MemberData(
             place=lambda event: event.card,
             describe=_describe,
         ),
+        TextWithNames(
+            Message,
+            ["text"],
+            about=["competition__entries__member", "by"],
+            typed=True,
+            guests=["competition__entries__guest_name"],
+            label=gettext_lazy("Message to the entrants"),
+            place=lambda message: message.competition,
+            describe=_describe,
+        ),
+        TextWithNames(Cancellation, ["name"], label=gettext_lazy("Deleted competition's name")),
     ],
     more_sheets=more_sheets,
     objections=objections,

@@ -16,6 +16,7 @@ class RatingsConfig(AppConfig):
         from ratings.help_topics import TOPICS
         from ratings.member_data import MEMBER_DATA
         from ratings.services import opponents, replays
+        from ratings.services.notices.kinds import JOBS, NOTICE_KINDS
         from ratings.undo.part import RatingsUndo
         from ratings.views import duplicates, home
 
@@ -26,6 +27,8 @@ class RatingsConfig(AppConfig):
         registry.member_sections.append(Link(_("Chess"), "chess-player", sport="chess"))
         partner_finders["chess"] = opponents.recent_opponents
         registry.add_digest_parts(*digest.PARTS)
+        registry.add_notice_kinds(*NOTICE_KINDS)
+        registry.jobs += JOBS
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(replays.members_changed)

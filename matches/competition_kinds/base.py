@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from django import forms
 
 from clubhouse.errors import Problem
+from clubhouse.models import Notice
+from clubhouse.registry.notices import Facts
 from matches.models import Card, Competition, Entry, Stage
 from matches.models.field_scores import FieldScores
 from matches.rules.game import MOST_PLAYERS, Status
@@ -164,6 +166,18 @@ class CompetitionKind(ABC):
     @abstractmethod
     def result_changes(self, before: FieldScores, after: FieldScores) -> Iterator[str]:
         """What an organiser's action did to the result, in sentences."""
+
+    def results_to_tell(self, field: FieldScores) -> Mapping[int, Facts]:
+        """By entry number, the facts of each one's notice of the result. Members' ids go only in `winners`."""
+        return {}
+
+    def result_in_words(self, notice: Notice) -> tuple[str, str]:
+        """From those facts, a sentence on how the member did, and one on who won."""
+        return "", ""
+
+    def result_for_chat(self, field: FieldScores) -> Iterable[str]:
+        """The result as lines of plain text, for everybody."""
+        return ()
 
     # What the players on one card are called. Each is a whole phrase, so that it can be translated.
 

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from clubhouse.errors import Refusal
 from clubhouse.forms.fields import whole_number
+from clubhouse.models import Notice
+from clubhouse.registry.notices import Facts
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.lists import all_of
 from matches.competition_kinds.base import CompetitionKind
@@ -30,6 +32,8 @@ from matches.working.board import BoardRow, rows_for_pages, rows_of
 from matches.working.entries import MOST_NAMED
 from matches.working.formats import FORMATS
 from matches.working.news import news_of_field
+from matches.working.notices.group_chat import field_result_lines
+from matches.working.notices.results import place_in_field_in_words, places_in_field
 from matches.working.outlook import outlooks, where_a_side_came
 from matches.working.terms import terms_in_words
 from matches.working.wide_board import hole_headings, wide_cells
@@ -215,6 +219,15 @@ class RankedField(CompetitionKind):
         leaders = _leaders(after)
         if 0 < len(leaders) <= MOST_NAMED and set(leaders) != set(_leaders(before)):
             yield _("Now in the lead: %(names)s.") % {"names": all_of(later[side].name for side in leaders)}
+
+    def results_to_tell(self, field: FieldScores) -> Mapping[int, Facts]:
+        return places_in_field(field)
+
+    def result_in_words(self, notice: Notice) -> tuple[str, str]:
+        return place_in_field_in_words(notice)
+
+    def result_for_chat(self, field: FieldScores) -> Iterator[str]:
+        return field_result_lines(field)
 
     # What the players on one card are called
 

@@ -10,6 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from clubhouse.errors import Problem, Refusal
+from clubhouse.models import Notice
+from clubhouse.registry.notices import Facts
 from matches.competition_kinds.base import CompetitionKind
 from matches.models import Card, Competition, Entry, Stage
 from matches.models.field_scores import FieldScores
@@ -19,6 +21,8 @@ from matches.rules.teams import AWAY, HOME, match_points
 from matches.services.competition.groups import Draw, Order, players_in_order
 from matches.services.competition.roster import Roster
 from matches.working.news import news_of_matches
+from matches.working.notices.group_chat import team_result_lines
+from matches.working.notices.results import points_on_team_day, team_day_in_words
 from matches.working.play import match_result_in_words
 from matches.working.team_board import team_day, team_totals
 
@@ -209,6 +213,15 @@ class TeamDay(CompetitionKind):
             home, away = team_totals(after.competition, score)
             values = {"home": home.name, "away": away.name, "home_points": home.actual, "away_points": away.actual}
             yield _("The score is now %(home)s %(home_points)s, %(away)s %(away_points)s.") % values
+
+    def results_to_tell(self, field: FieldScores) -> Mapping[int, Facts]:
+        return points_on_team_day(field)
+
+    def result_in_words(self, notice: Notice) -> tuple[str, str]:
+        return team_day_in_words(notice)
+
+    def result_for_chat(self, field: FieldScores) -> Iterator[str]:
+        return team_result_lines(field)
 
     # What the players on one card are called
 

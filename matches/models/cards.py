@@ -124,6 +124,8 @@ class Card(models.Model):
 
     # The players in order: loaded by `with_players()`, or set by whoever drafts a card.
     group: list["Player"]
+    # Set while its lock is held, when a dispute begins or ends, so that `mark_changed` knows to tell the group.
+    disputes_changed = False
 
     class Meta:
         verbose_name = gettext_lazy("match card")

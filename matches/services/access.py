@@ -10,6 +10,7 @@ from clubhouse.errors import Refusal
 from clubhouse.former_names import warn_of_move
 from clubhouse.models import Member
 from matches.models import Card, Entry, Event
+from matches.services.notices.cards import tell_about_card
 
 
 @dataclass(frozen=True)
@@ -90,3 +91,4 @@ def mark_changed(card: Card, by: Member | None, *events: Event | str) -> None:
         event.card, event.by = card, by
         history.append(event)
     Event.objects.bulk_create(history)
+    tell_about_card(card, by, [event.kind for event in history])

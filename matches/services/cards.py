@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from clubhouse.errors import Problem, Refusal
 from clubhouse.models import Club, Member
+from clubhouse.services.notices.telling import withdraw_all_about
 from clubhouse.submissions.records import already_stored
 from clubhouse.submissions.stale_edits import fingerprint, require_unchanged
 from handicaps.rules.layout import CoursePart
@@ -20,6 +21,7 @@ from matches.models import Card, CardEventKind, Event, Player
 from matches.models.cards import new_key
 from matches.rules.game import Status
 from matches.services.access import Scorer, mark_changed, open_card, require_casual
+from matches.services.notices.cards import tell_card_result
 from matches.services.posting import bring_rounds_up_to_date
 from matches.working.terms import game_problems
 
@@ -120,6 +122,8 @@ def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> bool
     if card.finished_at:
         bring_rounds_up_to_date(card, scorer.member)
     mark_changed(card, scorer.member, *events)
+    if differs:
+        tell_card_result(card, scorer.member)
     return differs
 
 
@@ -162,6 +166,7 @@ def discard_card(*, card_id: int, scorer: Scorer) -> None:
     require_casual(card)
     if not is_untouched(card):
         raise Refusal(_("This card has had scores on it, so it is kept. Finish it instead."))
+    withdraw_all_about([card])
     card.delete()
 
 

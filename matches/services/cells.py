@@ -33,7 +33,9 @@ def log_edit(card: Card, edit: Edit, cell: CellHistory) -> None:
         _write(edit)
     # A phone's own second thoughts end its dispute, and so does the card coming round to its value.
     ended = [each.id for each in cell.edits if each.phone == edit.phone or (applied and each.value == edit.value)]
-    Edit.objects.unsettled().filter(pk__in=ended).update(settled_by=edit)
+    settled = Edit.objects.unsettled().filter(pk__in=ended).update(settled_by=edit)
+    if settled or edit.outcome in (EditOutcome.CONFLICT, EditOutcome.LATE):
+        card.disputes_changed = True
 
 
 def _write(edit: Edit) -> None:

@@ -15,6 +15,7 @@ from matches.models.history import is_one_late_score
 from matches.rules.edits import CellHistory, EditOutcome
 from matches.services.access import Scorer, mark_changed, open_card
 from matches.services.cells import history_of, log_edit
+from matches.services.notices.cards import tell_card_result
 from matches.services.posting import bring_rounds_up_to_date
 
 
@@ -116,4 +117,6 @@ def _has_unseen_edits(cell: CellHistory, seen_version: int, *, replacing: bool) 
 def _after_deciding(card: Card, scorer: Scorer) -> None:
     if card.stores_rounds:
         bring_rounds_up_to_date(card, scorer.member)
+    card.disputes_changed = True
     mark_changed(card, scorer.member)
+    tell_card_result(card, scorer.member)

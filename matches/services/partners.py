@@ -10,6 +10,7 @@ from matches.models import Card, CardEventKind, Event
 from matches.rules.game import Status
 from matches.rules.partners import LineUp, line_up_of, line_ups_for
 from matches.services.access import Scorer, mark_changed, open_card, require_casual
+from matches.services.notices.cards import tell_card_result
 from matches.working.line_up import names_by_side
 
 
@@ -58,4 +59,5 @@ def swap_partners(*, card_id: int, line_up: LineUp, scorer: Scorer) -> Card | No
     first, second = names_by_side(card)
     event = Event(kind=CardEventKind.PARTNERS_SWAPPED, names=[*first, *second], figures={"first_side": len(first)})
     mark_changed(card, scorer.member, event)
+    tell_card_result(card, scorer.member)
     return card

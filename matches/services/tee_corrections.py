@@ -35,6 +35,7 @@ from handicaps.rules.layout import CoursePart, TeeLayout
 from handicaps.services.corrections import CopyChange, corrected_layout
 from matches.models import Card, CardEventKind, Competition, Event, MatchRules, Player
 from matches.rules.result import play
+from matches.services.notices.waiting import tell_of_rounds_that_can_now_count
 from matches.services.posting import why_no_round
 from matches.working.play import Commentary
 from matches.working.terms import strokes_in_a_sentence
@@ -162,6 +163,8 @@ class _PlannedCards:
             Card.objects.filter(pk__in=among(ids)).update(version=F("version") + 1, **json.loads(fields))
         for kind, ids in events.items():
             insert_for_each(Event(kind=kind, figures={"tee": self.tee.name}, by=by), "card", ids)
+        if newly_able:
+            tell_of_rounds_that_can_now_count(Card.objects.filter(players__in=among(newly_able)), by)
 
 
 def _states_of(cards: QuerySet[Card]) -> dict[int, _CardState]:

@@ -23,7 +23,7 @@ def outlooks(field: FieldScores, standings: Sequence[FieldStanding], *, gross: b
         by_parring_in |= scored.gross_par_in if gross else scored.net_par_in
     latest, to_lead = field.returns(gross=gross)[field.latest_round], scores_to_lead(standings, by_parring_in)
     # A board is drawn after every score, and translating the same words again for each row would be slow.
-    score, place = cache(partial(_score_in_full, field)), cache(_place_in_a_sentence)
+    score, place = cache(partial(_score_in_full, field)), cache(place_in_a_sentence)
     leading, chasing = _outlook_sentences(with_handicaps=not gross and not field.competition.is_scratch)
     said = {}
     for standing in standings:
@@ -59,7 +59,7 @@ def _score_in_full(field: FieldScores, lower_is_better: int) -> str:
     return ngettext("%(points)s point", "%(points)s points", abs(score)) % {"points": figure(score)}
 
 
-def _place_in_a_sentence(place: Placing) -> str:
+def place_in_a_sentence(place: Placing) -> str:
     if place.shared:
         # Translators: a place that is shared, as in "You came tied 4th".
         return _("tied %(place)s") % {"place": ordinal(place.number)}
@@ -73,7 +73,7 @@ def where_a_side_came(field: FieldScores, side: int, *, gross: bool) -> str:
     if own.place is None:
         return _("You were not placed: %(status)s.") % {"status": STATUSES_IN_A_SENTENCE[own.status or Status.NO_SHOW]}
     came = [each for each in standings if each.status is not Status.NO_SHOW]
-    values = {"place": _place_in_a_sentence(own.place), "field": len(came)}
+    values = {"place": place_in_a_sentence(own.place), "field": len(came)}
     if not field.competition.division_count:
         if gross:
             return _("On gross scores you came %(place)s of %(field)s.") % values
@@ -82,7 +82,7 @@ def where_a_side_came(field: FieldScores, side: int, *, gross: bool) -> str:
     division = field.division(side)
     in_division = next(each.place for each in field.standings(gross=gross, division=division) if each.side == side)
     assert in_division
-    values |= {"division": division, "place_in_division": _place_in_a_sentence(in_division)}
+    values |= {"division": division, "place_in_division": place_in_a_sentence(in_division)}
     if gross:
         words = _("On gross scores you came %(place)s of %(field)s, %(place_in_division)s in Division %(division)s.")
     else:

@@ -12,6 +12,7 @@ from clubhouse.models import Member
 from clubhouse.models.imports import imported_in_field
 from ratings.models.events import Event
 from ratings.models.lists import RatingList
+from ratings.rules.crosstable import Board
 from ratings.rules.results import BYES, MAY_BE_ALONE, POINTS, RATED, GameResult
 from ratings.rules.round_robin import Fixture
 from ratings.rules.system import RatedGame
@@ -174,6 +175,12 @@ class Game(models.Model):
     @property
     def is_unsettled(self) -> bool:
         return self.status in (GameStatus.WAITING, GameStatus.DISPUTED)
+
+    @property
+    def board(self) -> Board:
+        """As an event's standings take it. A result that nobody has confirmed counts as not yet played."""
+        result = GameResult.NOT_YET if self.is_unsettled else self.result
+        return Board(number=self.number, round=self.round, white=self.white_id, black=self.black_id, result=result)
 
     def has_player(self, member: Member) -> bool:
         return member.pk in (self.white_id, self.black_id)

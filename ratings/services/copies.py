@@ -27,6 +27,7 @@ from ratings.rules.sameness import (
 from ratings.services.game_writes import accept_report, keep_one
 from ratings.services.lookalikes import facts_in, facts_of
 from ratings.services.missing import still_there
+from ratings.services.notices.watching import tells_players
 from ratings.services.replays import lock, rerating
 
 _GAPS = range(-MOST_DAYS_APART, MOST_DAYS_APART + 1)
@@ -158,6 +159,7 @@ def _played_by(facts: GameFacts, gone: Member, kept: Member) -> GameFacts:
 
 
 @transaction.atomic
+@tells_players
 def remove_copy(*, kept_id: int, copy_id: int, by: Member) -> Game:
     """The game that is kept takes the copy's place in an event, and counts if either did. Returns that game."""
     require_committee(by)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ratings.models import Event, Game
 from ratings.models.games import EARLIEST_ROUND_FIRST
 from ratings.rules.crosstable import Board, Placing, columns, placings
-from ratings.rules.results import RATED, GameResult
+from ratings.rules.results import RATED
 from ratings.rules.system import System
 from ratings.services.effects import RatingEffect, effects
 from ratings.services.events import player_ids
@@ -40,16 +40,7 @@ def games_in_order(event: Event) -> list[Game]:
 
 
 def boards_of(games: Sequence[Game]) -> list[Board]:
-    return [
-        Board(
-            number=game.number,
-            round=game.round,
-            white=game.white_id,
-            black=game.black_id,
-            result=GameResult.NOT_YET if game.is_unsettled else game.result,
-        )
-        for game in games
-    ]
+    return [game.board for game in games]
 
 
 def crosstable(event: Event) -> Crosstable:

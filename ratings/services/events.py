@@ -16,6 +16,7 @@ from ratings.models.events import name_digest
 from ratings.services.fixtures import add_fixtures
 from ratings.services.game_checks import EARLIEST_GAME
 from ratings.services.missing import still_there
+from ratings.services.notices.watching import tells_players, watch
 from ratings.services.replays import lock, rerating
 from ratings.services.withdrawals import reopen_pairings, settle_pairings
 
@@ -42,6 +43,7 @@ def playing_ids(event: Event) -> list[int]:
 
 
 @transaction.atomic
+@tells_players
 def save_event(*, draft: Event, players: Sequence[int], by: Member) -> Event:
     if draft.pk:
         stored = open_event(draft.pk, by)
@@ -80,6 +82,7 @@ def _check_event(draft: Event, rating_list: RatingList, players: Sequence[int]) 
 
 
 @transaction.atomic
+@tells_players
 def withdraw(*, event_id: int, member: Member, forfeit: bool, by: Member) -> int:
     """Their results stay. Their pairings with none are forfeited or taken off, and this says how many."""
     event = open_event(event_id, by)
@@ -94,6 +97,7 @@ def withdraw(*, event_id: int, member: Member, forfeit: bool, by: Member) -> int
 
 
 @transaction.atomic
+@tells_players
 def bring_back(*, event_id: int, member: Member, by: Member) -> None:
     """They get back the games that they can still play, and any new pairings that the kind of event gives them."""
     event = open_event(event_id, by)
@@ -104,6 +108,7 @@ def bring_back(*, event_id: int, member: Member, by: Member) -> None:
 
 
 @transaction.atomic
+@tells_players
 def finish_event(*, event_id: int, finished: bool, by: Member) -> Event:
     """This changes no rating. It takes the "live" mark off, and stops the crosstable waiting for more."""
     event = open_event(event_id, by)
@@ -113,6 +118,7 @@ def finish_event(*, event_id: int, finished: bool, by: Member) -> Event:
 
 
 @transaction.atomic
+@tells_players
 def delete_event(*, event_id: int, by: Member) -> None:
     require_committee(by)
     event = open_event(event_id, by)
@@ -154,4 +160,5 @@ def open_event(event_id: int, by: Member) -> Event:
     lock(still_there(Event.objects.all(), event_id).rating_list_id)
     event = still_there(Event.objects.select_related("rating_list"), event_id)
     require_organiser(event, by)
+    watch(event.rating_list_id, event_ids=[event.pk])
     return event

@@ -31,6 +31,7 @@ from ratings.services.game_writes import (
 )
 from ratings.services.lookalikes import Doubt, Lookalike, copies_of_board, describe, lookalikes
 from ratings.services.missing import still_there
+from ratings.services.notices.watching import tells_players
 from ratings.services.replays import lock, rerating
 
 Action, Status = Revision.Action, Game.Status
@@ -62,6 +63,7 @@ def _question(alike: Lookalike) -> str:
 
 
 @transaction.atomic
+@tells_players
 def record_game(*, draft: Game, by: Member, another: bool = False, same_as: int | None = None) -> Game:
     """Recording what the opponent has already recorded confirms it. Any other likeness raises `MayBeHere`.
 
@@ -96,18 +98,21 @@ def record_game(*, draft: Game, by: Member, another: bool = False, same_as: int 
 
 
 @transaction.atomic
+@tells_players
 def confirm_game(*, game_id: int, seen: str, by: Member) -> Game:
     game = _lock_game(game_id, by, Game.may_confirm, _("Only the opponent or the committee can confirm a game."), seen)
     return _set_status(game, Status.CONFIRMED, Action.CONFIRMED, by) if game.is_unsettled else game
 
 
 @transaction.atomic
+@tells_players
 def dispute_game(*, game_id: int, seen: str, by: Member) -> Game:
     game = _lock_game(game_id, by, Game.may_confirm, _("Only the opponent or the committee can dispute a game."), seen)
     return _set_status(game, Status.DISPUTED, Action.DISPUTED, by) if game.status == Status.WAITING else game
 
 
 @transaction.atomic
+@tells_players
 def correct_game(
     *, game_id: int, draft: Game, seen: str, by: Member, another: bool = False, same_as: int | None = None
 ) -> Game:
@@ -162,6 +167,7 @@ def _correct_board(game: Game, doubt: Doubt, by: Member, *, another: bool, same_
 
 
 @transaction.atomic
+@tells_players
 def delete_game(*, game_id: int, by: Member) -> Game:
     """The game leaves the list but is kept, so that it can be restored."""
     game = _lock_game(game_id, by, Game.may_delete, _("Only the committee can delete this game."), deleted_too=True)
@@ -169,6 +175,7 @@ def delete_game(*, game_id: int, by: Member) -> Game:
 
 
 @transaction.atomic
+@tells_players
 def restore_game(*, game_id: int, by: Member, another: bool = False) -> Game:
     """`another` says that it is not the game that `in_its_place` finds."""
     game = _lock_game(game_id, by, Game.overseen_by, _("Only the committee can restore a game."), deleted_too=True)

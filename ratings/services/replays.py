@@ -24,6 +24,7 @@ from ratings.models.lists import dump
 from ratings.rules.replay import EDITION, first_difference, replay
 from ratings.rules.system import Period, PlayerState, RatedGame, StartingFigures, System
 from ratings.services.missing import Deleted, still_there
+from ratings.services.notices.watching import watch
 
 # Replaying since this day replays the whole list.
 EVER = date.min
@@ -81,6 +82,7 @@ def rerating(rating_list: RatingList, games: Iterable[Game], events: Iterable[in
             *Game.objects.filter(event__in=event_ids).played(),
         ]
 
+    watch(rating_list.pk, games, event_ids)
     before = touched()
     yield
     if since := first_difference(rating_list.rules, before, touched()):

@@ -10,6 +10,7 @@ from ratings.models.event_kinds import RoundByRound, RoundRobin
 from ratings.rules.round_robin import MOST_PLAYERS, Fixture, missing_fixtures, round_robin
 from ratings.services.events import open_event, playing_ids
 from ratings.services.fixtures import add_fixtures
+from ratings.services.notices.watching import tells_players
 
 
 def fixtures_of(event: Event) -> list[Fixture]:
@@ -25,6 +26,7 @@ def late_ids(event: Event) -> list[int]:
 
 
 @transaction.atomic
+@tells_players
 def pair_round_robin(*, event_id: int, double: bool, by: Member) -> Event:
     """Whoever sits a round out scores nothing for it, since everybody does so equally often."""
     event = open_event(event_id, by)
@@ -43,6 +45,7 @@ def pair_round_robin(*, event_id: int, double: bool, by: Member) -> Event:
 
 
 @transaction.atomic
+@tells_players
 def clear_round_robin(*, event_id: int, by: Member) -> None:
     event = open_event(event_id, by)
     if not may_pair(event):
@@ -51,6 +54,7 @@ def clear_round_robin(*, event_id: int, by: Member) -> None:
 
 
 @transaction.atomic
+@tells_players
 def pair_late_entries(*, event_id: int, by: Member) -> None:
     """The pairings that are there stay as they are."""
     event = open_event(event_id, by)

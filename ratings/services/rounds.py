@@ -30,6 +30,7 @@ from ratings.services.game_writes import (
 )
 from ratings.services.games import MayBeHere
 from ratings.services.lookalikes import Doubt, Lookalike, copies_of_board
+from ratings.services.notices.watching import tells_players
 from ratings.services.replays import rerating
 
 ONE_SITTING = timedelta(hours=1)
@@ -56,6 +57,7 @@ def likely_day(event: Event, number: int, today: date) -> date:
 
 
 @transaction.atomic
+@tells_players
 def save_round(
     *,
     event_id: int,

@@ -30,6 +30,7 @@ from ratings.services.names import names_of
 from ratings.services.outcomes import GameEffect, RatingMove, moves_without, tracking_changes
 from ratings.views.common import event_or_404, fetch, fetch_event, game_rows, says_if_deleted
 from ratings.views.crosstables import FEED
+from ratings.views.group_chat import event_texts
 from ratings.views.home import GAMES_SHOWN
 from ratings.views.outcome_messages import about_games, about_ratings, say
 
@@ -72,6 +73,7 @@ def event(request: Request, event_id: int) -> HttpResponse:
         "is_organiser": event.run_by(request.user),
     }
     if context["is_organiser"]:
+        context["chat_texts"] = event_texts(request, event)
         reported = list(event.games.unsettled().newest_first()[: GAMES_SHOWN + 1])
         context |= {"to_confirm": game_rows(reported[:GAMES_SHOWN]), "more_to_confirm": len(reported) > GAMES_SHOWN}
     if context["is_organiser"] and not event.finished:

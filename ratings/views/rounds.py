@@ -18,6 +18,7 @@ from ratings.services.game_checks import MOST_ROUNDS
 from ratings.services.names import names_of
 from ratings.services.outcomes import GameEffect, ListChanges, tracking_changes
 from ratings.views.common import fetch_event, game_rows, says_if_deleted
+from ratings.views.group_chat import round_texts
 from ratings.views.outcome_messages import about_games, about_ratings, about_taken_in, say
 
 
@@ -42,7 +43,8 @@ def round_page(request: Request, event_id: int, number: int) -> HttpResponse:
         with refusals_on(form), form.asking_by_board():
             _save_round(request, event, number, form)
             return redirect(event)
-    return render(request, "ratings/round.html", context | {"form": form})
+    context |= {"form": form, "chat_texts": round_texts(request, event, number, games)}
+    return render(request, "ratings/round.html", context)
 
 
 def _save_round(request: Request, event: Event, number: int, form: EventRoundForm) -> None:

@@ -7,7 +7,7 @@ from tests.matches import days
 ONE = "/competitions/{competition}/"
 ORGANISING = (
     *("organise", "progress", "close", "change", "share", "delete", "entries", "entries/add", "entries/1"),
-    "entries/1/take-out",
+    *("entries/1/take-out", "write"),
     *("rounds/new", "rounds/1", "rounds/1/draw", "rounds/1/groups", "rounds/1/groups/1", "rounds/1/cards"),
 )
 ROUTES = [
@@ -15,7 +15,7 @@ ROUTES = [
     ("/competitions/", "other"),
     ("/competitions/new/", "committee"),
     *((ONE + page, "guest") for page in ("", "live/", "tv/", "players/1/", "players/1/live/")),
-    *((ONE + page, "other") for page in ("start-sheet/", "prizes/", "my-entry/")),
+    *((ONE + page, "other") for page in ("start-sheet/", "prizes/", "my-entry/", "messages/")),
     (ONE + "my-entry/back/", "other", "post"),
     (ONE + "enter/", "other", "post"),
     *((f"{ONE}{page}/", "committee") for page in ORGANISING),

@@ -11,7 +11,9 @@ from clubhouse.errors import Refusal
 from clubhouse.identity.applicants import Applicant, applicants
 from clubhouse.models import JoinRequest, Member, Role
 from clubhouse.services.distinct_pairs import remember_as_distinct
+from clubhouse.services.joining.notices import APPROVED, withdraw_if_none_waits
 from clubhouse.services.members import lock_as_admin, save_members
+from clubhouse.services.notices.telling import tell, withdraw
 from clubhouse.signin import throttled_names_of
 from clubhouse.submissions.stale_edits import fingerprint
 
@@ -74,6 +76,7 @@ def decline(*, request_ids: Collection[int], by: Member) -> Answered:
     waiting = JoinRequest.objects.waiting().filter(pk__in=request_ids)
     found = waiting.in_bulk()
     waiting.update(status=JoinRequest.Status.DECLINED, answered_by=by)
+    withdraw_if_none_waits()
     return Answered(list(found.values()), [why_not_waiting(each) for each in request_ids if each not in found])
 
 
@@ -96,6 +99,7 @@ def take_back(*, request_id: int, by: Member) -> Member:
     member.save(update_fields=["password", "email"])
     request.status, request.member, request.answered_by = JoinRequest.Status.DECLINED, None, by
     request.save()
+    withdraw(APPROVED, members=[member])
     return member
 
 
@@ -164,3 +168,5 @@ def _approve_each(approvals: Sequence[tuple[Applicant, Member | None]], by: Memb
     # As choosing a password does, this lets in somebody whose name was locked by wrong tries.
     names = {name for request in requests if request.member for name in throttled_names_of(request.member)}
     AccessAttempt.objects.filter(username__in=names).delete()
+    tell(APPROVED, [request.member for request in requests])
+    withdraw_if_none_waits()

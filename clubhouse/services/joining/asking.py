@@ -12,6 +12,7 @@ from clubhouse.errors import Problem, Refusal
 from clubhouse.models import JoinRequest
 from clubhouse.rules.names import fold
 from clubhouse.services.joining.link import locked_link, opens_joining
+from clubhouse.services.joining.notices import tell_admins_of_request
 from clubhouse.signin import MOST_CANDIDATES
 
 MOST_WAITING = 300
@@ -48,6 +49,7 @@ def ask_to_join(
             return earlier, False
         request.code = _code_other_than({each.code for each in waiting})
         request.save()
+        tell_admins_of_request()
     return request, True
 
 

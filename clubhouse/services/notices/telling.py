@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -50,8 +51,10 @@ def tell(
     return tell_each(kind, (News(member, facts or {}, about, part) for member in members), by=by)
 
 
-def tell_each(kind: NoticeKind, news: Iterable[News], *, by: Somebody = None) -> list[Notice]:
-    """Returns the notices that were made, which leaves out whoever already knew."""
+def tell_each(
+    kind: NoticeKind, news: Iterable[News], *, by: Somebody = None, email_waits: timedelta | None = None
+) -> list[Notice]:
+    """Returns the notices that were made, which leaves out whoever already knew. `email_waits` replaces the topic's."""
     if not is_telling():
         return []
     told = {_subject_of(each): _as_stored(each.facts) for each in news if each.member is not None}
@@ -67,7 +70,7 @@ def tell_each(kind: NoticeKind, news: Iterable[News], *, by: Somebody = None) ->
             if draft.member_id == _id_of(by):
                 draft.read_at = timezone.now()
         notices = Notice.objects.bulk_create(drafts)
-        queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member])
+        queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member], email_waits)
     return notices
 
 
@@ -140,7 +143,7 @@ def withdraw(
     if members is not None:
         rows = rows.filter(member__in=_ids_of(members))
     if about is None:
-        _delete(rows.filter(model=""))
+        withdraw_notices(rows.filter(model=""))
     else:
         _delete_those_about([about] if isinstance(about, Model) else about, rows)
 
@@ -155,10 +158,10 @@ def _delete_those_about(records: Iterable[Model], rows: QuerySet[Notice]) -> Non
     for record in records:
         ids_by_model[record._meta.label_lower].append(record.pk)
     for model, ids in ids_by_model.items():
-        _delete(rows.filter(model=model, record_id__in=ids))
+        withdraw_notices(rows.filter(model=model, record_id__in=ids))
 
 
-def _delete(rows: QuerySet[Notice]) -> None:
+def withdraw_notices(rows: QuerySet[Notice]) -> None:
     if notices := list(rows.only("kind", "by_email")):
         with transaction.atomic(savepoint=False):
             drop_emails(notices)

@@ -19,6 +19,7 @@ from matches.models.sides import names_of, sides_of
 from matches.rules.game import MOST_PLAYERS
 from matches.services.competition.entry_handicaps import own_handicaps
 from matches.services.competition.roster import Roster, tell_apart
+from matches.services.notices.competitions import tell_roster_saved
 from matches.services.posting import take_back_round
 
 
@@ -32,6 +33,7 @@ def save_roster(roster: Roster, by: Member | None) -> None:
         _RoundAssignment(roster, stage).save(by)
     competition.version += 1
     competition.save()
+    tell_roster_saved(roster, by)
 
 
 def assign_without_saving(roster: Roster) -> None:

@@ -23,6 +23,7 @@ from matches.models import CardEventKind, Competition, Edit, Event, MatchRules, 
 from matches.rules.game import Status
 from matches.services.access import mark_changed
 from matches.services.competition.roster import Roster, locked_roster
+from matches.services.notices.competitions import tell_closed, tell_reopened
 from matches.services.posting import OnRecord, already_on_record, bring_rounds_up_to_date, why_no_round
 
 
@@ -109,7 +110,9 @@ def close_competition(
         competition.started_at = competition.started_at or competition.closed_at
         competition.version += 1
         competition.save()
-        return _post_rounds(roster, despite_doubt, same_round or {}, by)
+        effect = _post_rounds(roster, despite_doubt, same_round or {}, by)
+        tell_closed(competition, by)
+        return effect
 
 
 def _check_ready_to_close(roster: Roster) -> None:
@@ -225,4 +228,5 @@ def reopen_competition(*, competition_id: int, by: Member) -> bool:
         competition.closed_at = None
         competition.version += 1
         competition.save()
+        tell_reopened(competition, by)
         return True

@@ -21,6 +21,7 @@ from matches.models.cards import new_key
 from matches.models.competitions import MOST_ROUNDS
 from matches.services.competition.card_assignment import save_roster
 from matches.services.competition.roster import Roster, locked_roster
+from matches.services.notices.starts import tell_cancelled
 
 YEARS_AHEAD = 2
 
@@ -151,6 +152,7 @@ def delete_competition(*, competition_id: int, by: Member) -> None:
         cards = Card.objects.filter(stage__competition=roster.competition)
         if Edit.objects.filter(card__in=cards).exists():
             raise Refusal(_("This competition has had scores, so it is kept. Close it instead."))
+        tell_cancelled(roster, by)
         cards.delete()
         roster.competition.delete()
 

@@ -10,8 +10,10 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from clubhouse.errors import Refusal
+from clubhouse.registry.notices import Facts
 from matches.models import Card, Competition, Entry, Player, Stage
 from matches.rules.game import Status
+from matches.services.notices.starts import plans_in
 
 
 class Roster:
@@ -39,6 +41,8 @@ class Roster:
                 self.seats[stage.number][player.position] = card.number
         every_player = [player for card in self.every_card for player in card.group]
         rows = [*self.entries.values(), *self.every_card, *every_player]
+        # Each member's entry and tee times, which `locked_roster` notes so that they can be told what changes.
+        self.plans_as_saved: dict[int, Facts] | None = None
         self._as_read = {row: _field_values(row) for row in rows}
 
     @classmethod
@@ -130,7 +134,9 @@ def locked_roster(competition_id: int, *, even_if_closed: bool = False) -> Itera
         if competition.closed_at and not even_if_closed:
             raise Refusal(_("The competition is closed. Reopen it to change anything."))
         cards = Card.objects.select_for_update(of=["self"], no_key=True).with_players().order_by("pk")
-        yield Roster(competition, cards.filter(stage__in=competition.rounds))
+        roster = Roster(competition, cards.filter(stage__in=competition.rounds))
+        roster.plans_as_saved = plans_in(roster)
+        yield roster
 
 
 def _field_values(row: Model) -> list[Any]:

@@ -22,6 +22,7 @@ from matches.models import Competition, Entry
 from matches.services.competition.boards import read_arrivals, read_field
 from matches.services.competition.current_group import current_group_of
 from matches.views.competition.access import link_key, public_view
+from matches.views.competition.group_chat import result_texts
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
 from matches.working.news import board_state, cards_in_the_news
@@ -115,6 +116,9 @@ def _members_context(request: Request, competition: Competition, variant: BoardV
     """What the page has beside the live board, for someone who is signed in."""
     entry = competition.entries.filter(member=request.user).first()
     context: dict[str, Any] = {"entry": entry}
+    if not competition.kind.has_prizes:
+        # Closing it leads here, where it would otherwise lead to the prizes.
+        context["chat_texts"] = result_texts(request, competition)
     if competition.takes_entries:
         context["first_day"] = competition.stages.values_list("played_on", flat=True).first()
         if entry is None:

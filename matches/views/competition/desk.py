@@ -32,6 +32,7 @@ from matches.services.competition.running import start_play
 from matches.views.competition.access import organisers_view
 from matches.views.competition.closing_message import closing_in_words
 from matches.views.competition.finding import found_context
+from matches.views.competition.group_chat import result_texts, start_sheet_texts
 from matches.views.competition.reprinting import reprint_context
 from matches.views.same_round import question_for, same_round_answers
 from matches.working.board import competition_in_words
@@ -80,7 +81,7 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
     progress = _progress_context(competition)
     handicaps = handicaps_now(roster)
     no_handicap = [entry for entry, handicap in handicaps.items() if handicap is None and not competition.is_scratch]
-    context = {
+    context: dict[str, Any] = {
         "terms": competition_in_words(competition),
         "player_count": len(roster.entries),
         **reprint_context(roster, changed_since_printing(handicaps)),
@@ -91,6 +92,8 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
         **_next_step(plans, progress["groups"], request.club.today()),
         "first_day_has_come": competition.rounds[0].played_on <= request.club.today(),
     }
+    current_stage = context["current_plan"].stage
+    context["chat_texts"] = result_texts(request, competition) or start_sheet_texts(request, roster, current_stage)
     return render(request, "matches/competition/desk.html", context | found | progress)
 
 

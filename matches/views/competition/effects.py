@@ -9,6 +9,7 @@ from clubhouse.pages.requests import Request
 from matches.models import Competition
 from matches.services.competition.snapshots import CompetitionSnapshot, take_snapshot
 from matches.views.competition.changes import changes_in_words
+from matches.views.competition.group_chat import note_groups_before_change
 
 
 @contextmanager
@@ -24,6 +25,7 @@ def changes_said(
     yield
     after = take_snapshot(competition.pk)
     if before and after:
+        note_groups_before_change(request, before.roster, after.roster)
         if sentences := words(before, after):
             messages.success(request, " ".join(sentences))
         else:

@@ -19,6 +19,7 @@ from matches.services.competition.running import prepare_cards
 from matches.views.competition.access import organisers_view
 from matches.views.competition.changes import draw_in_words
 from matches.views.competition.effects import changes_said
+from matches.views.competition.group_chat import start_sheet_texts
 from matches.views.competition.group_tiles import GroupSheet
 from matches.views.links import link_of
 from matches.working.scorecard import Scorecard
@@ -71,6 +72,7 @@ def by_hand(request: Request, competition: Competition, stage: Stage) -> HttpRes
         "heading": heading,
         "undrawn": sheet.undrawn(),
         "groups": sheet.groups(),
+        "chat_texts": start_sheet_texts(request, roster, stage),
         "chosen": numbers_in(request.GET, "chosen"),
     }
     return render(request, "matches/competition/groups.html", context | _last_change(request))

@@ -17,6 +17,7 @@ from matches.models import Competition, Stage
 from matches.services.competition import planning
 from matches.views.competition.access import organisers_view
 from matches.views.competition.effects import changes_said
+from matches.views.competition.group_chat import cancellation_texts
 
 
 def new_competition(request: Request) -> HttpResponse:
@@ -93,7 +94,8 @@ def _say_shared(request: Request, *, public: bool, has_changed: bool) -> None:
 @organisers_view
 def delete(request: Request, competition: Competition) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "matches/competition/delete.html", {"competition": competition})
+        context = {"competition": competition, "chat_texts": cancellation_texts(request, competition)}
+        return render(request, "matches/competition/delete.html", context)
     with refusals_said(request):
         planning.delete_competition(competition_id=competition.pk, by=request.user)
         messages.success(request, _("%(competition)s is deleted.") % {"competition": competition})

@@ -19,6 +19,7 @@ from matches.rules.field import prize_winners
 from matches.services.competition.boards import read_field
 from matches.views.competition.access import members_view
 from matches.views.competition.board import BoardVariant, has_gross
+from matches.views.competition.group_chat import result_texts
 from matches.working.board import BoardRow, competition_in_words, division_headings, rows_for_pages
 from matches.working.terms import gross_prize_in_words
 
@@ -95,6 +96,7 @@ def prizes(request: Request, competition: Competition) -> HttpResponse:
         "competition_url": competition.get_absolute_url(),
         "terms": competition_in_words(competition),
         "prize_lists": prize_lists,
+        "chat_texts": result_texts(request, competition),
     }
     return render(request, "matches/competition/prizes.html", context)
 

@@ -99,6 +99,7 @@ def start_sheet(request: Request, competition: Competition) -> HttpResponse:
         "terms": competition_in_words(competition),
         "rounds": rounds,
         "entry": entry,
+        "has_messages": bool(entry or request.user.is_committee) and competition.messages.exists(),
         "first_day": competition.rounds[0].played_on,
         "my_start": _my_start(rounds, group.card) if group else None,
         "former_entry": former_entry(request, competition),

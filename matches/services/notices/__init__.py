@@ -1,0 +1,1 @@
+"""Who is told what about cards and competitions. The words are in `matches/working/notices/`."""

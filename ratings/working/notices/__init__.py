@@ -1,0 +1,1 @@
+"""Notices about chess, in words. `ratings/services/notices/` decides who is told what."""
