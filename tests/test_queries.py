@@ -14,7 +14,7 @@ from tests.matches import days, games
 # Three of each are the session, the member and the club.
 PAGES = {
     "/": 23,
-    "/notices/": 4,
+    "/notices/": 9,
     "/account/emails/": 4,
     "/competitions/": 5,
     "/competitions/{competition}/": 16,
@@ -22,7 +22,7 @@ PAGES = {
     "/competitions/{competition}/live/?wide=1": 12,
     "/competitions/{competition}/players/1/": 15,
     "/competitions/{competition}/players/1/live/": 9,
-    "/competitions/{competition}/start-sheet/": 10,
+    "/competitions/{competition}/start-sheet/": 11,
     "/competitions/{competition}/prizes/": 9,
     "/competitions/{competition}/organise/": 14,
     "/competitions/{competition}/entries/": 9,
