@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 
 from clubhouse import registry
 from clubhouse.errors import Refusal
-from clubhouse.models import Club, Course, Member, Role, Tee
+from clubhouse.models import Club, Course, Member, Notice, Role, Tee
 from clubhouse.registry.digest import Week
 from clubhouse.registry.order import club_first
 from clubhouse.rules.golf import HoleFigures, TeeFigures
@@ -123,7 +123,8 @@ def build() -> list[SampleLogin]:
     with transaction.atomic():
         for add in club_first(registry.samples):
             add()
-        _add_digests()
+        if not Notice.objects.exists():
+            _add_notices()
     # Made from this installation's secret, so that a sample shown on a network has no well-known password.
     password = f"birdie-{int(salted_hmac('sample', 'password').hexdigest(), 16) % 10**6:06}"
     for member in Member.objects.filter(username__in=[name for _role, name in LOGINS]):
@@ -133,12 +134,13 @@ def build() -> list[SampleLogin]:
     return [SampleLogin(str(role), name, password) for role, name in LOGINS]
 
 
-def _add_digests() -> None:
-    """Last, since they tell of what every app has added."""
+def _add_notices() -> None:
     club = Club.current()
     week = Week(club.today())
     with telling_in_the_site_only():
         tell_digests(week, gather_digests(week, club))
+        for add in club_first(registry.sample_notices):
+            add()
 
 
 def add_club() -> None:

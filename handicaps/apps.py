@@ -72,3 +72,4 @@ class HandicapsConfig(AppConfig):
         registry.recalculators.append(standings.recalculate)
         registry.undo_parts.append(HandicapsUndo)
         registry.samples += [sample.add_year, sample.add_decisions]
+        registry.sample_notices.append(sample.add_notices)

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from clubhouse import sample
 from clubhouse.models import Club, Member, Tee
 from clubhouse.services.members import save_members
-from handicaps.models import Adjustment, Round
+from handicaps.models import Adjustment, Round, Standing
+from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, TeeRating, part_of, ranks
 from handicaps.rules.scoring import PICKED_UP
 from handicaps.services.adjustments import add_adjustments
+from handicaps.services.notices import HandicapMove, tell_of_moves
 from handicaps.services.rounds import add_rounds
 
 
@@ -107,6 +109,18 @@ def add_decisions() -> None:
             ),
         ]
     )
+
+
+def add_notices() -> None:
+    """Each golfer whose latest round moved their handicap is told so."""
+    latest = {each.member_id: each for each in Round.objects.all()}
+    moves = []
+    for standing in Standing.objects.filter(member__in=latest):
+        played = latest[standing.pk]
+        cause = Cause(CauseKind.ROUND, played.course_name, played.played_on)
+        if played.played_on == standing.last_day:
+            moves.append(HandicapMove(standing.pk, standing.handicap_that_morning, standing.handicap, (cause,), None))
+    tell_of_moves(moves)
 
 
 def _play(member: Member, day: date, form: float, tees: list[Tee], chance: Random, *, usual: bool) -> Round:

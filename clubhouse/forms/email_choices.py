@@ -15,6 +15,6 @@ class EmailChoicesForm(SeenForm):
         chosen = choices_of(member)
         for topic in topics_for(member, club):
             self.fields[topic.key] = forms.BooleanField(
-                label=str(topic.label), help_text=str(topic.about), required=False, initial=chosen[topic.key]
+                label=topic.label_at(club), help_text=str(topic.about), required=False, initial=chosen[topic.key]
             )
         self.remember_what_is_seen()

@@ -121,6 +121,8 @@ job_failure_watchers: list[Callable[[str], None]] = []
 health_checks: list[HealthCheck] = []
 # Each adds its part of the sample club, unless that part is already there.
 samples: list[Callable[[], None]] = []
+# Each tells the sample's members a few things, once the whole club is there.
+sample_notices: list[Callable[[], None]] = []
 
 
 def add_kinds(*new: Kind) -> None:

@@ -36,7 +36,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 if TYPE_CHECKING:
     from django.db.models import QuerySet
@@ -60,6 +60,10 @@ class Topic:
     role: str = "member"
     sport: str = ""
     email_waits: timedelta = timedelta(0)
+    label_without_golf: str | Promise = ""
+
+    def label_at(self, club: Club) -> str:
+        return str(self.label if club.plays_golf else self.label_without_golf or self.label)
 
 
 PAIRINGS = Topic(
@@ -67,17 +71,18 @@ PAIRINGS = Topic(
     gettext_lazy("Tee times and pairings"),
     gettext_lazy("When yours is out, and if it changes."),
     email_waits=timedelta(minutes=1),
+    label_without_golf=pgettext_lazy("in chess, who plays whom", "Pairings"),
 )
 WAITING = Topic(
     "waiting",
     gettext_lazy("Something waits for you"),
-    gettext_lazy("Such as a card or a game to confirm."),
+    gettext_lazy("Such as a result to confirm."),
     email_waits=timedelta(seconds=30),
 )
 RESULTS = Topic(
     "results",
     gettext_lazy("Results"),
-    gettext_lazy("When something that you played in is decided."),
+    gettext_lazy("When yours is in."),
     email_waits=timedelta(seconds=30),
 )
 HANDICAP = Topic(
@@ -87,12 +92,8 @@ HANDICAP = Topic(
     sport="golf",
     email_waits=timedelta(seconds=30),
 )
-MESSAGES = Topic(
-    "messages", gettext_lazy("Messages from the committee"), gettext_lazy("About something that you have entered.")
-)
-DIGEST = Topic(
-    "digest", gettext_lazy("The weekly digest"), gettext_lazy("Your week, and what is coming up, if there is any news.")
-)
+MESSAGES = Topic("messages", gettext_lazy("Messages from the committee"), gettext_lazy("About what you have entered."))
+DIGEST = Topic("digest", gettext_lazy("The weekly digest"), gettext_lazy("Your week, on Monday morning."))
 HEALTH = Topic(
     "health", gettext_lazy("The site's health"), gettext_lazy("When something needs an admin."), role="admin"
 )

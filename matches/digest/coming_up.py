@@ -30,7 +30,8 @@ def _tee_time_in_words(line: Notice) -> Wording | None:
     when = day_name(own.card.played_on, "short-weekday")
     if own.card.tee_time:
         when = _("%(day)s %(time)s") % {"day": when, "time": clock_time(own.card.tee_time)}
-    return Wording(when, own.card.get_absolute_url(), " · ".join(filter(None, [own.card.title, own.where])))
+    title = _("%(day)s, %(competition)s") % {"day": when, "competition": own.card.competition or own.name}
+    return Wording(title, own.card.get_absolute_url(), own.where)
 
 
 def _beginning_soon(week: Week) -> QuerySet[Competition]:

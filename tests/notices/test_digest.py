@@ -80,7 +80,7 @@ def test_a_full_week_in_the_site_and_by_email(cast, clock, signed_in, club_with_
             "Finish your card",
             "Confirm a chess result",
         ],
-        "Coming up": ["Sat 12 Jun 08:00", "Sat 19 Jun, Spring Cup", "Wed 9 Jun, Black against Bob Young"],
+        "Coming up": ["Sat 12 Jun 08:00, Spring Cup", "Sat 19 Jun, Spring Cup", "Wed 9 Jun, Black against Bob Young"],
         "Your results": ["You came 2nd of 2", "Bob wins: level"],
         "Your rounds and handicap": ["Your handicap went from 18.0 to 15.0", "88 at Heath"],
         "Your chess": ["Standard: your rating came to 1516", "Win against Bob Young"],

@@ -51,7 +51,8 @@ def test_a_sport_that_is_switched_off_takes_its_notices_with_it(cast, signed_in)
     Club.objects.update(plays_golf=False)
     ann = signed_in(cast.ann)
     assert pages.texts(ann.get("/"), ".new-notices") == pages.texts(ann.get("/notices/"), ".told li") == []
-    assert "Your handicap" not in pages.text(ann.get("/account/emails/"))
+    topics = pages.text(ann.get("/account/emails/"), "fieldset")
+    assert ("Pairings" in topics, "Tee" in topics, "handicap" in topics) == (True, False, False)
 
 
 def test_text_for_a_group_chat_is_offered_only_where_there_is_no_mail(cast, signed_in, settings):

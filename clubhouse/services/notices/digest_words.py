@@ -59,7 +59,10 @@ def title_of(digest: Notice) -> str:
 
 
 def _in_a_list(digest: Notice) -> Wording:
-    return Wording(title_of(digest), reverse("digest", args=[digest.pk]))
+    names = {line["part"] for line in digest.facts["lines"]}
+    sections = {part.section for name, part in registry.digest_parts.items() if name in names}
+    headings = " · ".join(str(heading) for section, heading in HEADINGS.items() if section in sections)
+    return Wording(title_of(digest), reverse("digest", args=[digest.pk]), headings)
 
 
 def _email_text(digest: Notice, site: str) -> str:
