@@ -155,6 +155,7 @@ MEMBER_DATA = MemberData(
             label=gettext_lazy("Card's history"),
             place=lambda event: event.card,
             describe=_describe,
+            never_edited=True,
         ),
         TextWithNames(
             Message,

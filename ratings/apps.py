@@ -15,7 +15,7 @@ class RatingsConfig(AppConfig):
         from ratings.files import games, players
         from ratings.help_topics import TOPICS
         from ratings.member_data import MEMBER_DATA
-        from ratings.services import opponents, replays
+        from ratings.services import catching_up, opponents, replays
         from ratings.services.notices.kinds import JOBS, NOTICE_KINDS
         from ratings.undo.part import RatingsUndo
         from ratings.views import duplicates, home
@@ -33,6 +33,6 @@ class RatingsConfig(AppConfig):
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(replays.members_changed)
         registry.duplicate_finders.append(duplicates.FINDER)
-        registry.recalculators.append(replays.recalculate)
+        registry.recalculators.append(catching_up.recalculate)
         registry.undo_parts.append(RatingsUndo)
         registry.samples.append(sample.add_chess)

@@ -2,11 +2,12 @@
 
 In a merge, `clubhouse/member_data/changes.py` moves every game to the record that is kept, as `MEMBER_DATA` at the end
 of this file declares. `objections` refuses two records that played each other. `merging` keeps one of each game that
-is on both, and stores each list's new ratings. Those come from a *rehearsal*: a replay made before any lock is taken.
+is on both, and has each list rated again, as after any other change.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import date
 
 from django.db.models import Q, QuerySet
@@ -33,12 +34,16 @@ from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.questions import ImportQuestion
 from clubhouse.wording.dates import day_name
 from ratings.models import Change, Event, Game, Player, RatingList
+from ratings.services.births import birth_matters
+from ratings.services.catching_up import bring_up_to_date
 from ratings.services.copies import Copy, copies_in_merge
+from ratings.services.forecasts import Forecaster, as_figures, ratings_on
 from ratings.services.game_writes import keep_one
+from ratings.services.lists import start_of
 from ratings.services.lookalikes import describe
-from ratings.services.member_rehearsals import games_of_copies, rehearse_birth, rehearse_merge
-from ratings.services.rehearsals import Rehearsal, store_rehearsal
-from ratings.services.replays import lock
+from ratings.services.merging import games_of_copies, games_touched_by_merge, suppose_merge
+from ratings.services.replays import lock, reach_of_members, rerate_members, rerating
+from ratings.services.working_out import Supposed
 
 GAMES = RowsAboutMember("chess-games", label=gettext_lazy("Chess games"), without=["number"])
 REVISIONS = RowsAboutMember("changes-to-chess-games", label=gettext_lazy("Changes to chess games"))
@@ -50,7 +55,14 @@ _ONE_GAME, _TWO_GAMES = "one", "two"
 
 
 def more_sheets(member: Member) -> Iterator[DownloadSheet]:
-    yield sheet_of("chess-rating-history", Change.objects.filter(member=member), without=["place", "inputs"])
+    """The member's other sheets are read after these, so their ratings are worked out by then too."""
+    for rating_list in _lists_of([member]):
+        bring_up_to_date(rating_list)
+    history = sheet_of("chess-rating-history", Change.objects.filter(member=member), without=["place", "inputs"])
+    # A replay writes only the rows that differ, so their ids are in no order.
+    order = Change.objects.filter(member=member).order_by("rating_list", "day", "place").values_list("pk", flat=True)
+    places: dict[object, int] = {pk: place for place, pk in enumerate(order)}
+    yield replace(history, rows=sorted(history.rows, key=lambda row: places.get(row["id"], len(places))))
 
 
 def _between(one: Member, other: Member) -> QuerySet[Game]:
@@ -76,17 +88,8 @@ def _lists_of(members: Sequence[Member]) -> list[RatingList]:
 
 def _figures(members: Sequence[Member]) -> MemberFigures:
     """A rating moves the opponents' ratings, and theirs, so this is everyone on the members' lists."""
-    figures: dict[FigureKey, MemberFigure] = {}
-    for rating_list in _lists_of(members):
-        figures |= _as_figures(rating_list, dict(rating_list.players.values_list("member", "rating")))
-    return figures
-
-
-def _as_figures(rating_list: RatingList, ratings: dict[int, int | None]) -> MemberFigures:
-    what = _("%(list)s rating") % {"list": rating_list.name}
-    return {
-        FigureKey(member_id, what): MemberFigure(rating, str(rating)) for member_id, rating in ratings.items() if rating
-    }
+    figures = (as_figures(rating_list, ratings_on(rating_list.pk)) for rating_list in _lists_of(members))
+    return {key: figure for on_one_list in figures for key, figure in on_one_list.items()}
 
 
 def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
@@ -100,14 +103,12 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
         )
         merge.notes.append(words % {"count": len(twice)})
     merge.notes.extend(_starts_dropped(merge))
+    forecaster = Forecaster(merge.replays, merge.under_lock)
     figures: dict[FigureKey, MemberFigure] = {}
     for rating_list in lists:
-        rehearsal: Rehearsal | None = merge.replays.get((rating_list, *twice))
-        if rehearsal is None or not rehearsal.holds_for(rating_list, joined):
-            rehearsal = rehearse_merge(rating_list, joined, merge.gone, twice)
-            merge.replays[rating_list, *twice] = rehearsal
-        system, states = rating_list.rules, rehearsal.replayed.states
-        figures |= _as_figures(rating_list, {member: system.published(state) for member, state in states.items()})
+        forecast = forecaster.ratings(rating_list, *suppose_merge(rating_list, merge.kept, joined, merge.gone, twice))
+        merge.before |= as_figures(rating_list, forecast.before)
+        figures |= as_figures(rating_list, forecast.after)
     return figures
 
 
@@ -149,22 +150,33 @@ def _starts_dropped(merge: MemberMerge) -> Iterator[str]:
 
 @contextmanager
 def merging(merge: MemberMerge) -> Iterator[None]:
-    lists = [lock(each.pk) for each in _lists_of([merge.kept, merge.gone])]
-    _between(merge.kept, merge.gone).filter(status=Game.Status.DELETED).delete()
+    kept, gone = merge.kept, merge.gone
+    lists = [lock(each.pk) for each in _lists_of([kept, gone])]
+    starts = {rating_list: start_of(rating_list.pk, kept) for rating_list in lists}
+    _between(kept, gone).filter(status=Game.Status.DELETED).delete()
     # Where only the record that goes has a starting rating, that is the one to keep.
-    started = Player.objects.filter(member=merge.gone, start_rating__isnull=False).values("rating_list")
-    Player.objects.filter(member=merge.kept, start_rating=None, rating_list__in=started).delete()
+    started = Player.objects.filter(member=gone, start_rating__isnull=False).values("rating_list")
+    Player.objects.filter(member=kept, start_rating=None, rating_list__in=started).delete()
     twice, distinct = _copies(merge)
     remember_as_distinct(Game, [(copy.kept.key, copy.gone.key) for copy in distinct])
-    if twice:
-        games = games_of_copies(twice)
-        for copy in twice:
-            keep_one(games[copy.kept.key], games[copy.gone.key], merge.by)
-        words = _("Chess games that were on both records: %(count)s. The copies are under “Deleted games”.")
-        merge.notes.append(words % {"count": len(twice)})
-    yield
-    for rating_list in lists:
-        store_rehearsal(rating_list, merge.replays.get((rating_list, *twice)))
+    with ExitStack() as stack:
+        for rating_list in lists:
+            stack.enter_context(rerating(rating_list, games_touched_by_merge(rating_list, gone, twice)))
+        _keep_one_of_each(merge, twice)
+        yield
+    for rating_list, start in starts.items():
+        if start_of(rating_list.pk, kept) != start:
+            rerate_members(rating_list, [kept.pk])
+
+
+def _keep_one_of_each(merge: MemberMerge, twice: Sequence[Copy]) -> None:
+    if not twice:
+        return
+    games = games_of_copies(twice)
+    for copy in twice:
+        keep_one(games[copy.kept.key], games[copy.gone.key], merge.by)
+    words = _("Chess games that were on both records: %(count)s. The copies are under “Deleted games”.")
+    merge.notes.append(words % {"count": len(twice)})
 
 
 def _prepare_anonymising(erasure: Erasure) -> None:
@@ -172,48 +184,35 @@ def _prepare_anonymising(erasure: Erasure) -> None:
     member = erasure.member
     if not member.born:
         return
-    lists = _lists_of([member])
-    for born in (member.born, *_vaguer(member.born)):
-        for rating_list in lists:
-            rehearsal = erasure.replays.get((rating_list, born))
-            if rehearsal is None or not rehearsal.holds_for(rating_list, member):
-                erasure.replays[rating_list, born] = rehearse_birth(rating_list, member, born)
-        if born != member.born and _moves_nothing(erasure, lists, born):
-            erasure.born = born
-            return
-    erasure.born = member.born
+    players = list(member.chess_players.select_related("rating_list").order_by("rating_list"))
+    forecaster = Forecaster(erasure.replays, erasure.under_lock)
 
+    def moves_a_rating(player: Player, born: date | None) -> bool:
+        if not birth_matters(player, member.born, born):
+            return False
+        reach = reach_of_members(player.rating_list, [member.pk])
+        return forecaster.moves_any_rating(player.rating_list, reach, Supposed(born={member.pk: born}))
 
-def _vaguer(born: date) -> list[date | None]:
-    return [None, born.replace(month=1, day=1)]
-
-
-def _moves_nothing(erasure: Erasure, lists: list[RatingList], born: date | None) -> bool:
-    def ratings(rehearsal: Rehearsal) -> object:
-        replayed = rehearsal.replayed
-        # A change's last field has the inputs to its working, which hold the date of birth itself.
-        return [change[:-1] for change in replayed.changes], {pk: state.rating for pk, state in replayed.states.items()}
-
-    replays, true_date = erasure.replays, erasure.member.born
-    return all(ratings(replays[each, born]) == ratings(replays[each, true_date]) for each in lists)
+    vaguer = (None, member.born.replace(month=1, day=1))
+    harmless = (born for born in vaguer if not any(moves_a_rating(player, born) for player in players))
+    erasure.born = next(harmless, member.born)
 
 
 @contextmanager
 def anonymising(erasure: Erasure) -> Iterator[None]:
-    """A junior's age sets their first rating or how fast it moves, and through that their opponents' ratings."""
+    """A junior's age sets their first rating or how fast it moves, and through that their opponents' ratings.
+
+    Each stored step has a copy of the date of birth. `members_changed` has those written again, as for any new date.
+    """
     member = erasure.member
-    # This replays only the lists that have changed since it was first called.
     _prepare_anonymising(erasure)
-    lists = [lock(each.pk) for each in _lists_of([member])]
+    for rating_list in _lists_of([member]):
+        lock(rating_list.pk)
     if erasure.born and erasure.born == member.born:
         erasure.notes.append(_("Their date of birth is kept, because chess ratings were worked out from it."))
     elif erasure.born:
         erasure.notes.append(_("Their year of birth is kept, because chess ratings were worked out from it."))
     yield
-    # Each stored step has a copy of the date of birth.
-    if member.born:
-        for rating_list in lists:
-            store_rehearsal(rating_list, erasure.replays.get((rating_list, erasure.born)))
 
 
 def _describe(event: Event) -> str:

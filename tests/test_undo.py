@@ -20,9 +20,10 @@ from handicaps.models import Round
 from handicaps.services import records
 from handicaps.services.rounds import add_rounds
 from ratings.models import Game, RatingList
-from ratings.services import replays
+from ratings.services import catching_up, replays, working_out
 from ratings.systems.registry import SYSTEMS
 from tests import build
+from tests.background import run_jobs
 from tests.ratings import club as chess
 from tests.undoing import everything, latest, said, undo
 
@@ -58,7 +59,7 @@ FILES = {
 def load(kind, content):
     report = build.load(kind, content.replace("{yesterday}", str(build.days_ago(1))), create=True)
     # Until then, a rating's stored working knows a new opponent by the id that stood in for theirs.
-    replays.recalculate(stale_only=False)
+    catching_up.recalculate(stale_only=False)
     return report
 
 
@@ -109,7 +110,7 @@ def test_imports_undone_in_any_order_leave_nothing(club, imported, order):
         transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize("kind", ["members", "rounds", "games"])
+@pytest.mark.parametrize("kind", ["members", "rounds"])
 @pytest.mark.parametrize("busy", [False, True])
 def test_only_what_changed_while_it_waited_is_replayed_under_the_lock(club, monkeypatch, kind, busy):
     load(kind, FILES[kind])
@@ -121,7 +122,7 @@ def test_only_what_changed_while_it_waited_is_replayed_under_the_lock(club, monk
             build.post(club.ann, club.white, 75, ago=0)
             chess.play(RatingList.objects.get(), club.bob, club.ann, when=0)
         with monkeypatch.context() as patch:
-            for module in (records, replays):
+            for module in (records, working_out):
                 patch.setattr(module, "replay", lambda *args, real=module.replay: replayed.append(1) or real(*args))
             yield
 
@@ -131,6 +132,25 @@ def test_only_what_changed_while_it_waited_is_replayed_under_the_lock(club, monk
     left = everything()
     recalculate()
     assert everything() == left
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_a_long_list_is_never_replayed_under_the_lock(club, monkeypatch, busy):
+    load("games", FILES["games"])
+    monkeypatch.setattr(replays, "FEW_GAMES", 0)
+
+    @contextmanager
+    def after_waiting():
+        if busy:
+            chess.play(RatingList.objects.get(), club.bob, club.ann, when=0)
+        with monkeypatch.context() as patch:
+            patch.setattr(working_out, "replay", lambda *args: pytest.fail("It was replayed under the lock."))
+            yield
+
+    monkeypatch.setattr(undoing, "removing_members", after_waiting)
+    undo_import(import_id=latest().pk, by=club.carol)
+    run_jobs()
+    chess.assert_equals_a_replay()
 
 
 def test_a_record_that_has_since_arrived_another_way_stays(club):

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -17,9 +18,10 @@ from clubhouse.forms.members import MemberForm
 from clubhouse.mail.models import MailStatus
 from clubhouse.mail.state import queue_state
 from clubhouse.member_data.changes import removal_by
-from clubhouse.member_data.details import save_details
+from clubhouse.member_data.details import SavedDetails, save_details
 from clubhouse.models import Member
 from clubhouse.models.fields import ByCodePoint
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.password_links import links_last_made, make_and_show_links
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.services import links
@@ -92,13 +94,12 @@ class MemberAdmin(HistoryKeeper):
         return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: Any, obj: Member, form: Any, change: bool) -> None:
-        request.member_notes = save_details(member=obj, fields=list(form.fields))
+        request.member_saved = save_details(member=obj, fields=list(form.fields))
         remember_as_distinct(Member, [(obj.pk, other.pk) for other in form.look_alikes])
 
     def message_user(self, request: Any, message: Any, *args: Any, **kwargs: Any) -> None:
         """What a save did takes the place of Django's "was changed successfully", which it says whatever happened."""
-        message = vars(request).pop("member_saved", message)
-        if message:
+        if not hasattr(request, "member_saved"):
             super().message_user(request, message, *args, **kwargs)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -117,6 +118,7 @@ class MemberAdmin(HistoryKeeper):
             return view(request, *args, **kwargs)
         return redirect("admin:clubhouse_member_changelist")
 
+    @method_decorator(may_take_long(gettext_lazy("Saving the member")))
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method != "POST":
             return super().changeform_view(request, *args, **kwargs)
@@ -124,19 +126,25 @@ class MemberAdmin(HistoryKeeper):
         with transaction.atomic():
             lock_as_admin(request.user)
             response = super().changeform_view(request, *args, **kwargs)
+        if details := vars(request).pop("member_saved", None):
+            self._say_what_was_saved(request, details)
         if saved := getattr(request, "member_to_link", None):
             return self.password_links(request, Member.objects.filter(pk=saved.pk))
         return response
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
-        notes = [*request.member_notes, *removals_in_words(formsets)]
+        request.other_names_removed = list(removals_in_words(formsets))
         super().save_related(request, form, formsets, change)
-        # Someone who opened the page only to make a link need not be told that they changed nothing.
-        if not notes and "_link" not in request.POST:
-            notes = [_("None of the details of %(name)s changed.") % {"name": form.instance.name}]
-        request.member_saved = " ".join(notes)
         if "_link" in request.POST:
             request.member_to_link = form.instance
+
+    def _say_what_was_saved(self, request: Any, details: SavedDetails) -> None:
+        notes = [*details.notes(), *request.other_names_removed]
+        # Someone who opened the page only to make a link need not be told that they changed nothing.
+        if not notes and "_link" not in request.POST:
+            notes = [_("None of the details of %(name)s changed.") % {"name": details.member.name}]
+        if notes:
+            self.message_user(request, " ".join(notes), messages.SUCCESS)
 
     @admin.action(description=gettext_lazy("Make invitation or password links"))
     def password_links(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:

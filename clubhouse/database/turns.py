@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from django.db import connection, transaction
@@ -21,12 +22,19 @@ class WentStale(Exception):
     """Something that the prepared work rests on has changed since it was read."""
 
 
-def prepare_then_write(prepare: Callable[[], Prepared], write: Callable[[Prepared], Result]) -> Result:
-    """`prepare` reads and checks with no lock held. `write` runs in a transaction, and may raise `WentStale`."""
+def prepare_then_write(
+    prepare: Callable[[], Prepared],
+    write: Callable[[Prepared], Result],
+    holding: Callable[[], AbstractContextManager[object]] = nullcontext,
+) -> Result:
+    """`prepare` reads and checks with no lock held. `write` runs in a transaction, and may raise `WentStale`.
+
+    `holding` is a lock to take before that transaction begins.
+    """
     for _attempt in range(MOST_PREPARATIONS):
         prepared = prepare()
         try:
-            with transaction.atomic():
+            with holding(), transaction.atomic():
                 return write(prepared)
         except WentStale:
             continue

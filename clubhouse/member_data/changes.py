@@ -1,6 +1,7 @@
 """Merging two records of one person, and anonymising one who has left.
 
-Each replays what it must with no lock held, and only then has the club to itself, to check and to write.
+Each searches and replays what it must with no lock held, and only then has the club to itself, to check and to write.
+Figures that take long to store are worked out after that, when everyone else has been let in again.
 """
 
 from collections import Counter
@@ -12,15 +13,25 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.background.catching_up import catching_up_afterwards
 from clubhouse.data_folder.member_lock import keeping_members, removing_members
+from clubhouse.database.turns import prepare_then_write
 from clubhouse.errors import Refusal
 from clubhouse.identity.earlier_names import forget, other_names_of, remember_merged
 from clubhouse.identity.forgotten import former_name, is_anonymised
 from clubhouse.mail.models import QueuedMail
-from clubhouse.member_data.declarations import CachedRows, Erasure, MemberMerge, RowsAboutMember
+from clubhouse.member_data.declarations import CachedRows, Erasure, MemberFigures, MemberMerge, RowsAboutMember
 from clubhouse.member_data.effects import moves_between, moves_in_words, stored_figures
-from clubhouse.member_data.mentions import Mention, admin_log_of, find_mentions, names_of, replace_mentions, rewrite
-from clubhouse.member_data.merge_preview import combined, preview_merge
+from clubhouse.member_data.mentions import (
+    Mention,
+    SearchMemory,
+    admin_log_of,
+    find_mentions,
+    names_of,
+    replace_mentions,
+    rewrite,
+)
+from clubhouse.member_data.merge_preview import MergePreview, combined, preview_merge
 from clubhouse.member_data.registered import Relation, member_data_in_lock_order, relations
 from clubhouse.member_data.uploads import discard_uploads_naming
 from clubhouse.models import EmailChoice, ForgottenName, ImportChange, Member, Notice, StatedDetails
@@ -84,18 +95,27 @@ def merge_members(
     `answers` are to the preview's questions, by key.
     """
     require_admin(by)
-    with keeping_members():
-        kept, gone = _mergeable(kept, gone, by)
-        ahead = preview_merge(kept=kept, gone=gone, by=by, answers=answers)
-    with removal_by(by):
-        kept, gone = _mergeable(kept, gone, by)
-        preview = preview_merge(kept=kept, gone=gone, by=by, earlier=ahead, answers=answers)
+    searched: SearchMemory = {}
+
+    @keeping_members()
+    def prepare() -> MergePreview:
+        kept_now, gone_now = _mergeable(kept, gone, by)
+        find_mentions(gone_now, [gone_now.name], halves=False, memory=searched)
+        return preview_merge(kept=kept_now, gone=gone_now, by=by, answers=answers)
+
+    def write(ahead: MergePreview) -> tuple[MergePreview, MemberMerge, Member]:
+        lock_as_admin(by)
+        kept_now, gone_now = _mergeable(kept, gone, by)
+        preview = preview_merge(kept=kept_now, gone=gone_now, by=by, earlier=ahead, answers=answers)
         changed = _("Nothing was merged, because the effect has changed since you looked. Check it again.")
         require_unchanged(seen=seen, now=preview.digest, message=changed)
-        merge = MemberMerge(kept, gone, by, replays=preview.replays, questions=ImportQuestions(given=answers or {}))
-        gone_id = gone.pk
-        joined = _join(merge)
-        moves = moves_between(preview.before, stored_figures([joined]), joined, without=gone_id)
+        questions = ImportQuestions(given=answers or {})
+        merge = MemberMerge(kept_now, gone_now, by, replays=preview.replays, questions=questions, under_lock=True)
+        return preview, merge, _join(merge, searched)
+
+    with catching_up_afterwards():
+        preview, merge, joined = prepare_then_write(prepare, write, holding=removing_members)
+    moves = moves_between(preview.before, stored_figures([joined]), joined, without=gone.pk)
     figures = list(moves_in_words(moves)) or [_("No handicap or rating moved.")]
     return [*figures, *preview.sign_in, *merge.notes]
 
@@ -107,14 +127,14 @@ def _mergeable(kept: Member, gone: Member, by: Member) -> list[Member]:
     return _read_again([kept, gone])
 
 
-def _join(merge: MemberMerge) -> Member:
+def _join(merge: MemberMerge, searched: SearchMemory) -> Member:
     with ExitStack() as stack:
         for app_data in member_data_in_lock_order():
             stack.enter_context(app_data.merging(merge))
         _read_again([merge.kept, merge.gone], lock=True)
         # Somebody may have put both on one card before the rows were locked.
         kept, gone = _mergeable(merge.kept, merge.gone, merge.by)
-        replace_mentions(gone, [gone.name], kept.name, halves=False)
+        replace_mentions(gone, [gone.name], kept.name, halves=False, memory=searched)
         for relation in relations():
             _move(relation, kept, gone)
         admin_log_of(gone).update(object_id=str(kept.pk))
@@ -126,14 +146,14 @@ def _join(merge: MemberMerge) -> Member:
             StatedDetails.objects.filter(member=joined).delete()
         gone.delete()
         joined.save()
-    # The watchers are told last, so that they find the replays that the apps have stored, and do not make them again.
+    # The watchers are told last, so that they do not replay what the apps have just replayed.
     save_members([joined])
     return joined
 
 
-def mentions_to_erase(member: Member) -> list[Mention]:
+def mentions_to_erase(member: Member, searched: SearchMemory | None = None) -> list[Mention]:
     """Every place where their name, or a word of it, is written."""
-    return find_mentions(member, _every_name_of(member), halves=True, erasing=True)
+    return find_mentions(member, _every_name_of(member), halves=True, erasing=True, memory=searched)
 
 
 def digest_of_mentions(mentions: Sequence[Mention]) -> str:
@@ -151,30 +171,44 @@ def anonymise_member(
     require_admin(by)
     if member == by:
         raise Refusal(_("You cannot anonymise yourself, so that the club always has an admin. Ask another admin."))
-    with keeping_members():
-        [member] = _read_again([member])
-        ahead = Erasure(member)
+    searched: SearchMemory = {}
+
+    @keeping_members()
+    def prepare() -> Erasure:
+        [now] = _read_again([member])
+        ahead = Erasure(now)
         for app_data in member_data_in_lock_order():
             app_data.prepare_anonymising(ahead)
-    with removal_by(by):
-        [member] = _read_again([member])
-        names = _every_name_of(member)
-        erasure = Erasure(member, replays=ahead.replays)
-        before = stored_figures([member])
-        with ExitStack() as stack:
-            for app_data in member_data_in_lock_order():
-                stack.enter_context(app_data.anonymising(erasure))
-            [member] = _read_again([member], lock=True)
-            _erase_mentions(erasure, ticked, seen)
-            blank = _erase_details(member, erasure)
-        save_members([blank])
-        moves = moves_between(before, stored_figures([blank]), blank)
-    discard_uploads_naming(names)
+        mentions_to_erase(now, searched)
+        return ahead
+
+    def write(ahead: Erasure) -> tuple[Erasure, set[str], MemberFigures]:
+        lock_as_admin(by)
+        [now] = _read_again([member])
+        erasure = Erasure(now, replays=ahead.replays, under_lock=True)
+        names, before = _every_name_of(now), stored_figures([now])
+        _erase(erasure, ticked, seen, searched)
+        return erasure, names, before
+
+    with catching_up_afterwards():
+        erasure, names, before = prepare_then_write(prepare, write, holding=removing_members)
+        discard_uploads_naming(names)
+    moves = moves_between(before, stored_figures([member]), member)
     return [*moves_in_words(moves), *erasure.notes]
 
 
-def _erase_mentions(erasure: Erasure, ticked: Collection[str] | None, seen: str | None) -> None:
-    mentions = mentions_to_erase(erasure.member)
+def _erase(erasure: Erasure, ticked: Collection[str] | None, seen: str | None, searched: SearchMemory) -> None:
+    with ExitStack() as stack:
+        for app_data in member_data_in_lock_order():
+            stack.enter_context(app_data.anonymising(erasure))
+        [member] = _read_again([erasure.member], lock=True)
+        _erase_mentions(erasure, ticked, seen, searched)
+        blank = _erase_details(member, erasure)
+    save_members([blank])
+
+
+def _erase_mentions(erasure: Erasure, ticked: Collection[str] | None, seen: str | None, searched: SearchMemory) -> None:
+    mentions = mentions_to_erase(erasure.member, searched)
     changed = _("Nothing was changed, because the mentions of their name have changed. Check them again.")
     require_unchanged(seen=seen, now=digest_of_mentions(mentions), message=changed)
     chosen = [mention for mention in mentions if (mention.sure if ticked is None else mention.key in ticked)]

@@ -60,7 +60,8 @@ class TextWithNames:
 
     Where people `typed` the text, a first name or surname alone may mean a member that it concerns, so the admin is
     asked. They see the text's `label`, and the `place` that a row belongs to, as `describe` puts it. `erased` says
-    that the app's `anonymising` erases these fields in the rows about the member.
+    that the app's `anonymising` erases these fields in the rows about the member. Rows that are `never_edited` are
+    searched before any lock is taken, and under it only the new ones are.
     """
 
     model: type[Model]
@@ -72,6 +73,7 @@ class TextWithNames:
     place: Callable[[Any], Model] = _itself
     describe: Callable[[Any], str] = str
     erased: bool = False
+    never_edited: bool = False
 
 
 class FigureKey(NamedTuple):
@@ -97,6 +99,9 @@ class MemberMerge:
 
     In `replays` an app keeps what it worked out before any lock was taken, under keys of its own. It puts any
     doubt to `questions`, both in `merged_figures` and in `merging`, and the merge page asks.
+
+    `merged_figures` is asked twice, and the second time is `under_lock`. It must then be quick, or raise `WentStale`.
+    If it answers from `replays`, it puts in `before` the figures that it began from then.
     """
 
     kept: Member
@@ -105,6 +110,8 @@ class MemberMerge:
     notes: list[str] = field(default_factory=list)
     replays: dict[object, Any] = field(default_factory=dict)
     questions: ImportQuestions = field(default_factory=ImportQuestions)
+    under_lock: bool = False
+    before: dict[FigureKey, MemberFigure] = field(default_factory=dict)
 
 
 @dataclass
@@ -113,7 +120,8 @@ class Erasure:
 
     An app sets `born` or `gender` to as much as other people's results need kept, and says so in `notes`.
 
-    `replays` is as in a `MemberMerge`. `rewritten` are the places where a mention was replaced, once that is done.
+    `replays` and `under_lock` are as in a `MemberMerge`. `rewritten` are the places where a mention was replaced, once
+    that is done.
     """
 
     member: Member
@@ -122,6 +130,7 @@ class Erasure:
     notes: list[str] = field(default_factory=list)
     replays: dict[object, Any] = field(default_factory=dict)
     rewritten: list[Model] = field(default_factory=list)
+    under_lock: bool = False
 
 
 @dataclass(frozen=True)

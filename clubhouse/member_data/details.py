@@ -1,26 +1,41 @@
 """Saving what an admin has typed about one member, and saying what that did."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from clubhouse.identity.earlier_names import earlier_name
+from clubhouse.member_data.declarations import MemberFigures
 from clubhouse.member_data.effects import access_in_words, moves_between, moves_in_words, stored_figures
 from clubhouse.models import Member
 from clubhouse.services.members import lock_and_refresh, save_members
 from clubhouse.wording.lists import all_of
 
 
-@transaction.atomic
-def save_details(*, member: Member, fields: Collection[str]) -> list[str]:
-    """Only these `fields` are written, so a password that was chosen meanwhile stays.
+@dataclass(frozen=True)
+class SavedDetails:
+    """`figures` are the handicaps and ratings from before the save, if it changed anything."""
 
-    Returns notes for the admin, and none if nothing changed.
-    """
+    member: Member
+    about_details: Sequence[str] = ()
+    figures: MemberFigures | None = None
+
+    def notes(self) -> list[str]:
+        """For the admin, and none if nothing changed. Ask after the commit, when a long replay has been made."""
+        if self.figures is None:
+            return list(self.about_details)
+        moves = moves_between(self.figures, stored_figures([self.member]), self.member)
+        return [*self.about_details, *moves_in_words(moves)]
+
+
+@transaction.atomic
+def save_details(*, member: Member, fields: Collection[str]) -> SavedDetails:
+    """Only these `fields` are written, so a password that was chosen meanwhile stays."""
     if not member.pk:
         save_members([member])
-        return list(_added(member))
+        return SavedDetails(member, list(_added(member)))
     lock_and_refresh({member: fields})
     was, figures = Member.objects.get(pk=member.pk), stored_figures([member])
     save_members([member])
@@ -32,13 +47,12 @@ def save_details(*, member: Member, fields: Collection[str]) -> list[str]:
         if field.name in fields and getattr(was, field.name) != getattr(member, field.name)
     ]
     if not changed:
-        return []
+        return SavedDetails(member)
     notes = [_("Changed for %(name)s: %(details)s.") % {"name": member.name, "details": all_of(changed)}]
     if earlier:
         notes.append(_("Imports will still know them as “%(name)s”.") % {"name": earlier})
     notes += access_in_words(was, member)
-    notes += moves_in_words(moves_between(figures, stored_figures([member]), member))
-    return notes
+    return SavedDetails(member, notes, figures)
 
 
 def _added(member: Member) -> Iterator[str]:

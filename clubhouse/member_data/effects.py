@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from clubhouse.member_data.declarations import MemberFigure, MemberFigures
+from clubhouse.member_data.declarations import FigureKey, MemberFigure, MemberFigures
 from clubhouse.member_data.registered import member_data_club_first
 from clubhouse.models import Member
 from clubhouse.signin import signs_in
@@ -48,7 +48,11 @@ def stored_figures(members: Sequence[Member]) -> MemberFigures:
 
 def moves_between(before: MemberFigures, after: MemberFigures, first: Member, without: int | None = None) -> list[Move]:
     """Those of `first`, then the largest. `without` is the id of a record that goes."""
-    keys = [key for key in {**before, **after} if before.get(key) != after.get(key) and key.member_id != without]
+
+    def has_moved(key: FigureKey) -> bool:
+        return key not in before or key not in after or before[key].value != after[key].value
+
+    keys = [key for key in {**before, **after} if has_moved(key) and key.member_id != without]
     members = Member.objects.with_namesakes().in_bulk({key.member_id for key in keys})
     moves = [
         Move(members[key.member_id], key.what, before.get(key), after.get(key))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.contrib.admin.models import LogEntry
 from django.db import IntegrityError, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import CharField, Model, Q, QuerySet, TextField
 
 from clubhouse.member_data.declarations import TextWithNames
 from clubhouse.member_data.registered import member_data_in_lock_order
@@ -18,6 +18,8 @@ from clubhouse.submissions.stale_edits import fingerprint
 
 # Stands for the name where the new one would push other words out of the field.
 NO_ROOM = "…"
+# On PostgreSQL a row can be committed after one with a higher id, so this many of the latest are read again.
+_IDS_IN_DOUBT = 1000
 
 
 class StoredText(NamedTuple):
@@ -36,6 +38,18 @@ class _Hit(NamedTuple):
     position: int | None
     written: str
     span: Span
+
+
+class _Searched(NamedTuple):
+    """Of a text's rows up to `last_id`, only the `candidates` have any of these `names`."""
+
+    names: frozenset[str]
+    last_id: int
+    candidates: set[Any]
+
+
+# What an earlier search learnt, by each text's model and fields. Begin with an empty one.
+SearchMemory = dict[object, _Searched]
 
 
 @dataclass
@@ -82,16 +96,19 @@ def names_of(member: Member) -> set[str]:
     return {member.name, *admin_log_of(member).values_list("object_repr", flat=True)}
 
 
-def find_mentions(member: Member, names: Collection[str], *, halves: bool, erasing: bool = False) -> list[Mention]:
+def find_mentions(
+    member: Member, names: Collection[str], *, halves: bool, erasing: bool = False, memory: SearchMemory | None = None
+) -> list[Mention]:
     """With `halves`, also a first name or a surname alone, in what people typed on something that the member was in.
 
-    `erasing` leaves out the texts that anonymising erases whole.
+    `erasing` leaves out the texts that anonymising erases whole. A second search with the same `memory` is quick.
     """
     others = dict(Member.objects.exclude(pk=member.pk).values_list("pk", "name"))
+    memory = {} if memory is None else memory
     found: dict[str, Mention] = {}
     for app_data in member_data_in_lock_order():
         for text in app_data.texts:
-            for mention in _mentions_in(text, member, names, others, halves, erasing):
+            for mention in _mentions_in(text, member, names, others, halves, erasing, memory):
                 first = found.setdefault(mention.key, mention)
                 if first is not mention:
                     first.cells += mention.cells
@@ -99,9 +116,11 @@ def find_mentions(member: Member, names: Collection[str], *, halves: bool, erasi
     return list(found.values())
 
 
-def replace_mentions(member: Member, names: Collection[str], new: str, *, halves: bool) -> None:
+def replace_mentions(
+    member: Member, names: Collection[str], new: str, *, halves: bool, memory: SearchMemory | None = None
+) -> None:
     """Only those that are surely the member's, since nobody is asked about the rest."""
-    rewrite([mention for mention in find_mentions(member, names, halves=halves) if mention.sure], new)
+    rewrite([mention for mention in find_mentions(member, names, halves=halves, memory=memory) if mention.sure], new)
 
 
 def rewrite(mentions: Sequence[Mention], new: str) -> list[Mention]:
@@ -125,8 +144,17 @@ def rewrite(mentions: Sequence[Mention], new: str) -> list[Mention]:
 
 
 def _mentions_in(
-    text: TextWithNames, member: Member, names: Collection[str], others: dict[int, str], halves: bool, erasing: bool
+    text: TextWithNames,
+    member: Member,
+    names: Collection[str],
+    others: dict[int, str],
+    halves: bool,
+    erasing: bool,
+    memory: SearchMemory,
 ) -> Iterator[Mention]:
+    candidates = _rows_with_a_word_of(names, text, memory)
+    if not candidates:
+        return
     rows = text.model._base_manager.order_by("pk")
     own = {words_of(name) for name in names}
     theirs = _rows_about(text, [member.pk])
@@ -146,7 +174,7 @@ def _mentions_in(
         return list(finder.find(written, typed=text.typed, single_words=single_words))
 
     hits = []
-    for pk, *values in rows.values_list("pk", *text.fields):
+    for pk, *values in candidates:
         if erasing and text.erased and pk in theirs:
             continue
         single_words = halves and text.typed and pk in theirs
@@ -157,6 +185,26 @@ def _mentions_in(
         row = loaded[hit.row_id]
         sure = hit.span.plain and hit.row_id in theirs and hit.row_id not in shared
         yield Mention(text, text.place(row), hit.written, hit.span, sure, [StoredText(row, hit.field, hit.position)])
+
+
+def _rows_with_a_word_of(names: Collection[str], text: TextWithNames, memory: SearchMemory) -> list[Any]:
+    """The id and the texts of each row that could have a mention. It is a quick sieve, which lets too much through."""
+    rows = text.model._base_manager.order_by("pk")
+    if all(isinstance(text.model._meta.get_field(name), CharField | TextField) for name in text.fields):
+        rows = rows.exclude(**dict.fromkeys(text.fields, ""))
+    key = text.model, tuple(text.fields)
+    earlier = memory.get(key)
+    if earlier and earlier.names == frozenset(names):
+        rows = rows.filter(Q(pk__gt=earlier.last_id - _IDS_IN_DOUBT) | Q(pk__in=earlier.candidates))
+    may_name = cache(NameFinder(names).may_be_in)
+    found, last_id = [], 0
+    for row in rows.values_list("pk", *text.fields).iterator():
+        last_id = row[0]
+        if any(may_name(written) for _name, _position, written in _texts_of(text.fields, row[1:])):
+            found.append(row)
+    if text.never_edited:
+        memory[key] = _Searched(frozenset(names), last_id, {row[0] for row in found})
+    return found
 
 
 def _rows_about(text: TextWithNames, member_ids: Collection[int]) -> set[Any]:

@@ -47,16 +47,24 @@ def preview_merge(
     earlier: MergePreview | None = None,
     answers: Mapping[str, str] | None = None,
 ) -> MergePreview:
-    """With an `earlier` preview, only what has changed since is replayed."""
+    """An `earlier` preview is given under the lock. Then no long replay is made, and `WentStale` may be raised."""
     merge = MemberMerge(
-        kept, gone, by, replays=dict(earlier.replays) if earlier else {}, questions=ImportQuestions(given=answers or {})
+        kept,
+        gone,
+        by,
+        replays=dict(earlier.replays) if earlier else {},
+        questions=ImportQuestions(given=answers or {}),
+        under_lock=earlier is not None,
     )
-    before, joined = stored_figures([kept, gone]), combined(kept, gone)
+    joined = combined(kept, gone)
     after = {
         key: figure
         for app_data in member_data_club_first()
         for key, figure in app_data.merged_figures(merge, joined).items()
     }
+    given = {key.what for key in merge.before}
+    before = {key: figure for key, figure in stored_figures([kept, gone]).items() if key.what not in given}
+    before |= merge.before
     moves = moves_between(before, after, kept, without=gone.pk)
     asked = [replace(each, likely=merge.questions.answer_to(each)) for each in merge.questions.asked.values()]
     return MergePreview(before, moves, list(sign_in_after(kept, gone, joined)), merge.notes, merge.replays, asked)

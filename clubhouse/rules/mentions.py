@@ -56,10 +56,14 @@ class NameFinder:
         self._longest = max(map(len, self._meanings), default=0)
         self._own_words = {word for name in names for word in words_of(name)}
 
+    def may_be_in(self, text: str) -> bool:
+        """A quick test. Where it says no, `find` would find nothing."""
+        folded = fold(text)
+        return any(word in folded for word in self._own_words)
+
     def find(self, text: str, *, typed: bool, single_words: bool) -> Iterator[Span]:
         """Text that nobody `typed` is one of the site's own sentences, which hold only whole names."""
-        folded = fold(text)
-        if not any(word in folded for word in self._own_words):
+        if not self.may_be_in(text):
             return
         words, at = list(WORD.finditer(text)), 0
         while at < len(words):

@@ -43,12 +43,14 @@ class UndoPlan:
     """`going` has the ids of the rows to delete. They are deleted a model at a time, in the order they were chosen.
 
     `members` are those whose details are put back, as they will be, and `reversed_changes` are all that is put back.
-    In `replays` a part keeps what it worked out before any lock was taken, under keys of its own.
+    In `replays` a part keeps what it worked out before any lock was taken, under keys of its own. When the plan is
+    made again `under_lock`, a part must be quick, or raise `WentStale`.
     """
 
     record: Import
     by: Member
     replays: dict[object, Any] = field(default_factory=dict)
+    under_lock: bool = False
     parts: list["UndoPart"] = field(default_factory=list)
 
     going: dict[type[Model], set[int]] = field(default_factory=dict)

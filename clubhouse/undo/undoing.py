@@ -5,13 +5,14 @@ alone even when no member goes, since an import under way may have counted these
 """
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubhouse import registry
+from clubhouse.background.catching_up import catching_up_afterwards
 from clubhouse.data_folder.member_lock import keeping_members, removing_members
+from clubhouse.database.turns import prepare_then_write
 from clubhouse.errors import Refusal
 from clubhouse.member_data.effects import moves_between
 from clubhouse.models import Import, ImportChange, Member
@@ -33,13 +34,13 @@ def imports_open_to(member: Member) -> QuerySet[Import]:
 
 
 def preview_undo(*, import_id: int, by: Member, earlier: UndoPlan | None = None) -> UndoPlan:
-    """With an `earlier` preview, only what has changed since is replayed."""
+    """An `earlier` preview is given under the lock. Then no long replay is made, and `WentStale` may be raised."""
     # Their role may have changed while they waited for the lock.
     person = Member.objects.active().filter(pk=by.pk).first()
     record = imports_open_to(person).select_related("by").filter(pk=import_id).first() if person else None
     if not (person and record):
         raise PermissionDenied(_("Only the committee can undo this import."))
-    plan = UndoPlan(record, person, replays=earlier.replays if earlier else {})
+    plan = UndoPlan(record, person, replays=earlier.replays if earlier else {}, under_lock=earlier is not None)
     plan.parts = [part(plan) for part in in_lock_order(registry.undo_parts)]
     for part in plan.parts:
         part.choose()
@@ -54,12 +55,18 @@ def preview_undo(*, import_id: int, by: Member, earlier: UndoPlan | None = None)
 @telling_nobody()
 def undo_import(*, import_id: int, by: Member, seen: str | None = None) -> UndoPlan:
     """Returns what was done. `seen` is the digest of the preview, and it is refused if it would do anything else."""
-    with keeping_members():
-        ahead = _require_as_previewed(preview_undo(import_id=import_id, by=by), seen)
-    with removing_members(), transaction.atomic():
+
+    @keeping_members()
+    def prepare() -> UndoPlan:
+        return _require_as_previewed(preview_undo(import_id=import_id, by=by), seen)
+
+    def write(ahead: UndoPlan) -> UndoPlan:
         plan = _require_as_previewed(preview_undo(import_id=import_id, by=by, earlier=ahead), seen)
         _carry_out(plan)
-    return plan
+        return plan
+
+    with catching_up_afterwards():
+        return prepare_then_write(prepare, write, holding=removing_members)
 
 
 def _require_as_previewed(plan: UndoPlan, seen: str | None) -> UndoPlan:

@@ -8,9 +8,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from clubhouse.errors import Refusal
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import number_in
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request
@@ -49,6 +51,7 @@ def _finder_to_show(request: Request, finders: list[DuplicateFinder]) -> Duplica
     return next(iter([*asked_for, *may_join, *finders]), None)
 
 
+@may_take_long(gettext_lazy("Making two records one"))
 @require_POST
 def answer(request: Request) -> HttpResponse:
     require_committee(request.user)

@@ -63,6 +63,7 @@ def own_data(request: Request, member_id: int) -> HttpResponseBase:
     return download(file, f"{slugify(member.name) or 'member'}-{request.club.today()}.zip", "application/zip")
 
 
+@may_take_long(gettext_lazy("Working out the merge"))
 def merge(request: Request, member_id: int) -> HttpResponse:
     require_admin(request.user)
     kept = member_or_404(member_id)
@@ -93,10 +94,10 @@ def merge(request: Request, member_id: int) -> HttpResponse:
         "objections": objections,
         "refused": [words for words in refused if words not in objections],
     }
-    if gone:
-        context |= _side_by_side(kept, gone)
     if gone and not objections:
         context |= _what_would_happen(preview_merge(kept=kept, gone=gone, by=request.user, answers=answers))
+    if gone:
+        context |= _side_by_side(kept, gone)
     return render(request, "clubhouse/member_data/merge.html", context)
 
 
@@ -120,6 +121,7 @@ def _what_would_happen(preview: MergePreview) -> dict[str, Any]:
     return {"preview": preview, "moves": preview.moves[:MOVES_IN_VIEW], "more_moves": preview.moves[MOVES_IN_VIEW:]}
 
 
+@may_take_long(gettext_lazy("Anonymising the member"))
 def anonymise(request: Request, member_id: int) -> HttpResponse:
     require_admin(request.user)
     member = member_or_404(member_id)

@@ -6,12 +6,13 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import gettext_lazy, pgettext
 
 from clubhouse import registry
 from clubhouse.errors import Refusal
 from clubhouse.member_data.effects import moves_in_words
 from clubhouse.models import Import
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.requests import Request
 from clubhouse.tables.places import file_label
@@ -40,6 +41,7 @@ def past_imports(request: Request) -> HttpResponse:
     return render(request, "clubhouse/undo/past_imports.html", context)
 
 
+@may_take_long(gettext_lazy("Working out what undoing the import does"))
 def undo(request: Request, import_id: int) -> HttpResponse:
     record, refused = get_object_or_404(Import, pk=import_id), ""
     if request.method == "POST":

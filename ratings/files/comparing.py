@@ -30,7 +30,7 @@ from ratings.rules.sameness import (
     without_return_games,
 )
 from ratings.services.lookalikes import days_around, facts_in, facts_of
-from ratings.services.replays import MOST_NAMED
+from ratings.services.working_out import MOST_NAMED
 
 
 class LaterChange(Enum):

@@ -15,6 +15,7 @@ from clubhouse.tables.messages import MessageWording
 from clubhouse.tables.table import Table
 from clubhouse.wording.lists import all_of, one_of
 from ratings.models import RatingList
+from ratings.services.catching_up import bring_up_to_date
 from ratings.systems.registry import SYSTEMS
 
 # This name is stored, and a later import finds the list by it, so it is not translated.
@@ -77,6 +78,8 @@ def list_to_import(flags: Mapping[str, str], table: Table) -> RatingList:
     if found and system and system != found.system:
         raise Refusal(Problem(_ON_ANOTHER_SYSTEM.of(list=found.name, system=found.definition.name), "system"))
     if found:
+        # Who is on the list decides whose starting rating is taken from the file.
+        bring_up_to_date(found)
         return found
     if not system:
         message = _NO_SUCH_LIST.of(no_such_list=_no_such_list(name), systems=one_of(SYSTEMS))

@@ -19,6 +19,7 @@ from ratings.models import Player, RatingList
 from ratings.models.lists import START_FIELDS
 from ratings.rules.fide import Fide
 from ratings.rules.system import StartingFigures
+from ratings.services.catching_up import bring_up_to_date
 from ratings.services.imports import ListImport
 from ratings.services.lists import start_problems
 
@@ -149,6 +150,8 @@ def export_starts(options: ExportOptions) -> Rows:
 def export_ratings(options: ExportOptions) -> Rows:
     """Three decimals under the systems that keep them, so that rounding adds nothing to a check at 0.01."""
     rating_list, directory = list_to_export(options.flags), Directory()
+    if rating_list:
+        bring_up_to_date(rating_list)
     keeps_decimals = rating_list is not None and rating_list.rules.keeps_decimals
     for player in Player.objects.filter(rating_list=rating_list).select_related("member").order_by("-rating", "member"):
         yield {

@@ -25,6 +25,7 @@ from ratings.files.trf_rounds import days_of_rounds
 from ratings.models import Event
 from ratings.rules.crosstable import PlayerGame
 from ratings.rules.results import GameResult
+from ratings.services.catching_up import bring_up_to_date
 from ratings.services.crosstables import Crosstable, crosstable
 from ratings.services.game_checks import MOST_ROUNDS
 
@@ -92,6 +93,7 @@ def _player_line(table: Table, number: int, line: str) -> PlayerLine | None:
 
 def write(event: Event, options: ExportOptions) -> str:
     """Dates of birth and sex are left blank, since any member can download this."""
+    bring_up_to_date(event.rating_list)
     table = crosstable(event)
     rounds = max(table.columns.values(), default=0)
     if rounds > MOST_ROUNDS or len(table.players) > _MOST_PLAYERS:

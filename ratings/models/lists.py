@@ -2,8 +2,9 @@
 
 import json
 from datetime import date
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, TypedDict
 
 from django.db import models
 from django.urls import reverse
@@ -14,6 +15,7 @@ from clubhouse.models import Member
 from clubhouse.models.fields import NameKey
 from clubhouse.models.imports import imported_in_field
 from ratings.rules.fide import Pace
+from ratings.rules.replay import Reach
 from ratings.rules.system import Meeting, PlayerState, Pooled, RatingUpdate, StartingFigures, System
 from ratings.systems.registry import SYSTEMS, SystemDefinition, system_choices
 
@@ -34,6 +36,21 @@ def state_from(values: list[Any]) -> PlayerState:
     return PlayerState._make([*figures, tuple(map(Pooled._make, pool))])
 
 
+def update_from(system: System, day: date, inputs: str) -> RatingUpdate:
+    """Rate one player's period again, from the `inputs` that its `Change` has."""
+    before, meetings, weight = json.loads(inputs)
+    return system.update(state_from(before), [Meeting._make(each) for each in meetings], day, weight)
+
+
+class Mark(TypedDict):
+    """A `Reach` as it is stored. The list's `version` at the time tells one mark from another like it."""
+
+    since: str
+    players: list[int]
+    everyone: bool
+    version: int
+
+
 class RatingList(models.Model):
     """Players and their games, rated by one system. The system's definition says which settings it uses."""
 
@@ -48,6 +65,9 @@ class RatingList(models.Model):
     version = models.PositiveBigIntegerField(default=0, editable=False)
     # The `EDITION` of the rules that last rated the whole list.
     edition = models.PositiveSmallIntegerField(default=0, editable=False)
+    # A `Mark` for each change whose ratings are still being worked out, the oldest first. While there is one, no
+    # player's standing can be trusted, nor any `Change` from `stale_from` on.
+    marks = models.JSONField(default=list, editable=False)
     imported_in = imported_in_field()
 
     class Meta:
@@ -66,6 +86,32 @@ class RatingList(models.Model):
     @property
     def rules(self) -> System:
         return self.definition.rules_for_list(self)
+
+    @property
+    def unrated_changes(self) -> Reach | None:
+        """All that its marks reach."""
+        return reduce(or_, map(self.reach_of, self.marks)) if self.marks else None
+
+    @property
+    def stale_from(self) -> date | None:
+        return min((date.fromisoformat(mark["since"]) for mark in self.marks), default=None)
+
+    @property
+    def settled_changes(self) -> "models.QuerySet[Change]":
+        """Read changes through this. It leaves out those that are being worked out."""
+        return self.changes.filter(day__lt=self.stale_from) if self.marks else self.changes.all()
+
+    def mark_for(self, reach: Reach) -> Mark:
+        since, players = reach.since.isoformat(), sorted(reach.players)
+        return Mark(since=since, players=players, everyone=reach.everyone, version=self.version)
+
+    @staticmethod
+    def reach_of(mark: Mark) -> Reach:
+        return Reach(date.fromisoformat(mark["since"]), frozenset(mark["players"]), mark["everyone"])
+
+
+def is_being_worked_out(list_id: int) -> bool:
+    return any(RatingList.objects.filter(pk=list_id).values_list("marks", flat=True))
 
 
 class Player(models.Model):
@@ -144,5 +190,4 @@ class Change(models.Model):
 
     def worked(self, system: System) -> RatingUpdate:
         """Rate the period again from its inputs, to get every step of it."""
-        before, meetings, weight = json.loads(self.inputs)
-        return system.update(state_from(before), [Meeting._make(each) for each in meetings], self.day, weight)
+        return update_from(system, self.day, self.inputs)

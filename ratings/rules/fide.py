@@ -161,6 +161,7 @@ class Fide(System):
 
     key = "fide"
     unit = RatingUnit.MONTH
+    steps_of_influence = 1
 
     pace: str = Pace.STANDARD
     minimum: int = MINIMUM

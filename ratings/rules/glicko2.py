@@ -130,6 +130,7 @@ class Glicko2(System):
     key = "glicko2"
     unit = RatingUnit.GAME
     keeps_decimals = True
+    steps_of_influence = 1
 
     newcomer: int | None = None
 

@@ -199,6 +199,9 @@ class System(ABC):
     keeps_decimals: ClassVar[bool] = False
     # The weights that an event may have, besides the full one.
     weights: ClassVar[tuple[Weight, ...]] = ()
+    # How far through a period's games one player's state can alter a sheet: 1 is their opponents', and 2 those
+    # players' opponents' too. A replay leaves out whoever is further from a change. None leaves out nobody.
+    steps_of_influence: ClassVar[int | None] = None
 
     @abstractmethod
     def start(self, start: StartingFigures) -> PlayerState:

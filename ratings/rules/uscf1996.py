@@ -75,6 +75,8 @@ class EstablishedUpdate(RatingUpdate):
 class Uscf1996(System):
     key = "uscf1996"
     weights = (Weight.HALF, Weight.QUARTER)
+    # An unrated opponent counts at the rating that their own opponents give them.
+    steps_of_influence = 2
 
     bands: bool = False
     newcomer: int | None = None

@@ -160,6 +160,8 @@ class UsChess(System):
     key = "uschess"
     keeps_decimals = True
     weights = (Weight.DUAL,)
+    # One for the rough strengths, and one for each pass.
+    steps_of_influence = 3
 
     def start(self, start: StartingFigures) -> PlayerState:
         games = games_at_start(start)

@@ -44,9 +44,14 @@ def boards_of(games: Sequence[Game]) -> list[Board]:
 
 
 def crosstable(event: Event) -> Crosstable:
+    """While the list is being worked out, it has the results and no ratings."""
     rating_list, players, games = event.rating_list, player_ids(event), games_in_order(event)
     rules, boards = rating_list.rules, boards_of(games)
     table = placings(players, boards)
+    by_number = {game.number: game for game in games}
+    if rating_list.marks:
+        results = [EventResult(placing, None, None, None, None) for placing in table]
+        return Crosstable(players, by_number, columns(boards), results)
     all_effects = effects(rating_list, games, players)
     effects_on = {placing.player: _effects_on(placing, all_effects) for placing in table}
 
@@ -71,7 +76,6 @@ def crosstable(event: Event) -> Crosstable:
             first_rating=None if rating else left_with[placing.player],
         )
 
-    by_number = {game.number: game for game in games}
     return Crosstable(players, by_number, columns(boards), [result_of(placing) for placing in table])
 
 

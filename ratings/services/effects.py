@@ -18,12 +18,12 @@ class RatingEffect(NamedTuple):
 def effects(
     rating_list: RatingList, games: Sequence[Game], members: Collection[int]
 ) -> dict[tuple[int, int], RatingEffect]:
-    """By member and game number. There may be more than was asked for."""
+    """By member and game number. There may be more than was asked for, but none that is being worked out."""
     days = [game.played_on for game in games if game.is_rated]
     if not days:
         return {}
     system, found = rating_list.rules, {}
-    changes = rating_list.changes.filter(member__in=members, day__gte=min(days), first_day__lte=max(days))
+    changes = rating_list.settled_changes.filter(member__in=members, day__gte=min(days), first_day__lte=max(days))
     for change in changes.order_by():
         update = change.worked(system)
         for line in update.lines:

@@ -1,7 +1,7 @@
-"""Storing a file's games and starting figures, with the ratings worked out before the write lock is taken."""
+"""Storing a file's games and starting figures. What they reach is found before the write lock is taken."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -10,18 +10,20 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from clubhouse.errors import Refusal
+from clubhouse.former_names.arguments import former_argument
 from clubhouse.models import Import, Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.services.members import require_present, save_members
 from ratings.models import Event, Game, Player, RatingList
-from ratings.rules.replay import EDITION, first_difference
+from ratings.rules.replay import EDITION, Reach, reach_of_change
 from ratings.rules.results import POINTS, RATED
 from ratings.rules.system import RatedGame, StartingFigures
 from ratings.services.forfeits import date_forfeits
 from ratings.services.game_writes import next_number
 from ratings.services.import_changes import import_starts, rewrite_games
 from ratings.services.missing import still_there
-from ratings.services.replays import ReplayedRatings, births_are_unchanged, first_rated, insert, lock, store, work_out
+from ratings.services.replays import follow_change, lock, reach_of_members
+from ratings.services.storing import insert
 
 GAME_COLUMNS = ("rating_list", "number", "played_on", "white", "black", "result", "event", "round", "status")
 
@@ -41,6 +43,7 @@ class NewGame(NamedTuple):
     into: int = 0
 
 
+@former_argument("_replayed", now="_reach")
 @dataclass
 class ListImport:
     """What one file adds to a list, which may itself be new.
@@ -57,7 +60,7 @@ class ListImport:
     events: dict[int, Event] = field(default_factory=dict)
     filled: list[int] = field(default_factory=list)
     _ids: dict[int, int] = field(default_factory=dict)
-    _replayed: ReplayedRatings | None = None
+    _reach: Reach | None = None
     # Asked under the lock if the list has changed since the file was read: would reading it now give the same?
     still_fits: Callable[[], bool] | None = None
     record: Import | None = None
@@ -75,7 +78,7 @@ class ListImport:
         return key
 
     def prepare(self) -> None:
-        """Work out the ratings as they will be once the file is stored. This only reads, so it needs no lock."""
+        """Find what the file's games reach. This only reads, so it needs no lock."""
         rating_list = self.rating_list
         unsaved = [
             RatedGame(
@@ -93,25 +96,27 @@ class ListImport:
         ]
         stored = Game.objects.filter(event__in=[key for key in self.events if key > 0]).played()
         replaced = Game.objects.filter(pk__in=self.filled).played()
-        since = first_difference(rating_list.rules, [*stored, *replaced], [*stored, *unsaved]) or date.max
-        since = min(since, first_rated(rating_list, self.starts))
-        without = {game.number for game in replaced}
-        self._replayed = work_out(rating_list, since, unsaved=unsaved, starts=self.starts, without=without)
+        gone = set(replaced)
+        before, after = {*stored, *replaced}, [*(game for game in stored if game not in gone), *unsaved]
+        self._reach = reach_of_change(rating_list.rules, before, after) or Reach(date.max)
 
     def store(self) -> None:
         """The caller holds a transaction."""
         rating_list = self._lock_and_catch_up()
-        assert self._replayed
+        assert self._reach
 
         ids = self._add_members()
+        starts = {ids.get(member, member): start for member, start in self.starts.items()}
+        reach = replace(self._reach, players=frozenset(ids.get(each, each) for each in self._reach.players))
+        reach |= reach_of_members(rating_list, starts)
         self._add_games(ids, self._add_events())
         for key, event in self.events.items():
             if key > 0:
                 date_forfeits(event)
-        starts = {ids.get(member, member): start for member, start in self.starts.items()}
         last_player = Player.objects.aggregate(last=Max("pk"))["last"] or 0
         import_starts(self.record, rating_list, starts)
-        store(rating_list, self._replayed, ids)
+        if reach.players:
+            follow_change(rating_list, reach)
         rating_list.players.filter(pk__gt=last_player).update(imported_in=self.record)
 
     def _add_members(self) -> dict[int, int]:
@@ -153,10 +158,10 @@ class ListImport:
             remember_as_distinct(Game, ((added[first + place], other) for place, other in self.distinct.items()))
 
     def _lock_and_catch_up(self) -> RatingList:
-        """The ratings are worked out again if anything that they rest on has changed since `prepare`."""
+        """The file's reach is found again if anything that it rests on may have changed since `prepare`."""
         if not self.rating_list.pk:
             self._add_the_list()
-        seen = self.rating_list.version
+        seen, rules = self.rating_list.version, self.rating_list.rules
         self.rating_list = lock(self.rating_list.pk)
         players = {*self.starts, *(player for game in self.games for player in (game.white, game.black))}
         require_present(player for player in players if player and player > 0)
@@ -172,7 +177,8 @@ class ListImport:
                     % {"list": self.rating_list}
                 )
             self.events |= {key: still_there(Event.objects.all(), key) for key in self.events if key > 0}
-        if list_changed or not self._replayed or not births_are_unchanged(self._replayed):
+        joins_stored_games = self.filled or any(key > 0 for key in self.events)
+        if not self._reach or (list_changed and (joins_stored_games or self.rating_list.rules != rules)):
             self.prepare()
         return self.rating_list
 

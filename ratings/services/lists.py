@@ -15,8 +15,8 @@ from ratings.models import Game, Player, RatingList
 from ratings.models.lists import START_FIELDS
 from ratings.rules.replay import EDITION
 from ratings.rules.system import HIGHEST_RATING, LOWEST_RATING, StartingFigures
-from ratings.services.missing import still_there
-from ratings.services.replays import lock, rebuilding, rerate, rerate_members, save_players
+from ratings.services.replays import lock, rerate, rerate_members
+from ratings.services.storing import save_players
 from ratings.systems.registry import SYSTEMS
 
 if TYPE_CHECKING:
@@ -90,17 +90,12 @@ def _check_settings(draft: RatingList) -> None:
         raise Refusal(Problem(message % {"minimum": minimum}, "newcomer_rating"))
 
 
+@transaction.atomic
 def _change_list(draft: RatingList) -> None:
-    if still_there(RatingList.objects.all(), draft.pk).rules != draft.rules:
-        with rebuilding(draft):
-            draft.save(update_fields=SETTINGS)
-        return
-    with transaction.atomic():
-        stored = lock(draft.pk)
-        draft.save(update_fields=SETTINGS)
-        # Somebody may have changed the rules just before the lock was taken, and this has changed them back.
-        if stored.rules != draft.rules:
-            rerate(draft)
+    stored = lock(draft.pk)
+    draft.save(update_fields=SETTINGS)
+    if stored.rules != draft.rules:
+        rerate(draft)
 
 
 @transaction.atomic
@@ -120,11 +115,13 @@ def set_start(
     """Only these `figures` are taken from `start`. The player keeps the others that they have."""
     require_committee(by)
     rating_list = lock(list_id)
-    start = start_of(list_id, member)._replace(**{name: getattr(start, name) for name in figures})
+    stored = start_of(list_id, member)
+    start = stored._replace(**{name: getattr(start, name) for name in figures})
     if problems := list(start_problems(start)):
         raise Refusal(*problems)
-    save_starts(rating_list, {member.pk: start})
-    rerate_members(rating_list, [member.pk])
+    if start != stored:
+        save_starts(rating_list, {member.pk: start})
+        rerate_members(rating_list, [member.pk])
 
 
 def start_of(list_id: int, member: Member | None) -> StartingFigures:

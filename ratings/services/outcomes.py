@@ -9,9 +9,13 @@ from enum import Enum, auto
 from django.db import transaction
 from django.db.models import QuerySet
 
-from ratings.models import Event, Game, Player
+from ratings.models import Event, Game
+from ratings.models.lists import is_being_worked_out
+from ratings.rules.replay import reach_of_change
 from ratings.rules.results import FORFEITS, GameResult
-from ratings.services.replays import lock, work_out_afresh
+from ratings.services.forecasts import Forecaster, ratings_on
+from ratings.services.replays import lock
+from ratings.services.working_out import Supposed
 
 
 class GameEffect(Enum):
@@ -43,10 +47,11 @@ class RatingMove:
 
 @dataclass
 class ListChanges:
-    """`games` counts the games that changed, by how."""
+    """`games` counts the games that changed, by how. While ratings are `being_worked_out`, no move is known."""
 
     moves: list[RatingMove] = field(default_factory=list)
     games: Counter[GameEffect] = field(default_factory=Counter)
+    being_worked_out: bool = False
 
 
 @contextmanager
@@ -61,14 +66,19 @@ def tracking_changes(list_id: int, games: QuerySet[Game] | None = None) -> Itera
         lock(list_id)
         ratings_before, before = ratings_on(list_id), tracked.all().in_bulk()
         yield changes
-        changes.moves = moves_between(ratings_before, ratings_on(list_id))
+        _note_ratings(changes, list_id, ratings_before)
         after = tracked.all().in_bulk()
+    if changes.being_worked_out:
+        # A large change is worked out as its transaction ends.
+        _note_ratings(changes, list_id, ratings_before)
     effects = (_effect(before.get(pk), after.get(pk)) for pk in before.keys() | after.keys())
     changes.games.update(effect for effect in effects if effect)
 
 
-def ratings_on(list_id: int) -> dict[int, int]:
-    return dict(Player.objects.filter(rating_list=list_id, rating__gt=0).values_list("member", "rating"))
+def _note_ratings(changes: ListChanges, list_id: int, before: Mapping[int, int]) -> None:
+    changes.being_worked_out = is_being_worked_out(list_id)
+    if not changes.being_worked_out:
+        changes.moves = moves_between(before, ratings_on(list_id))
 
 
 def moves_between(before: Mapping[int, int], after: Mapping[int, int]) -> list[RatingMove]:
@@ -83,22 +93,12 @@ def moves_between(before: Mapping[int, int], after: Mapping[int, int]) -> list[R
 
 def moves_without(event: Event) -> list[RatingMove]:
     """What deleting an event would do to its list. Nothing is written."""
-    rating_list = event.rating_list
-    if not event.games.rated().exists():
+    games = event.games.played()
+    reach = reach_of_change(event.rating_list.rules, games, [])
+    if not reach:
         return []
-    games = rating_list.games.exclude(event=event).played()
-    have_games = {player for game in games for player in game.players}
-    # Someone with no game left stays on the list only if they have starting figures.
-    starts = {
-        player.member_id: player.start._replace(born=player.member.born)
-        for player in rating_list.players.select_related("member")
-        if player.member_id in have_games or player.start_rating or player.start_floor or player.start_peak
-    }
-    states = work_out_afresh(rating_list, games, starts).states
-    rules = rating_list.rules
-    published = {member: rules.published(state) for member, state in states.items()}
-    after = {member: rating for member, rating in published.items() if rating}
-    return moves_between(ratings_on(rating_list.pk), after)
+    without = {game.number for game in games}
+    return moves_between(*Forecaster({}).ratings(event.rating_list, reach, Supposed(without=without)))
 
 
 def _effect(before: Game | None, after: Game | None) -> GameEffect | None:

@@ -20,12 +20,16 @@ INACTIVE_DAYS = 365
 
 
 class ListStanding(NamedTuple):
-    """`trend` is the recent change in the rating. It is `live` while it includes an unfinished event or month."""
+    """`trend` is the recent change in the rating. It is `live` while it includes an unfinished event or month.
+
+    While it is `being_worked_out`, the player's figures are those from before the change, and a page must say so.
+    """
 
     player: Player
     trend: int | None
     live: bool
     inactive: bool
+    being_worked_out: bool = False
 
 
 def standings(players: Sequence[Player], today: date) -> list[ListStanding]:
@@ -42,6 +46,8 @@ def standings(players: Sequence[Player], today: date) -> list[ListStanding]:
         return unit == RatingUnit.MONTH and player.rated_on is not None and player.rated_on >= today
 
     def standing(player: Player) -> ListStanding:
+        if player.rating_list.marks:
+            return ListStanding(player, trend=None, live=False, inactive=False, being_worked_out=True)
         earlier, rated_on = earlier_ratings.get(player.pk), player.rated_on
         return ListStanding(
             player=player,

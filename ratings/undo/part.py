@@ -1,23 +1,23 @@
 """The events and lists that go, and the ratings as they will be."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 
+from django.db.models import Min, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from clubhouse.member_data.declarations import FigureKey, MemberFigure
-from clubhouse.models import Member
-from clubhouse.submissions.stale_edits import fingerprint
 from clubhouse.undo.plan import UndoLine, UndoPart
 from ratings.models import ErasedGame, Event, Game, Player, RatingList
-from ratings.rules.replay import first_difference
+from ratings.rules.replay import Reach
 from ratings.rules.results import POINTS
-from ratings.rules.system import RatedGame, StartingFigures
+from ratings.rules.system import RatedGame
+from ratings.services.births import birth_matters
+from ratings.services.forecasts import Forecaster, as_figures, ratings_on
 from ratings.services.lists import save_starts
-from ratings.services.rehearsals import Rehearsal, starts_of, store_rehearsal
-from ratings.services.replays import first_rated, lock, work_out, work_out_afresh
+from ratings.services.replays import follow_change, lock, reach_of_members
+from ratings.services.working_out import Supposed
 from ratings.undo.games import choose_games
 from ratings.undo.starts import choose_starts
 
@@ -40,29 +40,30 @@ class RatingsUndo(UndoPart):
     def rehearse(self) -> None:
         """Work out the ratings as they will be. They can also depend on a date of birth that is put back."""
         plan = self.plan
-        born = dict(Member.objects.values_list("pk", "born"))
-        born_after_undo = {pk: member.born for pk, member in plan.members.items() if member.born != born.get(pk)}
-        their_lists = set(Player.objects.filter(member__in=born_after_undo).values_list("rating_list", flat=True))
-        touched = {*self.games.numbers, *self.starts, *their_lists, *plan.taken(RatingList)}
-        self.rehearsals: dict[int, Rehearsal] = {}
+        born, forecaster = self._births_put_back(), Forecaster(plan.replays, plan.under_lock)
+        touched = {*self.games.numbers, *self.starts, *born, *plan.taken(RatingList)}
+        self.reaches: dict[int, Reach] = {}
         for rating_list in (self.lists[pk] for pk in sorted(touched & self.lists.keys())):
-            ratings = dict(rating_list.players.order_by("member").values_list("member", "rating"))
-            plan.before |= _figures(rating_list, ratings)
             if rating_list.pk in plan.taken(RatingList):
+                plan.before |= as_figures(rating_list, ratings_on(rating_list.pk))
                 continue
-            numbers, starts = self.games.numbers.get(rating_list.pk, set()), self.starts.get(rating_list.pk, {})
-            inputs = rating_list.version, sorted(numbers), starts, born, born_after_undo, sorted(plan.taken(Member))
-            key = rating_list, fingerprint(inputs)
-            if key not in plan.replays:
-                births = born_after_undo if rating_list.pk in their_lists else {}
-                plan.replays[key] = self._rehearse(rating_list, numbers, starts, births)
-            rehearsal = self.rehearsals[rating_list.pk] = plan.replays[key]
-            system, states = rating_list.rules, rehearsal.replayed.states
-            moved = {member: system.published(state) for member, state in states.items()}
-            plan.after |= _figures(rating_list, {**ratings, **moved})
+            restored = [game for game in self.games.restored if game.rating_list_id == rating_list.pk]
+            supposed = Supposed(
+                unsaved=[_played(game) for game in restored if game.is_rated],
+                without=self.games.numbers.get(rating_list.pk, set()),
+                starts=self.starts.get(rating_list.pk, {}),
+                born=born.get(rating_list.pk, {}),
+            )
+            reach = reach_of_members(rating_list, [*supposed.starts, *supposed.born])
+            if supposed.without:
+                reach |= self._reach_of_games(rating_list, restored)
+            self.reaches[rating_list.pk] = reach
+            forecast = forecaster.ratings(rating_list, reach, supposed)
+            plan.before |= as_figures(rating_list, forecast.before)
+            plan.after |= as_figures(rating_list, forecast.after)
 
     def before_deleting(self) -> None:
-        self.locked = {pk: lock(pk) for pk in sorted({*self.rehearsals, *self.plan.taken(RatingList)})}
+        self.locked = {pk: lock(pk) for pk in sorted({*self.reaches, *self.plan.taken(RatingList)})}
         Game.objects.bulk_create(
             self.games.restored, update_conflicts=True, unique_fields=["id"], update_fields=_RESTORED_FIELDS
         )
@@ -70,8 +71,8 @@ class RatingsUndo(UndoPart):
             save_starts(self.locked[list_id], starts)
 
     def store_figures(self) -> None:
-        for list_id, rehearsal in self.rehearsals.items():
-            store_rehearsal(self.locked[list_id], rehearsal)
+        for list_id, reach in self.reaches.items():
+            follow_change(self.locked[list_id], reach)
 
     def _choose_events(self) -> None:
         plan = self.plan
@@ -102,35 +103,22 @@ class RatingsUndo(UndoPart):
                 plan.take(RatingList, [rating_list.pk])
                 plan.removed.append(UndoLine(words, heading=heading))
 
-    def _rehearse(
-        self,
-        rating_list: RatingList,
-        numbers: set[int],
-        starts: Mapping[int, StartingFigures],
-        born: Mapping[int, date | None],
-    ) -> Rehearsal:
-        """Replay the list without the games of these `numbers`, and with other `starts` and dates of birth."""
-        stored = rating_list.games.played()
-        restored = [
-            _played(each) for each in self.games.restored if each.rating_list_id == rating_list.pk and each.is_rated
-        ]
-        games = [*(game for game in stored if game.number not in numbers), *restored]
-        since = first_difference(rating_list.rules, stored, games) or date.max
-        since = min(since, first_rated(rating_list, [*starts, *born]))
-        if born:
-            # A replay from a day reads the stored dates of birth.
-            everyone = starts_of(rating_list, games)
-            everyone |= {pk: everyone[pk]._replace(born=born[pk]) for pk in born.keys() & everyone.keys()}
-            replayed = work_out_afresh(rating_list, games, everyone)
-        else:
-            replayed = work_out(rating_list, since, unsaved=restored, starts=starts, without=numbers)
-        gone = self.plan.taken(Member)
-        replayed = replace(
-            replayed,
-            states={pk: state for pk, state in replayed.states.items() if pk not in gone},
-            born={pk: day for pk, day in replayed.born.items() if pk not in gone},
-        )
-        return Rehearsal(rating_list.version, None, since, replayed)
+    def _births_put_back(self) -> dict[int, dict[int, date | None]]:
+        """By list and then by member, where that list's system has a use for the difference."""
+        members, found = self.plan.members, defaultdict[int, dict[int, date | None]](dict)
+        for player in Player.objects.filter(member__in=members).select_related("rating_list", "member"):
+            born = members[player.member_id].born
+            if birth_matters(player, player.member.born, born):
+                found[player.rating_list_id][player.member_id] = born
+        return found
+
+    def _reach_of_games(self, rating_list: RatingList, restored: Sequence[Game]) -> Reach:
+        """Everyone, from the first game of the import or of any event that it added to."""
+        games = rating_list.games.order_by()
+        own = games.filter(Q(imported_in=self.plan.record) | Q(pk__in=[game.pk for game in restored]))
+        events = Q(event__in=own.values("event")) | Q(event__in={game.event_id for game in restored})
+        days = [rows.aggregate(first=Min("played_on"))["first"] for rows in (own, games.filter(events))]
+        return Reach(min(filter(None, [*days, *(game.played_on for game in restored)])), everyone=True)
 
 
 def _played(game: Game) -> RatedGame:
@@ -151,10 +139,3 @@ def _played(game: Game) -> RatedGame:
 
 def _count_of_events(count: int) -> str:
     return ngettext("%(count)s new event", "%(count)s new events", count) % {"count": count}
-
-
-def _figures(rating_list: RatingList, ratings: Mapping[int, int | None]) -> dict[FigureKey, MemberFigure]:
-    what = _("%(list)s rating") % {"list": rating_list.name}
-    return {
-        FigureKey(member_id, what): MemberFigure(rating, str(rating)) for member_id, rating in ratings.items() if rating
-    }

@@ -188,6 +188,10 @@ def _last_rating(request: Request, today: date) -> tuple[Any, str]:
     rated_on = min(player.rated_on, today) if player and player.rated_on else date.min
     if kept and localdate(kept.kept_at) >= rated_on:
         return QueryDict(kept.next_query), _("Starting from the calculation that you last kept.")
+    if player and player.rating_list.marks:
+        return {}, _("Your rating on the %(list)s list is being worked out, so it is not filled in.") % {
+            "list": player.rating_list
+        }
     if player:
         answers = starting_from(player.rating_list.rules, player.state, today)
         return answers, _("Starting from your rating on the %(list)s list.") % {"list": player.rating_list}

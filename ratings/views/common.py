@@ -10,6 +10,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from clubhouse.pages.parameters import number_in
 from clubhouse.pages.requests import Request
@@ -19,6 +20,9 @@ from ratings.rules.system import RatingUpdate
 from ratings.services.missing import Deleted, still_there
 from ratings.services.names import names_of
 from ratings.working.periods import Working, working
+
+# The title of the progress page, for a change that reaches many games.
+RATING_AGAIN = gettext_lazy("Working out the chess ratings")
 
 _Row = TypeVar("_Row", bound=Model)
 

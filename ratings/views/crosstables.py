@@ -80,6 +80,7 @@ def render(event_id: int, variant: str) -> str:
         "headings": [layout.heading(column) for column in columns],
         "key_to_cells": layout.key(),
         "rows": [row(result) for result in table.showings],
+        "no_rating": "–" if event.rating_list.marks else _("Unrated"),
         "has_games": bool(table.games),
         "withdrawn": event.withdrawn_ids(),
     }

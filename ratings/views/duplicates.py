@@ -61,7 +61,7 @@ def _remove_copy(kept_id: int, copy_id: int, by: Member) -> list[str]:
     with tracking_changes(still_there(Game.objects.all(), kept_id).rating_list_id) as outcome:
         kept = copies.remove_copy(kept_id=kept_id, copy_id=copy_id, by=by)
     once = _("%(game)s now counts once. Its copy is under “Deleted games”.") % {"game": kept}
-    return [once, about_ratings(outcome.moves, first=(kept.white_id, kept.black_id))]
+    return [once, about_ratings(outcome, first=(kept.white_id, kept.black_id))]
 
 
 FINDER = DuplicateFinder(Game, gettext_lazy("Chess games"), _find, _remove_copy, sport="chess")

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from clubhouse.live.answers import answer
 from clubhouse.live.feeds import Topic, current_frame
 from clubhouse.models import Member
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import chosen
 from clubhouse.pages.refusals import refusals_on
 from clubhouse.pages.requests import Request, posted
@@ -28,7 +29,7 @@ from ratings.services import events, forfeits
 from ratings.services.game_checks import MOST_ROUNDS
 from ratings.services.names import names_of
 from ratings.services.outcomes import GameEffect, RatingMove, moves_without, tracking_changes
-from ratings.views.common import event_or_404, fetch, fetch_event, game_rows, says_if_deleted
+from ratings.views.common import RATING_AGAIN, event_or_404, fetch, fetch_event, game_rows, says_if_deleted
 from ratings.views.crosstables import FEED
 from ratings.views.group_chat import event_texts
 from ratings.views.home import GAMES_SHOWN
@@ -123,6 +124,7 @@ def new(request: Request, list_id: int) -> HttpResponse:
     return _edit(request, Event(rating_list=rating_list, starts_on=request.club.today()))
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def change(request: Request, event_id: int) -> HttpResponse:
     event = fetch_event(request, event_id)
@@ -164,7 +166,7 @@ def _save_changes(request: Request, form: EventForm) -> Event:
         sentences.append(ngettext("%(n)s player is taken out.", "%(n)s players are taken out.", left) % {"n": left})
     sentences.append(about_games(outcome))
     if stored.weight != event.weight:
-        sentences.append(about_ratings(outcome.moves))
+        sentences.append(about_ratings(outcome))
     say(request, *sentences)
     return event
 
@@ -247,6 +249,7 @@ def finish(request: Request, event_id: int) -> HttpResponse:
     return redirect(event)
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def delete(request: Request, event_id: int) -> HttpResponse:
     require_committee(request.user)
@@ -261,5 +264,5 @@ def delete(request: Request, event_id: int) -> HttpResponse:
         results = event.games.decided().count()
         events.delete_event(event_id=event_id, by=request.user)
     deleted = ngettext("%(event)s is deleted, with %(n)s result.", "%(event)s is deleted, with %(n)s results.", results)
-    say(request, deleted % {"event": event, "n": results}, about_ratings(outcome.moves))
+    say(request, deleted % {"event": event, "n": results}, about_ratings(outcome))
     return redirect("chess-events", event.rating_list_id)

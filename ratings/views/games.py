@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from clubhouse.models import Member
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
@@ -27,7 +28,7 @@ from ratings.services import games
 from ratings.services.effects import effects
 from ratings.services.lookalikes import describe, facts_of, nearby
 from ratings.services.outcomes import GameEffect, ListChanges, tracking_changes
-from ratings.views.common import GameRow, fetch, game_rows, list_asked, named_working, says_if_deleted
+from ratings.views.common import RATING_AGAIN, GameRow, fetch, game_rows, list_asked, named_working, says_if_deleted
 from ratings.views.home import waiting_for
 from ratings.views.outcome_messages import about_ratings, about_taken_in, say
 from ratings.working.periods import Working
@@ -63,6 +64,7 @@ class _HistoryLine:
     game_afterwards: str
 
 
+@may_take_long(RATING_AGAIN)
 def record(request: Request) -> HttpResponse:
     lists, for_others = list(RatingList.objects.all()), "others" in request.GET
     if for_others:
@@ -115,7 +117,7 @@ def _why_not_recorded(game: Game, draft: Game) -> str:
 def _about_its_ratings(game: Game, outcome: ListChanges) -> str:
     if game.is_unsettled and not outcome.moves:
         return _("It does not count until it is confirmed.")
-    return about_ratings(outcome.moves, first=(game.white_id, game.black_id))
+    return about_ratings(outcome, first=(game.white_id, game.black_id))
 
 
 def game(request: Request, game_id: int) -> HttpResponse:
@@ -195,6 +197,7 @@ def _sides(row: GameRow) -> list[_PlayerWorking]:
     ]
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def correct(request: Request, game_id: int) -> HttpResponse:
     game = _fetch_game(request, game_id)
@@ -231,6 +234,7 @@ def _correct(request: Request, game: Game, form: CorrectionForm) -> Game:
     return saved
 
 
+@may_take_long(RATING_AGAIN)
 @require_POST
 @says_if_deleted
 def act(request: Request, game_id: int, action: str) -> HttpResponse:

@@ -1,6 +1,7 @@
 """A rating list: its table, its games and events, and its settings."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubhouse.models import Member
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import chosen, number_in, page_of
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
@@ -22,10 +24,10 @@ from ratings.models import Game, Player, RatingList
 from ratings.models.lists import START_FIELDS
 from ratings.services import lists
 from ratings.services.names import names_of
-from ratings.services.outcomes import moves_between, ratings_on, tracking_changes
+from ratings.services.outcomes import ListChanges, tracking_changes
 from ratings.services.standings import TREND_DAYS, ListStanding, standings
 from ratings.systems.registry import DEFAULT_SYSTEM
-from ratings.views.common import address_pattern, fetch, game_rows, list_context, says_if_deleted
+from ratings.views.common import RATING_AGAIN, address_pattern, fetch, game_rows, list_context, says_if_deleted
 from ratings.views.home import waiting_for
 from ratings.views.outcome_messages import about_ratings, say
 
@@ -100,6 +102,7 @@ def events(request: Request, list_id: int) -> HttpResponse:
     return render(request, "ratings/events.html", context)
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def settings(request: Request, list_id: int | None = None) -> HttpResponse:
     require_committee(request.user)
@@ -113,12 +116,11 @@ def settings(request: Request, list_id: int | None = None) -> HttpResponse:
 
 
 def _save_list(request: Request, stored: RatingList, draft: RatingList) -> RatingList:
-    # This does without `tracking_changes`, whose lock would be held while every game is rated again.
-    before = ratings_on(stored.pk)
-    saved = lists.save_list(draft=draft, by=request.user)
+    with tracking_changes(stored.pk) if stored.pk else nullcontext(ListChanges()) as outcome:
+        saved = lists.save_list(draft=draft, by=request.user)
     done = _("%(list)s is saved, on %(system)s.") % {"list": saved, "system": saved.definition.name}
     if stored.pk and stored.rules != saved.rules:
-        say(request, done, about_ratings(moves_between(before, ratings_on(saved.pk))))
+        say(request, done, about_ratings(outcome))
     elif stored.pk and stored.name == saved.name:
         messages.info(request, _("Nothing changed, because %(list)s already had those settings.") % {"list": saved})
     else:
@@ -133,11 +135,12 @@ def delete(request: Request, list_id: int) -> HttpResponse:
     with refusals_said(request):
         with tracking_changes(list_id) as outcome:
             lists.delete_list(list_id=list_id, by=request.user)
-        ratings = about_ratings(outcome.moves) if outcome.moves else ""
+        ratings = about_ratings(outcome) if outcome.moves else ""
         say(request, _("%(list)s is deleted.") % {"list": rating_list}, ratings)
     return redirect("chess")
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def start(request: Request, list_id: int) -> HttpResponse:
     require_committee(request.user)
@@ -164,7 +167,7 @@ def _save_start(request: Request, list_id: int, member: Member, form: StartForm)
     ]
     if changes:
         saved = _("Saved for %(name)s.") % {"name": member}
-        say(request, saved, *changes, about_ratings(outcome.moves, first=[member.pk]))
+        say(request, saved, *changes, about_ratings(outcome, first=[member.pk]))
     else:
         messages.info(request, _("Nothing changed, because no figure was new for %(name)s.") % {"name": member})
 

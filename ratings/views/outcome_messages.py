@@ -1,6 +1,6 @@
 """An action's outcome in words, for the message that follows it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from django.contrib import messages
 from django.http import HttpRequest
@@ -51,8 +51,11 @@ def about_taken_in(games: int) -> str:
     ) % {"n": games}
 
 
-def about_ratings(moves: Sequence[RatingMove], first: Collection[int | None] = ()) -> str:
+def about_ratings(outcome: ListChanges, first: Collection[int | None] = ()) -> str:
     """A few by name, beginning with those whom the action was about, and a count of the rest."""
+    if outcome.being_worked_out:
+        return _("The list's ratings are being worked out, and will include this.")
+    moves = outcome.moves
     if not moves:
         return _("No rating moved.")
     named = sorted(moves, key=lambda move: move.member_id not in first)[:MOST_NAMED]

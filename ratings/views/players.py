@@ -71,14 +71,13 @@ def player(request: Request, member_id: int) -> HttpResponse:
 
 
 def _rating(player: Player, today: date) -> dict[str, Any]:
-    changes, system = player.rating_list.changes.filter(member=player.member_id), player.rating_list.rules
+    changes, system = player.rating_list.settled_changes.filter(member=player.member_id), player.rating_list.rules
+    context: dict[str, Any] = {"standing": standings([player], today)[0], "trend_days": TREND_DAYS}
+    if player.rating_list.marks:
+        return context
     history = [_RatingPeriod(*row) for row in changes.values_list(*_RatingPeriod._fields)]
-    context: dict[str, Any] = {
-        "standing": standings([player], today)[0],
-        "trend_days": TREND_DAYS,
-        "highest": max((max(period.before or 0, period.after or 0) for period in history), default=0),
-        "chart": _chart(history, today),
-    }
+    context["highest"] = max((max(period.before or 0, period.after or 0) for period in history), default=0)
+    context["chart"] = _chart(history, today)
     if latest := changes.last():
         working = named_working(player.rating_list, player.member_id, latest.worked(system))
         context |= {"working": working, "latest_change": _about_latest_change(working, latest.first_day)}

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
 from clubhouse.wording.lists import with_commas
@@ -17,11 +18,12 @@ from ratings.services import events, round_robins, rounds
 from ratings.services.game_checks import MOST_ROUNDS
 from ratings.services.names import names_of
 from ratings.services.outcomes import GameEffect, ListChanges, tracking_changes
-from ratings.views.common import fetch_event, game_rows, says_if_deleted
+from ratings.views.common import RATING_AGAIN, fetch_event, game_rows, says_if_deleted
 from ratings.views.group_chat import round_texts
 from ratings.views.outcome_messages import about_games, about_ratings, about_taken_in, say
 
 
+@may_take_long(RATING_AGAIN)
 @says_if_deleted
 def round_page(request: Request, event_id: int, number: int) -> HttpResponse:
     """The pairings, which an organiser gets as a form."""
@@ -65,7 +67,7 @@ def _save_round(request: Request, event: Event, number: int, form: EventRoundFor
 def _say_what_was_saved(request: Request, event: Event, number: int, outcome: ListChanges, taken_in: int) -> None:
     if outcome.games:
         saved = _("Round %(number)s is saved.") % {"number": number}
-        say(request, saved, about_games(outcome), about_taken_in(taken_in), about_ratings(outcome.moves))
+        say(request, saved, about_games(outcome), about_taken_in(taken_in), about_ratings(outcome))
     else:
         unchanged = _("Nothing changed in round %(number)s, because no result or pairing was new.")
         messages.info(request, unchanged % {"number": number})

@@ -16,7 +16,7 @@ from handicaps.models import Round, Standing
 from handicaps.services.rounds import post_round
 from matches.models import Entry
 from ratings.models import Game
-from ratings.services import rehearsals
+from ratings.services import forecasts
 from tests import build
 from tests.matches import days, games
 from tests.pages import fields, submit, text
@@ -229,15 +229,15 @@ def test_a_merge_that_cannot_get_its_turn_says_so_and_changes_nothing(scene, mon
 @pytest.mark.parametrize("anonymise", [False, True])
 def test_a_game_can_be_recorded_during_the_long_replay_and_counts(scene, monkeypatch, anonymise):
     club.play(scene.standard, scene.anne, scene.bob, when=5)
-    record, replay = a_game(scene)[0], rehearsals.work_out_afresh
+    record, replay = a_game(scene)[0], forecasts.warn_if_long
 
     def replay_while_a_game_is_recorded(*args):
-        monkeypatch.setattr(rehearsals, "work_out_afresh", replay)
+        monkeypatch.setattr(forecasts, "warn_if_long", replay)
         assert Runner(record).to_the_end().status_code == 302
         Runner(lambda: club.play(scene.standard, scene.bob, scene.anne, when=3)).to_the_end()
         return replay(*args)
 
-    monkeypatch.setattr(rehearsals, "work_out_afresh", replay_while_a_game_is_recorded)
+    monkeypatch.setattr(forecasts, "warn_if_long", replay_while_a_game_is_recorded)
     if anonymise:
         anonymise_member(member=scene.anne, by=scene.admin)
     else:

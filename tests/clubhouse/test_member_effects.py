@@ -13,7 +13,7 @@ from clubhouse.member_data.merge_preview import preview_merge
 from clubhouse.models import Member
 from clubhouse.services import upkeep
 from handicaps.models import Round
-from ratings.services import rehearsals, replays
+from ratings.services import replays, working_out
 from tests import build
 from tests.pages import fields, submit, text, texts
 from tests.ratings import club
@@ -127,7 +127,7 @@ def test_the_preview_equals_the_merge_and_the_merge_a_replay(cast, system, seed)
 
 
 @pytest.mark.parametrize("anonymise", [False, True])
-def test_no_list_is_replayed_under_the_lock(twice, monkeypatch, anonymise):
+def test_no_long_list_is_replayed_under_the_lock(twice, monkeypatch, anonymise):
     Member.objects.filter(pk=twice.anne.pk).update(born=date(2012, 9, 9))
     upkeep.recalculate()
     depths, outside = [], len(connection.atomic_blocks)
@@ -141,8 +141,8 @@ def test_no_list_is_replayed_under_the_lock(twice, monkeypatch, anonymise):
 
         monkeypatch.setattr(module, name, spy)
 
-    spy_on(rehearsals, "work_out_afresh")
-    spy_on(replays, "work_out")
+    spy_on(working_out, "replay")
+    monkeypatch.setattr(replays, "FEW_GAMES", 0)
     if anonymise:
         anonymise_member(member=twice.anne, by=twice.admin)
     else:

@@ -50,11 +50,12 @@ def stored():
     changes = Change.objects.order_by("rating_list", "day", "place", "member")
     return (
         list(Player.objects.order_by("rating_list", "member").values_list("member", "rating", "stored_state")),
-        list(changes.values_list("member", "day", "place", "first_day", "before", "after")),
+        list(changes.values_list("member", "day", "place", "first_day", "before", "after", "inputs")),
     )
 
 
 def assert_equals_a_replay():
+    assert not any(each.marks for each in RatingList.objects.all())
     kept = stored()
     Change.objects.all().delete()
     Player.objects.update(rating=1, stored_state="[[]]")

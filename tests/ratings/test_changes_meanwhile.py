@@ -14,7 +14,7 @@ from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ImportOptions, open_file
 from ratings.models import Game, Player, RatingList
 from ratings.rules.system import StartingFigures
-from ratings.services import events, lists, replays
+from ratings.services import catching_up, events, lists, replays
 from tests import build
 from tests.pages import text
 from tests.ratings import club
@@ -61,15 +61,16 @@ def test_a_birth_date_cleared_while_starting_figures_are_imported(cast):
 
 def test_a_birth_date_saved_while_a_list_is_rebuilt(cast, monkeypatch):
     club.play(club.rating_list(), cast.ann, cast.bob)
-    work_out = replays.work_out
+    replay_reach = catching_up.replay_reach
 
-    def work_out_then_change(*args):
-        replayed = work_out(*args)
+    def replay_then_change(*args):
+        replayed = replay_reach(*args)
         Member.objects.filter(pk=cast.ann.pk).update(born=club.day(3655))
         return replayed
 
-    monkeypatch.setattr(replays, "work_out", work_out_then_change)
-    replays.recalculate(stale_only=False)
+    monkeypatch.setattr(replays, "FEW_GAMES", 0)
+    monkeypatch.setattr(catching_up, "replay_reach", replay_then_change)
+    catching_up.recalculate(stale_only=False)
     assert Player.objects.get(member=cast.ann).state.born == club.day(3655).toordinal()
 
 

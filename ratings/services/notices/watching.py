@@ -15,6 +15,7 @@ from django.db.models import Q
 from clubhouse.models import Club, Member
 from clubhouse.services.notices.telling import withdraw_all_about
 from ratings.models import Event, Game, Player
+from ratings.models.lists import is_being_worked_out
 from ratings.services.notices.changes import GameChanges
 from ratings.services.notices.events import tell_about_events
 from ratings.services.notices.games import tell_results, tell_what_waits
@@ -29,7 +30,7 @@ class _Watched:
     """How things were. `unsaved` are games that have no id until the service has saved them."""
 
     list_id: int | None = None
-    ratings: dict[int, int] = field(default_factory=dict)
+    ratings: dict[int, int] | None = None
     events: dict[int, Event] = field(default_factory=dict)
     games: dict[int, Game] = field(default_factory=dict)
     unsaved: list[Game] = field(default_factory=list)
@@ -78,7 +79,9 @@ def _games(ids: Iterable[int], event_ids: Iterable[int]) -> dict[int, Game]:
     return Game.objects.filter(Q(pk__in=list(ids)) | Q(event__in=list(event_ids))).order_by().in_bulk()
 
 
-def _ratings_on(list_id: int) -> dict[int, int]:
+def _ratings_on(list_id: int) -> dict[int, int] | None:
+    if is_being_worked_out(list_id):
+        return None
     return dict(Player.objects.filter(rating_list=list_id).values_list("member", "rating"))
 
 
