@@ -69,6 +69,9 @@ def message_for(mail: QueuedMail, letter: Letter) -> EmailMessage:
         },
     )
     message.addressee = _one_line(mail.member.name)
+    # Whatever cannot be written is found here, as this mail's own fault, and not half way through sending.
+    if sender_address():
+        message.message().as_bytes()
     return message
 
 

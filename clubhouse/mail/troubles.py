@@ -81,7 +81,7 @@ _ADVICE = {
     Trouble.UNSUPPORTED: gettext_lazy(
         "Check CLUBHOUSE_SMTP_URL. It usually begins smtp:// for port 587, and smtps:// for port 465."
     ),
-    Trouble.LOGIN_REFUSED: gettext_lazy("Correct them in CLUBHOUSE_SMTP_URL, and start the site again."),
+    Trouble.LOGIN_REFUSED: gettext_lazy("Correct the login in CLUBHOUSE_SMTP_URL, and start the site again."),
     Trouble.SENDER_REFUSED: gettext_lazy(
         "Set CLUBHOUSE_MAIL_FROM to an address that the mail account may use, and start the site again."
     ),

@@ -19,7 +19,7 @@ from clubhouse.mail.models import MailStatus, QueuedMail
 from clubhouse.mail.queue import has_mail_server
 from clubhouse.mail.site_address import address_for_links, works_only_here
 from clubhouse.mail.state import queue_state
-from clubhouse.mail.troubles import Trouble
+from clubhouse.mail.troubles import Trouble, cause_in_words
 from clubhouse.pages.parameters import number_in, page_of
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request
@@ -44,6 +44,10 @@ class _Row:
         if self.mail.status == MailStatus.WAITING:
             return self.mail.member.email
         return self.mail.address or self.mail.member.email
+
+    @property
+    def cause(self) -> str:
+        return cause_in_words(self.mail.trouble)
 
     @property
     def has_new_address(self) -> bool:

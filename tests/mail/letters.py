@@ -15,6 +15,8 @@ from clubhouse.services.links import LINK_FROM_ADMIN
 def _write(mail):
     if mail.about == "fault":
         raise KeyError(mail.about)
+    if mail.about == "unwritable":
+        return Letter("News", "News", "/stop/\nBcc: eve@example.org")
     if mail.about == "unwanted":
         return None
     return Letter(mail.about, f"Hello {mail.member.name}, see {mail.site}/news/", "/stop/")

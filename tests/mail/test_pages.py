@@ -66,7 +66,7 @@ def test_an_outage_is_explained_and_can_be_tried_at_once(cast, admin, smtp, conf
     queue_news(*people(3))
     run_jobs()
     page = admin.get("/mail/")
-    assert "Correct them in CLUBHOUSE_SMTP_URL" in text(page, "#stopped")
+    assert "Correct the login in CLUBHOUSE_SMTP_URL" in text(page, "#stopped")
     configure(smtp.url())
     assert said(press(admin, page, "Try them all again")) == "3 emails are queued to be tried again."
     run_jobs()

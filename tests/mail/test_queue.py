@@ -9,6 +9,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from clubhouse.backups.saving import write_backup
 from clubhouse.mail.clearing import clear_old_mail
 from clubhouse.mail.models import QueuedMail
 from clubhouse.mail.queue import drop_mail
@@ -91,8 +92,9 @@ def test_stale_mail_is_not_sent(cast, mailoutbox):
     assert (queue_state().failed, queue_state().last_failure) == (1, "It waited too long to be worth sending.")
 
 
-def test_a_fault_in_one_mail_stops_no_other(cast, mailoutbox):
-    queue_news(cast.ann, about="fault")
+@pytest.mark.parametrize("about", ["fault", "unwritable"])
+def test_a_fault_in_one_mail_stops_no_other(cast, mailoutbox, about):
+    queue_news(cast.ann, about=about)
     queue_news(cast.ann)
     run_jobs()
     assert (len(mailoutbox), queue_state().last_failure) == (1, "It met a fault in Clubhouse.")
@@ -135,3 +137,10 @@ def test_sent_mail_is_cleared_after_a_week_and_failed_mail_after_a_month(cast):
         with later(days=days):
             clear_old_mail.call()
         assert [mail.status for mail in QueuedMail.objects.order_by("pk")] == left
+
+
+def test_a_backup_leaves_the_queue_out(cast):
+    queue_news(cast.ann)
+    tables = write_backup(io.BytesIO())["tables"]
+    assert "clubhouse.member" in tables
+    assert [table for table in tables if table.startswith(("mail.", "django_tasks"))] == []

@@ -1,11 +1,10 @@
-"""Mail through the real `clubhouse serve`, with two workers, a kill and a restore."""
+"""Mail through the real `clubhouse serve`, with two workers and a kill."""
 
 import time
 from collections import Counter
 
 import pytest
 
-from clubhouse.mail.models import QueuedMail
 from clubhouse.mail.queue import queue_mail
 from clubhouse.services.links import LINK_FROM_ADMIN
 from tests import build
@@ -19,10 +18,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:::aiosmtpd")
 def a_club_with_invitations_waiting(count):
     build.small_club()
     queue_mail(LINK_FROM_ADMIN, [(member.pk, str(member.pk)) for member in people(count)])
-
-
-def mail_by_status():
-    return Counter(QueuedMail.objects.values_list("status", flat=True))
 
 
 def wait_until(is_so, site):
@@ -53,12 +48,3 @@ def test_a_kill_in_the_middle_of_a_batch_loses_nothing(tmp_path, server):
     assert sorted(copies.values()) == [1] * 29 + [2]
     # With no CLUBHOUSE_URL, links begin with the address that the site printed.
     assert f"{site.address}/password/" in parsed(server.received[-1]).get_content()
-
-
-def test_a_restore_leaves_no_mail_to_send(tmp_path, server):
-    club = Installation(tmp_path, CLUBHOUSE_SMTP_URL=server.url())
-    club.call(f"{__name__}.a_club_with_invitations_waiting", 3)
-    club.run("backup", "club.zip").check_returncode()
-    assert club.call(f"{__name__}.mail_by_status") == {"waiting": 3}
-    club.run("restore", "club.zip", "--replace").check_returncode()
-    assert (club.call(f"{__name__}.mail_by_status"), server.seen) == ({}, [])

@@ -127,5 +127,7 @@ def test_a_password_that_would_be_read_as_a_port_is_refused_at_the_start(monkeyp
 
 def test_the_test_command_says_what_is_wrong_and_what_to_do(start, configure):
     configure(start(encryption=None).url("wrong"))
-    with pytest.raises(MailFailure, match=r"refused the site's name and password.*Correct them in CLUBHOUSE_SMTP_URL"):
+    with pytest.raises(
+        MailFailure, match=r"refused the site's name and password.*Correct the login in CLUBHOUSE_SMTP_URL"
+    ):
         call_command("sendtestemail", "ann@example.org")
