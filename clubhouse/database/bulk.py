@@ -1,4 +1,4 @@
-"""Inserting many rows while holding the write lock only briefly.
+"""Writing many rows while holding the write lock only briefly.
 
 Most of `bulk_create`'s time goes on turning values into the database's form. `Batch` does that beforehand:
 
@@ -93,3 +93,22 @@ def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequ
             remaining = iter(rows)
             while some := list(islice(remaining, _ROWS_AT_ONCE)):
                 cursor.executemany(statement, some)
+
+
+def update_rows(model: type[Model], rows: Sequence[Model], names: Iterable[str]) -> None:
+    """Save these fields of each row. `bulk_update` builds a CASE for every value, which takes many times as long."""
+    if not rows:
+        return
+    database, wanted = connections["default"], set(names)
+    quote = database.ops.quote_name
+    fields = [field for field in model._meta.concrete_fields if field.name in wanted or field.attname in wanted]
+    assignments = ", ".join(f"{quote(field.column or '')} = %s" for field in fields)
+    statement = (
+        f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {quote(model._meta.pk.column or '')} = %s"
+    )
+
+    def stored_form(row: Model, field: Field) -> Any:
+        return _key(row, field) if field.is_relation else field.get_db_prep_save(getattr(row, field.attname), database)
+
+    with database.cursor() as cursor:
+        cursor.executemany(statement, [[*(stored_form(row, field) for field in fields), row.pk] for row in rows])

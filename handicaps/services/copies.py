@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 
+from clubhouse.database.bulk import update_rows
 from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from handicaps.models import Round, RoundChange
 from handicaps.services.competition_cards import origins_of
+from handicaps.services.round_writes import log_changes, restore_rounds
 from handicaps.services.sameness import precedence, said_to_differ
 
 _COPIES_AT_ONCE = 500
@@ -33,9 +35,7 @@ def set_aside(copies: Sequence[tuple[Round, Round]], by: Member) -> None:
     if not copies:
         return
     _make_copies(copies)
-    RoundChange.objects.bulk_create(
-        RoundChange(round=copy, action=RoundChange.Action.SET_ASIDE, by=by) for copy, _kept in copies
-    )
+    log_changes([copy for copy, _kept in copies], RoundChange.Action.SET_ASIDE, by)
     # Undoing an import must not take away a round that also arrived another way.
     also_elsewhere = [kept.pk for copy, kept in copies if kept.imported_in_id not in (None, copy.imported_in_id)]
     Round.with_deleted.filter(pk__in=also_elsewhere).update(imported_in=None)
@@ -58,31 +58,41 @@ def _make_copies(copies: Sequence[tuple[Round, Round]]) -> None:
     for copy, kept in copies:
         copy.deleted_at, copy.copy_of = now, kept
     Round.with_deleted.filter(pk__in=kept_for).update(deleted_at=now)
-    Round.with_deleted.bulk_update(
-        [*earlier_copies, *(copy for copy, _kept in copies)], ["copy_of"], batch_size=_COPIES_AT_ONCE
-    )
+    update_rows(Round, [*earlier_copies, *(copy for copy, _kept in copies)], ["copy_of"])
     distinct = said_to_differ(kept_for)
     remember_as_distinct(
         Round, [(kept.pk, other) for copy, kept in copies for other in distinct[copy.pk] if other != kept.pk]
     )
 
 
-def bring_back(copy: Round, by: Member) -> None:
-    copy.deleted_at, copy.copy_of = None, None
-    copy.save(update_fields=["deleted_at", "copy_of"])
-    RoundChange.objects.create(round=copy, action=RoundChange.Action.RESTORED, by=by)
+def copies_of(rounds: Sequence[Round]) -> dict[int, list[Round]]:
+    """By the id of each round: its copies, the best first."""
+    found: dict[int, list[Round]] = {each.pk: [] for each in rounds}
+    copies = Round.with_deleted.filter(copy_of__in=found).select_related("tee__course")
+    for copy in in_order_of_precedence(list(copies)):
+        found[copy.copy_of_id or 0].append(copy)
+    return found
+
+
+def those_that_return(copies: Sequence[Round]) -> list[Round]:
+    """Which of a round's copies count again when it goes: the best, and where that is a nine, the other nine too."""
+    return [*copies[:1], *[each for each in copies if each.is_other_nine_of(copies[0])][:1]]
+
+
+def hand_over(copies_of_each: Iterable[Sequence[Round]], by: Member) -> list[Round]:
+    """For the copies of rounds that no longer stand for what those record. Returns the ones that count again."""
+    returning, staying = [], []
+    for copies in copies_of_each:
+        counting = those_that_return(copies)
+        returning += counting
+        for copy in copies:
+            if copy not in counting:
+                copy.copy_of = copies[0]
+                staying.append(copy)
+    restore_rounds(returning, by)
+    update_rows(Round, staying, ["copy_of"])
+    return returning
 
 
 def hand_over_to_copies(leaving: Round, by: Member) -> list[Round]:
-    """For a round that no longer stands for what its copies record. Returns those that count again.
-
-    That is the best of them, and where it is a nine, the other nine too.
-    """
-    copies = in_order_of_precedence(list(Round.with_deleted.filter(copy_of=leaving).select_related("tee__course")))
-    if not copies:
-        return []
-    returning = [copies[0], *[each for each in copies if each.is_other_nine_of(copies[0])][:1]]
-    for copy in returning:
-        bring_back(copy, by)
-    Round.with_deleted.filter(copy_of=leaving).update(copy_of=copies[0])
-    return returning
+    return hand_over(copies_of([leaving]).values(), by)

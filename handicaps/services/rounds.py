@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubhouse.errors import Problem, Refusal
@@ -14,11 +13,12 @@ from clubhouse.models import Club, Member
 from clubhouse.services.members import require_present
 from clubhouse.submissions.records import already_stored
 from clubhouse.submissions.stale_edits import require_unchanged
-from handicaps.models import Round, RoundChange
+from handicaps.models import Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import hand_over_to_copies
 from handicaps.services.intake import Intake
 from handicaps.services.notices import told_as_one_move
+from handicaps.services.round_writes import amend_rounds, delete_rounds, restore_rounds
 from handicaps.services.standings import lock, refresh
 from handicaps.working.checks import day_problems, putt_problems, round_problems
 
@@ -99,15 +99,7 @@ def _what_it_was_to(member: Member, former_owner: int, corrected: Round) -> Caus
 
 def amend(stored: Round, draft: Round, by: Member) -> bool:
     """Give a round the draft's content and log the difference, if any. The caller locks and replays."""
-    before, after = stored.differences(draft)
-    if after:
-        for name, value in after.items():
-            setattr(stored, name, value)
-        if "pcc" in after:
-            stored.own_pcc = None
-        stored.save()
-        RoundChange.objects.create(round=stored, action=RoundChange.Action.CORRECTED, by=by, before=before, after=after)
-    return bool(after)
+    return bool(amend_rounds([(stored, draft)], by))
 
 
 def delete_round(*, round_id: int, by: Member) -> Round:
@@ -119,21 +111,6 @@ def restore_round(*, round_id: int, by: Member) -> Round:
     return _set_deleted(round_id, by, deleted=False)
 
 
-@transaction.atomic
-@told_as_one_move()
-def withdraw_round(*, round_id: int, by: Member) -> None:
-    """Its card no longer stands for it. Unlike deleting, this leaves any other record of the round to count."""
-    stored, [member] = open_round(round_id, by)
-    if stored.deleted_at:
-        Round.with_deleted.filter(pk=round_id).update(copy_of=None)
-        return
-    returned = hand_over_to_copies(stored, by)
-    delete_round(round_id=round_id, by=by)
-    earlier = [copy.played_on for copy in returned if copy.played_on < stored.played_on]
-    if earlier:
-        refresh(member, since=min(earlier), cause=Cause.of_round(CauseKind.ROUND_DELETED, stored, by))
-
-
 def add_rounds(drafts: Sequence[Round]) -> None:
     """Store many checked rounds, in the order given."""
     Intake(new_members=(), rounds=drafts).store()
@@ -143,11 +120,8 @@ def add_rounds(drafts: Sequence[Round]) -> None:
 def _set_deleted(round_id: int, by: Member, *, deleted: bool) -> Round:
     stored, [member] = open_round(round_id, by)
     if bool(stored.deleted_at) != deleted:
-        stored.deleted_at = timezone.now() if deleted else None
-        stored.copy_of = None
-        stored.save(update_fields=["deleted_at", "copy_of"])
-        action = RoundChange.Action.DELETED if deleted else RoundChange.Action.RESTORED
-        RoundChange.objects.create(round=stored, action=action, by=by)
+        write = delete_rounds if deleted else restore_rounds
+        write([stored], by)
         kind = CauseKind.ROUND_DELETED if deleted else CauseKind.ROUND_RESTORED
         refresh(member, since=stored.played_on, cause=Cause.of_round(kind, stored, by))
     return stored

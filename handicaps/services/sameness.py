@@ -141,17 +141,20 @@ def _adjusted_totals(pairs: Iterable[RoundPair]) -> _Totals:
     return totals
 
 
-def rounds_that_day(drafts: Sequence[Round], competition_ids: Sequence[int | None] = ()) -> list[list[SimilarRound]]:
+def rounds_that_day(
+    drafts: Sequence[Round], competition_ids: Sequence[int | None] = (), returning: Iterable[Round] = ()
+) -> list[list[SimilarRound]]:
     """For each draft or stored round, the golfer's other rounds of its day, the likeliest to be the same first.
 
     Those that somebody has said are another round are left out. So are those that the competition which a draft is
-    from has posted, since each of its cards is for a round of its own.
+    from has posted, since each of its cards is for a round of its own. `returning` are deleted rounds that are
+    about to count again.
     """
     on_record = Round.objects.filter(
         member__in={each.member_id for each in drafts}, played_on__in={each.played_on for each in drafts}
     )
     by_day = defaultdict(list)
-    for stored in on_record.select_related("tee__course").order_by("-id"):
+    for stored in sorted([*on_record.select_related("tee__course"), *returning], key=lambda each: -each.pk):
         by_day[stored.member_id, stored.played_on].append(stored)
     others = [[each for each in by_day[draft.member_id, draft.played_on] if each.pk != draft.pk] for draft in drafts]
     pairs = [(draft, stored) for draft, rounds in zip(drafts, others, strict=True) for stored in rounds]

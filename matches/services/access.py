@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from clubhouse.errors import Refusal
 from clubhouse.former_names import warn_of_move
 from clubhouse.models import Member
-from matches.models import Card, Entry, Event
+from matches.models import Card, CardEventKind, Entry, Event
 from matches.services.notices.cards import tell_about_card
 
 
@@ -92,3 +93,9 @@ def mark_changed(card: Card, by: Member | None, *events: Event | str) -> None:
         history.append(event)
     Event.objects.bulk_create(history)
     tell_about_card(card, by, [event.kind for event in history])
+
+
+def mark_all_changed(cards: QuerySet[Card], by: Member, kind: CardEventKind) -> None:
+    """As `mark_changed`, for cards whose locks the caller holds but which it need not have read."""
+    Event.objects.bulk_create(Event(card_id=pk, by=by, kind=kind) for pk in cards.values_list("pk", flat=True))
+    cards.update(version=F("version") + 1)

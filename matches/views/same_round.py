@@ -7,7 +7,7 @@ from django.http import QueryDict
 from clubhouse.pages.parameters import number_in
 from handicaps.working.sameness import likeness_in_words, origin_in_words, round_in_words
 from matches.models import Player
-from matches.services.posting import OnRecord
+from matches.services.on_record import OnRecord
 
 _PREFIX = "same_round_"
 _ANSWERS = {"same": True, "another": False}

@@ -1,30 +1,48 @@
 """Closing a competition, and reopening it to correct something.
 
-Closing publishes the result, and *posts* each player's round, which means that it goes on their handicap record.
+Closing publishes the result, and *posts* each player's round, which means that it goes on their handicap record. Every
+round is checked with no lock held, and then one short transaction writes them all.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import Exists, OuterRef, Q
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.background.long_work import expect_long_work
+from clubhouse.database.turns import WentStale, prepare_then_write
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
+from clubhouse.services import progress
 from clubhouse.services.members import require_committee
 from clubhouse.wording.lists import all_of
 from handicaps.models import Round
 from handicaps.rules.sameness import RoundLikeness
+from handicaps.services.records import MEMBERS_AT_ONCE
+from handicaps.services.round_plans import record_versions
 from handicaps.services.standings import lock
-from matches.models import CardEventKind, Competition, Edit, Event, MatchRules, Player
+from matches.models import Card, CardEventKind, Competition, Edit, MatchRules, Player
 from matches.rules.game import Status
-from matches.services.access import mark_changed
-from matches.services.competition.roster import Roster, locked_roster
+from matches.services.access import mark_all_changed
+from matches.services.competition.closing_effect import ClosingEffect, posted_rounds, what_closing_did
+from matches.services.competition.roster import Roster, lock_cards, lock_competition, read_competition
 from matches.services.notices.competitions import tell_closed, tell_reopened
-from matches.services.posting import OnRecord, already_on_record, bring_rounds_up_to_date, why_no_round
+from matches.services.on_record import OnRecord
+from matches.services.posting import PlayerUpdate, already_on_record, prepare_updates, save_updates, why_no_round
+
+# Closing a field of more players' rounds than this takes a few seconds, mostly to work out their handicaps.
+_MOST_ROUNDS_CLOSED_WHILE_WAITING = 250
+# And so does checking more than this. A round that its player has logged too costs about ten of them.
+_MOST_ROUNDS_CHECKED_WHILE_WAITING = 2000
+_COST_OF_A_LOGGED_ROUND = 10
+# If more members' cards or records than this change during the checking, it begins again with no lock held.
+_MOST_MEMBERS_CHECKED_UNDER_LOCK = 20
+
+_Place = tuple[Card, Player]
 
 
 @dataclass(frozen=True)
@@ -41,29 +59,30 @@ class Posting:
     on_record: OnRecord | None = None
 
 
-@dataclass(frozen=True)
-class ClosingEffect:
-    """How many rounds closing put on the handicap records, corrected there, and took off them.
-
-    `counted_once` were there already, and `left_to_copies` came off but still count through another record.
-    `held_back` were not posted, because nobody said whether they are rounds that their players had logged.
-    `unrated` were not posted, because their tees had no rating.
-    """
-
-    posted: int
-    corrected: int
-    taken_off: int
-    counted_once: int = 0
-    left_to_copies: int = 0
-    held_back: int = 0
-    unrated: int = 0
+def expect_to_check_rounds(competition: Competition) -> None:
+    """For a page that is about to show what closing would post."""
+    players = Player.objects.filter(card__stage__in=competition.rounds)
+    days = [stage.played_on for stage in competition.rounds]
+    logged = Round.objects.filter(member__in=players.values("member"), played_on__in=days).exclude(
+        card_player__in=players
+    )
+    if players.count() + _COST_OF_A_LOGGED_ROUND * logged.count() > _MOST_ROUNDS_CHECKED_WHILE_WAITING:
+        expect_long_work()
 
 
 def postings(roster: Roster) -> list[Posting]:
-    competition, rules = roster.competition, MatchRules.current()
+    return _postings(roster.competition, _places(roster.every_card))
+
+
+def _places(cards: Iterable[Card]) -> list[_Place]:
+    return [(card, player) for card in cards for player in card.group]
+
+
+def _postings(competition: Competition, places: Sequence[_Place]) -> list[Posting]:
     if not competition.counts_for_handicaps:
         return []
-    came = [(card, player) for card in roster.every_card for player in card.group if player.status != Status.NO_SHOW]
+    rules = MatchRules.current()
+    came = [(card, player) for card, player in places if player.status != Status.NO_SHOW]
     came = [(card, player) for card, player in came if not player.layout_for_record.rating.unrated]
     ready = [(card, player) for card, player in came if not why_no_round(card, player, rules)]
     ready_players = {player for _card, player in ready}
@@ -81,11 +100,14 @@ def postings(roster: Roster) -> list[Posting]:
 
 def rounds_with_no_rating(roster: Roster) -> int:
     """How many members' rounds a competition that counts for handicaps cannot post, for want of a rating."""
-    if not roster.competition.counts_for_handicaps:
-        return 0
-    cards = [card for card in roster.every_card if not card.terms.pairing.one_ball]
-    played = [player for card in cards for player in card.group if player.member_id and player.has_scores]
-    return len([player for player in played if player.layout_for_record.rating.unrated])
+    return len(_with_no_rating(roster.competition, _places(roster.every_card)))
+
+
+def _with_no_rating(competition: Competition, places: Sequence[_Place]) -> list[Player]:
+    if not competition.counts_for_handicaps:
+        return []
+    own_ball = [player for card, player in places if not card.terms.pairing.one_ball]
+    return [each for each in own_ball if each.member_id and each.has_scores and each.layout_for_record.rating.unrated]
 
 
 def close_competition(
@@ -101,22 +123,127 @@ def close_competition(
     that day.
     """
     require_committee(by)
-    with locked_roster(competition_id, even_if_closed=True) as roster:
-        competition = roster.competition
+
+    def prepare() -> _Closing | None:
+        competition = read_competition(competition_id)
         if competition.closed_at:
             return None
-        _check_ready_to_close(roster)
+        if Player.objects.filter(card__stage__in=competition.rounds).count() > _MOST_ROUNDS_CLOSED_WHILE_WAITING:
+            expect_long_work()
+        return _Closing(competition, despite_doubt, same_round or {}, by)
+
+    return prepare_then_write(prepare, lambda closing: closing.write() if closing else None)
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """What closing will do about one player's round."""
+
+    update: PlayerUpdate
+    is_held_back: bool
+    is_unrated: bool
+
+
+class _Closing:
+    """Making one reads and checks everything, with no lock. Each version is read before whatever it vouches for."""
+
+    def __init__(
+        self, competition: Competition, despite_doubt: Collection[int], same_round: Mapping[int, bool], by: Member
+    ) -> None:
+        self.competition, self.by = competition, by
+        self.despite_doubt, self.same_round = set(despite_doubt), same_round
+        self.match_play_counts = MatchRules.current().match_play_counts
+        self.cards: dict[int, Card] = {}
+        self.checked: dict[Player, _Checked] = {}
+        self._read_cards(Card.objects.filter(stage__in=competition.rounds).values_list("pk", flat=True))
+        members = sorted(_members_on(self.cards.values()))
+        self.record_versions = record_versions(members)
+        starts = range(0, len(members), MEMBERS_AT_ONCE)
+        for start in progress.track(starts, _("Checking the rounds"), len(starts), _("batches")):
+            self._check_rounds_of(set(members[start : start + MEMBERS_AT_ONCE]))
+
+    def write(self) -> ClosingEffect | None:
+        competition = lock_competition(self.competition.pk, even_if_closed=True)
+        if competition.closed_at:
+            return None
+        self._catch_up_with(competition)
         competition.closed_at = timezone.now()
         competition.started_at = competition.started_at or competition.closed_at
         competition.version += 1
         competition.save()
-        effect = _post_rounds(roster, despite_doubt, same_round or {}, by)
-        tell_closed(competition, by)
-        return effect
+        groups = Card.objects.filter(pk__in=[card.pk for card in self.cards.values() if card.group])
+        groups.in_play().update(finished_at=competition.closed_at)
+        mark_all_changed(groups, self.by, CardEventKind.COMPETITION_CLOSED)
+
+        checked = [self.checked[player] for _card, player in self._in_order_of_play() if player.member_id]
+        before = posted_rounds(competition)
+        save_updates([each.update for each in checked], self.by, competition)
+        tell_closed(competition, self.by)
+        return replace(
+            what_closing_did(before, posted_rounds(competition)),
+            held_back=len([each for each in checked if each.is_held_back]),
+            unrated=len([each for each in checked if each.is_unrated]),
+        )
+
+    def _catch_up_with(self, locked: Competition) -> None:
+        """Lock the cards and the members, and check again the rounds of anyone whose card or record has changed."""
+        if locked.version != self.competition.version:
+            raise WentStale
+        if MatchRules.current().match_play_counts != self.match_play_counts:
+            raise WentStale
+        changed_cards = [
+            self.cards[pk] for pk, version in lock_cards(locked).items() if version != self.cards[pk].version
+        ]
+        lock(self.record_versions)
+        versions = record_versions(self.record_versions)
+        changed = _members_on(changed_cards) | {pk for pk in versions if versions[pk] != self.record_versions[pk]}
+        if len(changed) > _MOST_MEMBERS_CHECKED_UNDER_LOCK:
+            raise WentStale
+        if changed_cards:
+            self._read_cards([card.pk for card in changed_cards])
+        if _members_on(self.cards.values()) != versions.keys():
+            # A merge has put another member in somebody's place.
+            raise WentStale
+        if changed:
+            self._check_rounds_of(changed)
+
+    def _read_cards(self, card_ids: Iterable[int]) -> None:
+        stages = {stage.pk: stage for stage in self.competition.rounds}
+        for card in Card.objects.with_players().filter(pk__in=card_ids):
+            assert card.stage_id
+            card.stage = stages[card.stage_id]
+            self.cards[card.pk] = card
+        _check_ready_to_close([card for card in self.cards.values() if card.group])
+
+    def _in_order_of_play(self) -> list[_Place]:
+        """Two rounds of one day take their order on a record from the order in which they are posted."""
+        return _places(sorted(self.cards.values(), key=lambda card: (card.stage and card.stage.number, card.number)))
+
+    def _check_rounds_of(self, member_ids: Collection[int]) -> None:
+        """What becomes of one member's rounds never depends on another's."""
+        places = [(card, player) for card, player in self._in_order_of_play() if player.member_id in member_ids]
+        despite_doubt = self.despite_doubt
+        possible = _postings(self.competition, places)
+        allowed = [posting for posting in possible if not posting.doubt or posting.player.pk in despite_doubt]
+        second_rounds = [each.player.pk for each in allowed if not each.doubt and each.player.pk in despite_doubt]
+        answers = dict.fromkeys(second_rounds, False) | dict(self.same_round)
+        answered = {*answers, *despite_doubt}
+        held_back = _beside_an_unexplained_round(places, [each for each in allowed if each.player.pk not in answered])
+        wanted = {posting.player for posting in allowed} - {posting.player for posting in held_back}
+        for _card, player in places:
+            player.round_wanted = player in wanted
+
+        ready_but_held = {posting.player for posting in held_back if posting.ready}
+        unrated = set(_with_no_rating(self.competition, places))
+        for update in prepare_updates(places, self.by, answers):
+            self.checked[update.player] = _Checked(update, update.player in ready_but_held, update.player in unrated)
 
 
-def _check_ready_to_close(roster: Roster) -> None:
-    cards = [card for card in roster.every_card if card.group]
+def _members_on(cards: Iterable[Card]) -> set[int]:
+    return {player.member_id for card in cards for player in card.group if player.member_id}
+
+
+def _check_ready_to_close(cards: Sequence[Card]) -> None:
     if not any(player.has_scores or player.status for card in cards for player in card.group):
         raise Refusal(_("Nobody has a score yet, so there is no result to publish."))
     disputed = sorted({edit.card.number for edit in Edit.objects.unsettled().filter(card__in=cards)})
@@ -129,48 +256,19 @@ def _check_ready_to_close(roster: Roster) -> None:
         raise Refusal(words % {"numbers": all_of(disputed)})
 
 
-def _post_rounds(
-    roster: Roster, despite_doubt: Collection[int], same_round: Mapping[int, bool], by: Member
-) -> ClosingEffect:
-    """Finish every card, and bring its players' handicap records up to date."""
-    competition = roster.competition
-    lock(entry.member_id for entry in roster.entries.values() if entry.member_id)
-    possible = postings(roster)
-    allowed = [posting for posting in possible if not posting.doubt or posting.player.pk in despite_doubt]
-    second_rounds = [each.player.pk for each in allowed if not each.doubt and each.player.pk in despite_doubt]
-    answers = dict.fromkeys(second_rounds, False) | dict(same_round)
-    answered = {*answers, *despite_doubt}
-    held_back = _beside_an_unexplained_round(roster, [each for each in allowed if each.player.pk not in answered])
-    wanted = {posting.player for posting in allowed} - {posting.player for posting in held_back}
-
-    before = _posted_rounds(competition)
-    # Two rounds of one day take their order on a record from the order in which they are posted.
-    for stage in competition.rounds:
-        for card in roster.groups(stage):
-            card.finished_at = card.finished_at or competition.closed_at
-            for player in card.group:
-                player.round_wanted = player in wanted
-            bring_rounds_up_to_date(card, by, same_round=answers)
-            mark_changed(card, by, Event(kind=CardEventKind.COMPETITION_CLOSED))
-    effect = _what_closing_did(before, _posted_rounds(competition))
-    ready_but_held = len([posting for posting in held_back if posting.ready])
-    return replace(effect, held_back=ready_but_held, unrated=rounds_with_no_rating(roster))
-
-
-def _beside_an_unexplained_round(roster: Roster, possible: Sequence[Posting]) -> list[Posting]:
+def _beside_an_unexplained_round(places: Sequence[_Place], possible: Sequence[Posting]) -> list[Posting]:
     """Those whose players logged a round on that course that day, which the card's scores do not account for.
 
     It may be a second round, or this one mistyped. Only a person can tell, so until one has, the card posts nothing.
     """
-    days = [each.played_on for each in roster.competition.rounds]
+    days, members = {card.played_on for card, _player in places}, {player.member_id for _card, player in places}
     logged: dict[object, set[int]] = defaultdict(set)
-    rounds = Round.objects.filter(played_on__in=days, card_player=None)
+    rounds = Round.objects.filter(member__in=members, played_on__in=days, card_player=None)
     for pk, member_id, day, course_id in rounds.values_list("pk", "member", "played_on", "tee__course"):
         logged[member_id, day, course_id].add(pk)
     have_logged = {
         player
-        for card in roster.every_card
-        for player in card.group
+        for card, player in places
         if logged[player.member_id, card.played_on, card.course_id].difference(player.other_rounds)
     }
     return [posting for posting in possible if posting.player in have_logged and _fits_no_logged_round(posting)]
@@ -183,50 +281,18 @@ def _fits_no_logged_round(posting: Posting) -> bool:
     return posting.on_record is not None and posting.on_record.match.likeness is RoundLikeness.NONE
 
 
-@dataclass(frozen=True)
-class _Posted:
-    """`digest` is of what the card posted. `shared` is set where the round has another record too."""
-
-    digest: str
-    shared: bool
-
-
-def _posted_rounds(competition: Competition) -> dict[int, _Posted]:
-    """The rounds of its cards that count on a record, by themselves or through another record."""
-    rounds = Round.with_deleted.filter(card_player__card__stage__competition=competition)
-    rounds = rounds.filter(Q(deleted_at=None) | Q(copy_of__isnull=False, copy_of__deleted_at=None))
-    rounds = rounds.annotate(has_copies=Exists(Round.with_deleted.filter(copy_of=OuterRef("pk"))))
-    rows = rounds.values_list("pk", "card_player__round_digest", "copy_of", "has_copies")
-    return {pk: _Posted(digest, shared=bool(copy_of or has_copies)) for pk, digest, copy_of, has_copies in rows}
-
-
-def _what_closing_did(before: Mapping[int, _Posted], after: Mapping[int, _Posted]) -> ClosingEffect:
-    arrived, left = after.keys() - before.keys(), before.keys() - after.keys()
-    corrected = {pk for pk in before.keys() & after.keys() if before[pk].digest != after[pk].digest}
-    counted_once = {pk for pk in arrived if after[pk].shared}
-    left_to_copies = {pk for pk in left if before[pk].shared}
-    return ClosingEffect(
-        posted=len(arrived - counted_once),
-        corrected=len(corrected),
-        taken_off=len(left - left_to_copies),
-        counted_once=len(counted_once),
-        left_to_copies=len(left_to_copies),
-    )
-
-
+@transaction.atomic
 def reopen_competition(*, competition_id: int, by: Member) -> bool:
     """Whether it was closed. Cards that had not been handed in are open again, and posted rounds stand for now."""
     require_committee(by)
-    with locked_roster(competition_id, even_if_closed=True) as roster:
-        competition = roster.competition
-        if not competition.closed_at:
-            return False
-        for card in roster.every_card:
-            if card.finished_at == competition.closed_at:
-                card.finished_at = None
-            mark_changed(card, by, Event(kind=CardEventKind.COMPETITION_REOPENED))
-        competition.closed_at = None
-        competition.version += 1
-        competition.save()
-        tell_reopened(competition, by)
-        return True
+    competition = lock_competition(competition_id, even_if_closed=True)
+    if not competition.closed_at:
+        return False
+    cards = Card.objects.filter(pk__in=list(lock_cards(competition)))
+    cards.filter(finished_at=competition.closed_at).update(finished_at=None)
+    mark_all_changed(cards, by, CardEventKind.COMPETITION_REOPENED)
+    competition.closed_at = None
+    competition.version += 1
+    competition.save()
+    tell_reopened(competition, by)
+    return True

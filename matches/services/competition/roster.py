@@ -124,15 +124,36 @@ def tell_apart(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
+def read_competition(competition_id: int) -> Competition:
+    return _found(Competition.objects.with_rounds().filter(pk=competition_id).first())
+
+
+def lock_competition(competition_id: int, *, even_if_closed: bool = False) -> Competition:
+    """Call it inside a transaction, before locking any of its cards."""
+    locking = Competition.objects.select_for_update(no_key=True).with_rounds()
+    competition = _found(locking.filter(pk=competition_id).first())
+    if competition.closed_at and not even_if_closed:
+        raise Refusal(_("The competition is closed. Reopen it to change anything."))
+    return competition
+
+
+def _found(competition: Competition | None) -> Competition:
+    if competition is None:
+        raise Refusal(_("This competition has been deleted."))
+    return competition
+
+
+def lock_cards(competition: Competition) -> dict[int, int]:
+    """Lock them without reading them. Returns each one's version, by its id."""
+    cards = Card.objects.select_for_update(no_key=True).filter(stage__in=competition.rounds).order_by("pk")
+    return dict(cards.values_list("pk", "version"))
+
+
 @contextmanager
 def locked_roster(competition_id: int, *, even_if_closed: bool = False) -> Iterator[Roster]:
     """A transaction that holds the competition, then its cards in order. A scorer only ever holds one card."""
     with transaction.atomic():
-        competition = Competition.objects.select_for_update(no_key=True).with_rounds().filter(pk=competition_id).first()
-        if competition is None:
-            raise Refusal(_("This competition has been deleted."))
-        if competition.closed_at and not even_if_closed:
-            raise Refusal(_("The competition is closed. Reopen it to change anything."))
+        competition = lock_competition(competition_id, even_if_closed=even_if_closed)
         cards = Card.objects.select_for_update(of=["self"], no_key=True).with_players().order_by("pk")
         roster = Roster(competition, cards.filter(stage__in=competition.rounds))
         roster.plans_as_saved = plans_in(roster)

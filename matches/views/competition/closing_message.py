@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from matches.services.competition.closing import ClosingEffect
+from matches.services.competition.closing_effect import ClosingEffect
 
 
 def closing_in_words(effect: ClosingEffect | None) -> str:

@@ -13,11 +13,14 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import numbers_in
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request
+from clubhouse.services.progress import announce
 from clubhouse.wording.lists import with_commas
 from matches.models import Competition, Entry, Player, Stage
 from matches.models.sides import sides_of
@@ -184,6 +187,7 @@ def start(request: Request, competition: Competition) -> HttpResponse:
 
 
 @organisers_view
+@may_take_long(gettext_lazy("Closing the competition"))
 def close(request: Request, competition: Competition) -> HttpResponse:
     if request.method == "POST":
         with refusals_said(request):
@@ -201,6 +205,8 @@ def close(request: Request, competition: Competition) -> HttpResponse:
 
 
 def _closing_context(competition: Competition) -> dict[str, Any]:
+    closing.expect_to_check_rounds(competition)
+    announce(_("Checking the rounds"))
     roster = Roster.read(competition)
     postings = [posting for posting in closing.postings(roster) if posting.ready]
     context = _progress_context(competition)
