@@ -3,7 +3,6 @@
 So it is checked for access when it runs, and its view needs no second way of saying what happened.
 """
 
-import json
 import zlib
 from base64 import b64decode, b64encode
 from contextlib import suppress
@@ -25,6 +24,7 @@ from django.utils.translation import gettext as _
 from django_tasks import TaskContext, task
 from django_tasks_db.models import DBTaskResult
 
+from clubhouse.data_folder.json_files import read_json, write_json
 from clubhouse.errors import Refusal
 from clubhouse.models import Notice
 from clubhouse.registry.notices import WAITING, NoticeKind, Wording
@@ -97,9 +97,7 @@ def _answer(job_id: str, request: dict[str, Any]) -> dict[str, Any]:
     def report(step: str, done: int, total: int) -> None:
         with suppress(OSError):
             progress_file.parent.mkdir(exist_ok=True)
-            draft = progress_file.with_suffix(".new")
-            draft.write_text(json.dumps({"step": step, "done": done, "total": total}))
-            draft.replace(progress_file)
+            write_json(progress_file, {"step": step, "done": done, "total": total})
 
     try:
         with progress.watched(report):
@@ -154,10 +152,7 @@ def _stored_requests() -> QuerySet[DBTaskResult]:
 
 def progress_of(job: DBTaskResult) -> dict[str, Any]:
     """A file, because the job may be inside a transaction. It is empty until the job has something to say."""
-    try:
-        return dict(json.loads(_progress_file(job.pk).read_text()))
-    except (FileNotFoundError, ValueError):
-        return {}
+    return read_json(_progress_file(job.pk))
 
 
 def _progress_file(job_id: object) -> Path:

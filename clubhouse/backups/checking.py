@@ -19,6 +19,7 @@ from clubhouse.backups import layout, nightly_files, restoring, room
 from clubhouse.data_folder import background, disk, opening
 from clubhouse.errors import Refusal
 from clubhouse.models import HolePicture
+from clubhouse.wording.dates import day_and_time
 
 # A day past the weekly check's own time, which then comes first.
 _DUE_AFTER = timedelta(days=8)
@@ -62,12 +63,14 @@ def is_due() -> bool:
 def _restore_and_compare(backup: nightly_files.NightlyBackup) -> list[tuple[str, int]]:
     """Returns the course and hole of each picture that the club had already lost."""
     folder = Path(settings.DATA_FOLDER)
+    # Translators: the subject of "%(path)s is damaged, or is not a Clubhouse backup".
+    source = _("The backup of %(time)s") % {"time": day_and_time(backup.made_at)}
     try:
         with (
             room.leaving_room(folder, at_least=backup.size),
             _scratch_folder() as scratch,
             _as_data_folder(scratch),
-            restoring.trial_restore(backup.path, scratch, once_loaded=lambda: _compare_rows(backup.path)),
+            restoring.trial_restore(backup.path, scratch, source, once_loaded=lambda: _compare_rows(backup.path)),
         ):
             restoring.require_integrity()
             connection.check_constraints()
@@ -77,7 +80,7 @@ def _restore_and_compare(backup: nightly_files.NightlyBackup) -> list[tuple[str,
             raise Refusal(
                 _("Cannot write in %(folder)s. Check that its disk has room.") % {"folder": folder}
             ) from error
-        raise restoring.DamagedBackup.caused_by(error, str(backup.path)) from error
+        raise restoring.DamagedBackup.caused_by(error, source) from error
 
 
 def _compare_rows(path: Path) -> None:

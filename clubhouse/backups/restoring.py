@@ -103,10 +103,10 @@ def restore_into_empty_club(path: Path, *, source: str) -> None:
 
 
 @contextmanager
-def trial_restore(path: Path, scratch: Path, once_loaded: Callable[[], None]) -> Iterator[None]:
+def trial_restore(path: Path, scratch: Path, source: str, once_loaded: Callable[[], None]) -> Iterator[None]:
     """All of a restore but replacing the club. Inside the block, and `once_loaded`, queries go to the restored copy."""
     with _as_default_database(scratch / "club.sqlite3"):
-        _load_and_upgrade(path, scratch, str(path), once_loaded)
+        _load_and_upgrade(path, scratch, source, once_loaded)
         yield
 
 

@@ -13,16 +13,22 @@ from django.utils.deprecation import MiddlewareMixin
 
 # In the environment, because the site's workers and its jobs' processes all inherit that.
 _LISTENING_ON = "_CLUBHOUSE_LISTENING_ON"
+_LISTENING_SINCE = "_CLUBHOUSE_LISTENING_SINCE"
 _SECONDS_BETWEEN_NOTES = 60
 
 
 def note_listening_on(address: str) -> None:
     os.environ[_LISTENING_ON] = address
+    os.environ[_LISTENING_SINCE] = str(time())
 
 
 def listening_on() -> str:
     """Blank under any server but `clubhouse serve`."""
     return os.environ.get(_LISTENING_ON, "")
+
+
+def listening_since() -> datetime:
+    return datetime.fromtimestamp(float(os.environ.get(_LISTENING_SINCE) or 0), UTC)
 
 
 def is_this_computer(host: str) -> bool:

@@ -13,6 +13,7 @@ def data_folder(settings, tmp_path, monkeypatch):
     settings.DATA_FOLDER = tmp_path / "data"
     settings.DATA_FOLDER.mkdir()
     monkeypatch.setenv(visits._LISTENING_ON, "")
+    monkeypatch.setenv(visits._LISTENING_SINCE, "")
     return settings.DATA_FOLDER
 
 

@@ -62,9 +62,11 @@ def test_a_site_for_one_computer_is_not_wrong_unless_phones_were_using_it(cast, 
     admin = signed_in(cast.admin)
     assert (
         text(admin.get("/health/", HTTP_HOST="localhost"), "#verdict")
-        == "All is well Phones cannot reach the site yet."
+        == "All is well But the site is not open to phones yet."
     )
     a_phone_visits()
+    assert text(admin.get("/health/"), "#verdict") == "All is well", "It came through a proxy."
+    visits.note_listening_on("127.0.0.1")
     assert text(admin.get("/health/"), "#verdict h2") == "Phones can no longer reach the site"
 
 

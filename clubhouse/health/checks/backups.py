@@ -33,7 +33,7 @@ _NO_FOLDER = Trouble(
 _FAILED = Trouble(
     "backups.failed",
     gettext_lazy("The last backup failed"),
-    gettext_lazy("Mend the cause that is given under “Backups”, which is often a full disk. Then press “Back up now”."),
+    gettext_lazy("Mend the cause that the health page gives, which is often a full disk. Then press “Back up now”."),
 )
 _LATE = Trouble(
     "backups.late",
@@ -52,7 +52,7 @@ _DAMAGED = Trouble(
 _UNCHECKED = Trouble(
     "backups.unchecked",
     gettext_lazy("The backups are not being checked"),
-    gettext_lazy("Mend any cause that is given under “Backups”, which is often a full disk. Then press “Back up now”."),
+    gettext_lazy("Mend any cause that the health page gives, which is often a full disk. Then press “Back up now”."),
     may_pass=True,
 )
 _PICTURES_LOST = Trouble(
@@ -148,7 +148,7 @@ def _where_they_are() -> str:
     count = len(nightly_files.nightly_backups())
     if not count:
         return ""
-    words = ngettext("%(count)s is kept, in %(folder)s.", "%(count)s are kept, in %(folder)s.", count)
+    words = ngettext("%(count)s backup is kept, in %(folder)s.", "%(count)s backups are kept, in %(folder)s.", count)
     return words % {"count": count, "folder": nightly_files.folder()}
 
 

@@ -12,7 +12,7 @@ _FAILED = Trouble(
     "jobs.failed",
     gettext_lazy("A background job failed"),
     gettext_lazy(
-        "Mend the cause that is given under “Background jobs”. A timed job then runs again by itself. "
+        "Mend the cause that the health page gives. A timed job then runs again by itself. "
         "If it keeps failing, ask whoever runs the server to look in the site's log."
     ),
 )
@@ -29,7 +29,8 @@ OVERDUE = Trouble(
 def _look() -> Finding:
     reported_elsewhere = {job.module_path for check in registry.health_checks for job in check.jobs}
     latest_failures: dict[str, history.TroubledJob] = {}
-    for job in history.failed_jobs():
+    failures = history.failed_jobs()
+    for job in failures:
         if job.task_path not in reported_elsewhere:
             latest_failures.setdefault(job.task_path, job)
     lines, troubles = [], []
@@ -39,9 +40,11 @@ def _look() -> Finding:
     if overdue := history.overdue_jobs():
         troubles.append(OVERDUE)
         lines += [_in_words(_("“%(job)s” was due on %(time)s, and has not finished."), job) for job in overdue]
-    return Finding(
-        lines or [_("None is late, and there is no failure to report here.")], troubles, cases=latest_failures
-    )
+    if not lines:
+        lines.append(
+            _("None is late, and no other has failed.") if failures else _("None is late, and none has failed.")
+        )
+    return Finding(lines, troubles, cases=latest_failures)
 
 
 def _in_words(sentence: str, job: history.TroubledJob) -> str:

@@ -17,7 +17,7 @@ _IS_LATE_AFTER = timedelta(hours=2)
 _HELD_UP = Trouble(
     "mail.held-up",
     gettext_lazy("Email is not being sent"),
-    gettext_lazy("Mend the cause that is given under “Email”. What is waiting then goes by itself."),
+    gettext_lazy("Mend the cause that the health page gives. What is waiting then goes by itself."),
     may_pass=True,
 )
 _GIVEN_UP = Trouble(

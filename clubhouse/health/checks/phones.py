@@ -63,20 +63,21 @@ def _look() -> Finding:
 
 
 def _with_no_address(visit: datetime | None) -> Finding:
-    if not visits.is_this_computer(visits.listening_on()):
+    has_a_proxy = visit is not None and visit > visits.listening_since()
+    if has_a_proxy or not visits.is_this_computer(visits.listening_on()):
         return Finding([_("No address for phones is set in CLUBHOUSE_URL, so the site cannot try it.")])
     lines = [_("Only this computer can open the site.")]
     if _is_recent(visit):
         return Finding(lines, [_SHUT_OUT])
     # A club may well be run from one laptop.
-    return Finding(lines, caution=_("Phones cannot reach the site yet."))
+    return Finding(lines, caution=_("But the site is not open to phones yet."))
 
 
 def _with_an_address(visit: datetime | None) -> Finding:
     address = {"address": settings.PUBLIC_URL}
     if public_address.is_an_example():
         words = _("CLUBHOUSE_URL is %(address)s, which is only an example. Set it to the club's own address.")
-        return Finding([words % address], caution=_("Phones cannot reach the site yet."))
+        return Finding([words % address], caution=_("But the site is not open to phones yet."))
     attempt = public_address.last_attempt()
     if attempt is None:
         finding = Finding([_("The site will try its address, %(address)s, within the hour.") % address])
