@@ -20,7 +20,7 @@ from clubhouse.registry.health import Finding, HealthCheck, Trouble
 from clubhouse.serving import leftovers
 from tests import build
 from tests.background import run_jobs
-from tests.pages import text, texts
+from tests.pages import soup, text, texts
 
 PAGE = "/health/"
 
@@ -207,6 +207,7 @@ def test_mail_that_is_held_up_or_given_up(cast, admin, settings):
     assert "refused the site's name and password" in text(admin.get(PAGE), "#email")
     QueuedMail.objects.update(status="failed", trouble="address_refused")
     assert verdict(admin) == ["Some email could not be sent"]
+    assert soup(admin.get(PAGE)).select("#email a[href='/mail/']")
 
 
 def test_another_app_can_add_a_check_and_a_broken_one_hides_nothing(admin, monkeypatch):

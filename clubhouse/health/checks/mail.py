@@ -23,7 +23,7 @@ _HELD_UP = Trouble(
 _GIVEN_UP = Trouble(
     "mail.given-up",
     gettext_lazy("Some email could not be sent"),
-    gettext_lazy("Open the list under “Email”, which says whose it was and why. Often an address is mistyped."),
+    gettext_lazy("Open “Outgoing email”, under More, to see whose it was and why. Send it again, or discard it."),
 )
 
 
@@ -40,7 +40,7 @@ def _look() -> Finding:
         lines += [state.last_failure, state.advice]
     if state.last_sent_at:
         lines.append(_("The last one left on %(time)s.") % {"time": day_and_time(state.last_sent_at)})
-    return Finding(lines, troubles)
+    return Finding(lines, troubles, template="clubhouse/health/mail.html")
 
 
 def _waiting_in_words(state: QueueState) -> str:
