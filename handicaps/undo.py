@@ -6,14 +6,18 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
+from clubhouse.database.alike import among, delete_rows
 from clubhouse.models import Member
+from clubhouse.services import progress
 from clubhouse.submissions.stale_edits import fingerprint
-from clubhouse.undo.plan import UndoLine, UndoPart, UndoPlan, in_batches
+from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, in_batches
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import standings
+from handicaps.services.alike_rounds import whole_rounds
 from handicaps.services.effects import as_figures
 from handicaps.services.records import club_system, current_standings, records_of
+from handicaps.services.replays import expect_to_replay
 
 
 class HandicapsUndo(UndoPart):
@@ -38,6 +42,7 @@ class HandicapsUndo(UndoPart):
     def rehearse(self) -> None:
         """Work out the handicaps as they will be."""
         plan = self.plan
+        expect_to_replay(len(plan.taken(Round)))
         ids = (self.touched | plan.members.keys()) - plan.taken(Member)
         if not ids:
             return
@@ -54,6 +59,7 @@ class HandicapsUndo(UndoPart):
             for each in members
         }
         missing = [member for member in members if keys[member.pk] not in plan.replays]
+        self._expect_to_replay(missing)
         replayed = records_of(
             missing,
             club_system(),
@@ -61,15 +67,28 @@ class HandicapsUndo(UndoPart):
             without_rounds=rounds,
             without_decisions=decisions,
         )
-        for each in replayed:
+        for each in progress.track(replayed, _("Working out handicaps"), len(missing), _("members")):
             plan.replays[keys[each.member.pk]] = Standing.of(each.member, each.record, len(each.rounds))
         self.standings = {pk: plan.replays[key] for pk, key in keys.items()}
         plan.before |= as_figures({pk: standing.handicap for pk, standing in current_standings(ids).items()})
         plan.after |= as_figures({pk: standing.handicap for pk, standing in self.standings.items()})
 
+    def _expect_to_replay(self, members: list[Member]) -> None:
+        rounds = Round.objects.filter(member__in=members).count()
+        expect_to_replay(rounds)
+
     def before_deleting(self) -> None:
         standings.lock(self.standings.keys() | self.plan.taken(Member))
         self._bring_totals_back()
+        self._delete_rounds()
+
+    def _delete_rounds(self) -> None:
+        """In bulk, since there may be very many. A round that anything else points at has been chosen to stay."""
+        if rounds := self.plan.taken(Round):
+            copies = Round.with_deleted.exclude(copy_of=None).values_list("pk", "copy_of")
+            Round.with_deleted.filter(pk__in=among(pk for pk, kept in copies if kept in rounds)).update(copy_of=None)
+            delete_rows(RoundChange, self.plan.taken(RoundChange))
+            delete_rows(Round, rounds)
 
     def _bring_totals_back(self) -> None:
         if not self.returning:
@@ -148,12 +167,12 @@ class HandicapsUndo(UndoPart):
         corrections = RoundChange.objects.filter(round=OuterRef("pk"), action=RoundChange.Action.CORRECTED)
         corrected = self.plan.added(Round).filter(Exists(corrections), deleted_at=None)
         going = self.plan.taken(Round)
-        if lost := [
-            _round_named(each) for each in corrected.select_related("member", "tee__course") if each.pk in going
-        ]:
+        if lost := [pk for pk in corrected.values_list("pk", flat=True) if pk in going]:
+            count = {"count": len(lost)}
             words = ngettext("corrections to %(count)s round", "corrections to %(count)s rounds", len(lost))
             heading = ngettext("Corrections to %(count)s round", "Corrections to %(count)s rounds", len(lost))
-            self.plan.lost.append(UndoLine(words % {"count": len(lost)}, lost, heading=heading % {"count": len(lost)}))
+            named = [_round_named(each) for each in whole_rounds(lost[:MOST_ITEMS_SHOWN])]
+            self.plan.lost.append(UndoLine(words % count, named, heading % count, unnamed=len(lost) - len(named)))
 
     def _say_why_they_stay(self, staying: set[int], used: set[int]) -> None:
         also_elsewhere = _("%(round)s: it is also on a card, or was also entered another way.")
@@ -162,10 +181,9 @@ class HandicapsUndo(UndoPart):
         )
         reasons = [
             (also_elsewhere if each.pk in used else not_yours) % {"round": _round_named(each)}
-            for each in self.plan.added(Round).select_related("member", "tee__course")
-            if each.pk in staying
+            for each in whole_rounds(sorted(staying)[:MOST_ITEMS_SHOWN])
         ]
-        self.plan.staying.append(UndoLine(_count_of_rounds(len(reasons)), reasons))
+        self.plan.staying.append(UndoLine(_count_of_rounds(len(staying)), reasons, unnamed=len(staying) - len(reasons)))
 
     def _choose_decisions(self) -> None:
         plan = self.plan

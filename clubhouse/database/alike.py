@@ -29,6 +29,17 @@ def insert_for_each(draft: Model, key: str, ids: Iterable[int]) -> None:
         )
 
 
+def delete_rows(model: type[Model], ids: Iterable[int]) -> None:
+    """It reads no row, and follows no `on_delete`. So first see to whatever points at them."""
+    options, quote = model._meta, connection.ops.quote_name
+    select_ids, parameters = _select_ids(ids)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"DELETE FROM {quote(options.db_table)} WHERE {quote(options.pk.column or '')} IN ({select_ids})",
+            parameters,
+        )
+
+
 def _select_ids(ids: Iterable[int]) -> tuple[str, list[str]]:
     listed = [json.dumps(sorted(ids))]
     if connection.vendor == "postgresql":

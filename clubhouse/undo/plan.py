@@ -7,14 +7,15 @@ from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
 
+from clubhouse.database.alike import among
 from clubhouse.member_data.declarations import FigureKey, MemberFigure
 from clubhouse.member_data.effects import Move
 from clubhouse.models import Import, ImportChange, Member
 from clubhouse.submissions.stale_edits import fingerprint
 
-# Fewer than SQLite allows in one statement, however it was built.
+# Deleting reads the rows, so this bounds the memory.
 _IDS_AT_ONCE = 10_000
-_MOST_ITEMS_SHOWN = 500
+MOST_ITEMS_SHOWN = 500
 
 
 @dataclass(frozen=True)
@@ -22,20 +23,21 @@ class UndoLine:
     """Something to tell the person undoing, such as "3 rounds". `items` name its records, where that helps.
 
     `words` are listed in the middle of a sentence. If they do not begin with a count, give `heading` too: the same
-    phrase as it stands alone.
+    phrase as it stands alone. `unnamed` counts any records beyond those in `items`.
     """
 
     words: str
     items: Sequence[str] = ()
     heading: str = ""
+    unnamed: int = 0
 
     @property
     def first_items(self) -> Sequence[str]:
-        return self.items[:_MOST_ITEMS_SHOWN]
+        return self.items[:MOST_ITEMS_SHOWN]
 
     @property
     def items_not_shown(self) -> int:
-        return len(self.items[_MOST_ITEMS_SHOWN:])
+        return len(self.items[MOST_ITEMS_SHOWN:]) + self.unnamed
 
 
 @dataclass
@@ -160,7 +162,7 @@ class UndoPart:
 def in_batches(model: type[Model], ids: Collection[int]) -> Iterator[QuerySet[Any]]:
     ordered = sorted(ids)
     for start in range(0, len(ordered), _IDS_AT_ONCE):
-        yield model._base_manager.filter(pk__in=ordered[start : start + _IDS_AT_ONCE])
+        yield model._base_manager.filter(pk__in=among(ordered[start : start + _IDS_AT_ONCE]))
 
 
 def values_in(model: type[Model], stored: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import pytest
 
 from clubhouse.models import Tee
 from handicaps.models import Round
+from handicaps.services import corrections
 from handicaps.services.corrections import plan_correction
 from matches.models import Card
 from matches.rules.result import play
@@ -130,3 +131,25 @@ def test_a_corrected_par_reaches_the_groups_on_other_tees(cast, correct):
     cast.white.holes.filter(number=1).update(par=3)
     assert "The lowest par in the field changes" in correct()
     assert [sum(card.field_pars) for card in days.cards(day)] == [71, 71]
+
+
+@pytest.mark.parametrize(("finishes", "plans_made", "then"), [(False, 1, [0, 12]), (True, 2, [0, 10])])
+def test_play_goes_on_while_a_correction_is_planned(card, cast, monkeypatch, finishes, plans_made, then):
+    """A score changes nothing that the correction writes. A finished game's strokes stand, so it is planned again."""
+    Tee.objects.filter(pk=cast.white.pk).update(slope=140)
+    tee, today, plans = Tee.objects.get(pk=cast.white.pk), build.days_ago(0), []
+    seen = plan_correction(tee, today).fingerprint
+
+    def plan_and_play(*arguments):
+        plans.append(plan_correction(*arguments))
+        if len(plans) == 1 and finishes:
+            finish_card(card_id=card.pk, store_for=[], scorer=Scorer(cast.carol))
+        elif len(plans) == 1:
+            games.score(card, {"1": [2]}, field="putts")
+        return plans[-1]
+
+    monkeypatch.setattr(corrections, "plan_correction", plan_and_play)
+    corrections.apply_correction(tee=tee, since=today, fingerprint=seen, by=cast.carol)
+    assert (len(plans), strokes(card)) == (plans_made, then)
+    assert [player.layout_for_record.rating.slope for player in read(card).group] == [140, 140]
+    assert read(card).group[0].putts[:1] == ([] if finishes else [2])
