@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
+from clubhouse.database.turns import WentStale
 from clubhouse.member_data.declarations import (
     CachedRows,
     DownloadSheet,
@@ -22,11 +24,13 @@ from clubhouse.member_data.download import sheet_of
 from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.kinds import ExportOptions
+from clubhouse.tables.questions import ImportQuestion
 from clubhouse.wording.dates import day_name
 from handicaps.files import rounds
 from handicaps.models import Adjustment, Round, RoundChange
 from handicaps.models.adjustments import ERASED_REASON
 from handicaps.models.causes import Cause, CauseKind
+from handicaps.services import standings
 from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
 from handicaps.services.effects import as_figures
@@ -34,7 +38,7 @@ from handicaps.services.history import follow_merge
 from handicaps.services.merging import Overlap, overlap_of
 from handicaps.services.notices import forget_name
 from handicaps.services.records import EVER, club_system, current_standings, records_of
-from handicaps.services.standings import records_changed
+from handicaps.services.replays import expect_to_replay
 
 
 def more_sheets(member: Member) -> Iterator[DownloadSheet]:
@@ -46,8 +50,8 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
 
 def _figures(members: Sequence[Member]) -> MemberFigures:
     """Nobody's handicap rests on another's."""
-    standings = current_standings([member.pk for member in members])
-    return as_figures({member_id: standing.handicap for member_id, standing in standings.items()})
+    current = current_standings([member.pk for member in members])
+    return as_figures({member_id: standing.handicap for member_id, standing in current.items()})
 
 
 def _note_copies(merge: MemberMerge, overlap: Overlap) -> None:
@@ -69,9 +73,37 @@ def _note_copies(merge: MemberMerge, overlap: Overlap) -> None:
         merge.notes.append(words % {"count": twice})
 
 
+@dataclass(frozen=True)
+class _Rehearsal:
+    """What a merge of two long records was found to do, with no lock held. `seen` are their fingerprints."""
+
+    seen: object
+    overlap: Overlap
+    questions: dict[str, ImportQuestion]
+    figures: MemberFigures
+
+
 def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
-    overlap = overlap_of(merge)
-    _note_copies(merge, overlap)
+    both = [merge.kept.pk, merge.gone.pk]
+    seen, rounds_in_all = standings.fingerprints(both), Round.objects.filter(member__in=both).count()
+    if merge.under_lock and rounds_in_all > standings.FEW_ROUNDS:
+        rehearsal = merge.replays.get(_Rehearsal)
+        if rehearsal is None or rehearsal.seen != seen:
+            raise WentStale
+    else:
+        expect_to_replay(rounds_in_all)
+        asked_before = set(merge.questions.asked)
+        overlap = overlap_of(merge)
+        questions = {key: each for key, each in merge.questions.asked.items() if key not in asked_before}
+        rehearsal = merge.replays[_Rehearsal] = _Rehearsal(
+            seen, overlap, questions, _replay_as_one(merge, joined, overlap)
+        )
+    merge.questions.asked |= rehearsal.questions
+    _note_copies(merge, rehearsal.overlap)
+    return rehearsal.figures
+
+
+def _replay_as_one(merge: MemberMerge, joined: Member, overlap: Overlap) -> MemberFigures:
     copies = {copy.pk for copy, _kept in overlap.round_copies}
     on_gone = Round.objects.filter(member=merge.gone).select_related("tee__course")
     moving = [each for each in on_gone if each.pk not in copies]
@@ -94,14 +126,15 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
 @contextmanager
 def merging(merge: MemberMerge) -> Iterator[None]:
     """The kept record is replayed once, however many copies are set aside."""
-    overlap = overlap_of(merge)
+    rehearsal = merge.replays.get(_Rehearsal)
+    overlap = rehearsal.overlap if rehearsal else overlap_of(merge)
     follow_merge(kept=merge.kept, gone=merge.gone)
     yield
     set_aside(overlap.round_copies, merge.by)
     reverse_copies(overlap.decision_copies, merge.by)
     remember_as_distinct(Round, overlap.two_rounds)
     remember_as_distinct(Adjustment, overlap.two_decisions)
-    records_changed({merge.kept.pk: EVER}, Cause(CauseKind.MERGE))
+    standings.records_changed({merge.kept.pk: EVER}, Cause(CauseKind.MERGE))
     if twice := len(overlap.round_copies):
         words = _("Rounds that were on both records: %(count)s. The copies are under “Deleted rounds”.")
         merge.notes.append(words % {"count": twice})

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
 from clubhouse.database.alike import among, delete_rows
+from clubhouse.database.turns import WentStale
 from clubhouse.models import Member
 from clubhouse.services import progress
 from clubhouse.submissions.stale_edits import fingerprint
@@ -75,6 +76,8 @@ class HandicapsUndo(UndoPart):
 
     def _expect_to_replay(self, members: list[Member]) -> None:
         rounds = Round.objects.filter(member__in=members).count()
+        if self.plan.under_lock and rounds > standings.FEW_ROUNDS:
+            raise WentStale
         expect_to_replay(rounds)
 
     def before_deleting(self) -> None:

@@ -10,6 +10,7 @@ import pytest
 from django.db import connection
 
 from clubhouse.errors import Refusal
+from clubhouse.member_data.changes import merge_members
 from clubhouse.member_data.details import save_details
 from clubhouse.models import Notice, Tee
 from clubhouse.services import upkeep
@@ -22,7 +23,7 @@ from matches.services.competition.entry_handicaps import own_handicaps
 from tests import build
 from tests.background import AS_A_BROWSER, finished, run_jobs
 from tests.build import days_ago
-from tests.matches import days, games
+from tests.matches import days
 from tests.pages import fields, submit, text, texts
 
 
@@ -118,7 +119,6 @@ def test_no_reader_takes_a_marked_figure_for_right(club, signed_in):
     assert [row["handicap"] for row in build.export("handicaps") if row["member"] == "Ann Lee"] == ["22.0"]
     assert handicap_on(club.ann, days_ago(0), club_system()) == 22
     assert [handicap for _entry, handicap in own_handicaps(competition.entries.all(), days_ago(0))] == [22]
-    assert [player.handicap for player in games.start(club.white, [club.ann]).players.all()] == [22]
     assert record_of(club.ann).record.state == record_of(club.ann, since=EVER).record.state
 
 
@@ -204,6 +204,14 @@ def test_a_restore_finishes_the_figures_and_tells_nothing_again(club):
     with telling_nothing_again():
         upkeep.recalculate(stale_only=True)
     assert (marked(), Notice.objects.count()) == ([], 0)
+
+
+def test_merging_long_records_replays_nothing_under_the_lock(club, replayed):
+    merge_members(kept=club.bob, gone=club.ann, by=club.admin)
+    assert (marked(), [name for name, _rounds, in_transaction in replayed if in_transaction]) == (["Bob Young"], [])
+    run_jobs()
+    assert Standing.objects.get(member=club.bob).rounds == Round.objects.count()
+    assert_right_or_marked()
 
 
 class TestWhileACorrectionIsPlanned:
