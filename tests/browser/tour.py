@@ -9,6 +9,8 @@ from tests.routes import ROLES, ROUTES, things
 PLAYERS_PAGES = (
     "/",
     "/members/{member}/",
+    "/notices/",
+    "/account/emails/",
     "/cards/",
     "/cards/new/",
     "/cards/{card}/",

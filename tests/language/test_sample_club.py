@@ -33,7 +33,7 @@ def club(django_db_setup, django_db_blocker, pseudo_catalogue):
 
 
 @pytest.mark.parametrize(
-    "section", ["members", "courses", "handicaps", "cards", "competitions", "chess", "files", "admin"]
+    "section", ["members", "courses", "handicaps", "cards", "competitions", "chess", "files", "admin", "notices"]
 )
 def test_the_sample_clubs_pages_are_translated(club, signed_in, section):
     """Follows the links from a section's first page, since the sample has formats and systems that no row has."""
