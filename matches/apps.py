@@ -56,3 +56,4 @@ class MatchesConfig(AppConfig):
         competition_cards.card_keepers.append(OwnCards())
         registry.undo_parts.append(CardsUndo)
         registry.samples += [sample.add_games, sample.add_competitions]
+        registry.sample_notices.append(sample.add_notices)

@@ -21,6 +21,7 @@ from matches.services.competition.entries import add_entries
 from matches.services.competition.groups import Draw, make_draw
 from matches.services.competition.planning import create_competition
 from matches.services.finishing import finish_card
+from matches.services.notices.results import tell_competition_result
 from matches.services.scoring import SentEdit, record_scores
 
 
@@ -152,6 +153,11 @@ def add_competitions() -> None:
             _play(card, holes, Scorer(organiser), chance)
         if plan.days_ago > 0:
             close_competition(competition_id=pk, by=organiser)
+
+
+def add_notices() -> None:
+    if latest := Competition.objects.exclude(closed_at=None).order_by("stages__played_on").last():
+        tell_competition_result(latest, by=None)
 
 
 def _draft_entries(

@@ -36,3 +36,4 @@ class RatingsConfig(AppConfig):
         registry.recalculators.append(catching_up.recalculate)
         registry.undo_parts.append(RatingsUndo)
         registry.samples.append(sample.add_chess)
+        registry.sample_notices.append(sample.add_notices)

@@ -79,8 +79,13 @@ def _pairing_in_words(line: Notice) -> Wording | None:
 
 
 def _ratings(week: Week) -> Iterator[News]:
-    """A rating period may be a month or an event, so the figure to compare with may be from before the week."""
+    """A rating period may be a month or an event, so the figure to compare with may be from before the week.
+
+    A list that has been marked since the digest caught up has no ratings to be trusted, and is left out.
+    """
     for rating_list in RatingList.objects.all():
+        if rating_list.marks:
+            continue
         pairs = rating_list.games.rated().filter(played_on__range=week.days).values_list("white", "black")
         played = {member_id for pair in pairs for member_id in pair}
         changes = rating_list.changes.filter(day__gte=week.first_day, member__in=played)

@@ -4,12 +4,15 @@ from datetime import date, timedelta
 from random import Random
 
 from clubhouse.models import Club, Member
+from clubhouse.services.notices.telling import tell
 from ratings.models import Event, Game, RatingList
 from ratings.rules.arithmetic import expected_score
 from ratings.rules.results import POINTS, GameResult
 from ratings.rules.system import StartingFigures
 from ratings.services import events, games, lists, round_robins, rounds
 from ratings.services.imports import ListImport, NewGame
+from ratings.services.notices.games import GAME_WAITS
+from ratings.working.notices.games import report_of
 
 # By member number: how well they play, and how many games their starting rating rests on. None is unrated.
 PLAYERS = {
@@ -110,3 +113,9 @@ def add_chess() -> None:
         rating_list=standard, played_on=section.ago(2), white=white, black=black, result=GameResult.BLACK
     )
     games.record_game(draft=unconfirmed, by=white)
+
+
+def add_notices() -> None:
+    for game in Game.objects.filter(status=Game.Status.WAITING):
+        asked = {game.white_id, game.black_id} - {game.reported_by_id}
+        tell(GAME_WAITS, asked, about=game, facts=report_of(game))

@@ -17,6 +17,7 @@ from clubhouse.services.notices.silence import telling_nobody
 from handicaps.services.rounds import delete_round
 from matches.services.access import Scorer
 from matches.services.finishing import finish_card
+from ratings.rules.replay import Reach
 from ratings.services.games import confirm_game
 from tests import build, pages
 from tests.background import run_jobs
@@ -178,3 +179,17 @@ def test_a_long_part_is_cut_short_and_a_sport_that_is_off_is_left_out(cast, cloc
 @pytest.mark.parametrize("today", [date(2027, 1, 4), date(2027, 1, 10)])
 def test_the_week_is_the_same_however_late_it_is_made(today):
     assert (Week(today).days, Week(today).key) == ((date(2026, 12, 28), date(2027, 1, 3)), "2027-01-04")
+
+
+def test_a_rating_that_is_being_worked_out_is_not_kept_in_a_digest(cast):
+    ratings = chess.rating_list(starts={cast.ann: 1500, cast.bob: 1500})
+    chess.play(ratings, cast.ann, cast.bob)
+
+    def parts():
+        lines = digest.gather_digests(Week(MONDAY.date()), Club.current())[cast.ann.pk]["lines"]
+        return [line["part"] for line in lines]
+
+    assert parts() == ["ratings.rating", "ratings.game"]
+    ratings.marks = [ratings.mark_for(Reach(date.min, frozenset(), everyone=True))]
+    ratings.save(update_fields=["marks"])
+    assert parts() == ["ratings.game"]

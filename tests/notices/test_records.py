@@ -6,12 +6,14 @@ from zipfile import ZipFile
 
 from django.utils import timezone
 
-from clubhouse import registry
+from clubhouse import registry, sample
 from clubhouse.backups.saving import write_backup
+from clubhouse.mail.models import QueuedMail
 from clubhouse.member_data.changes import anonymise_member, merge_members
 from clubhouse.member_data.download import write_download
 from clubhouse.models import EmailChoice, Import, Member, Notice, Tee
 from clubhouse.services import upkeep
+from clubhouse.services.notices import choices
 from clubhouse.services.notices.choices import choices_of, choose_emails
 from clubhouse.services.notices.clearing import clear_old_notices
 from clubhouse.services.notices.silence import is_telling
@@ -95,3 +97,11 @@ def test_old_notices_are_cleared_away(cast):
         Notice.objects.filter(member=member).update(told_at=timezone.now() - timedelta(days))
     clear_old_notices.call()
     assert [each.member for each in Notice.objects.all()] == [cast.bob]
+
+
+def test_the_sample_club_has_a_few_and_emails_nobody(db, club_with_mail, monkeypatch):
+    monkeypatch.setattr(choices, "_gets_email_unasked", lambda member: True)
+    sample.build()
+    anns = in_words(Notice.objects.filter(member__username="ann.ashdown"))
+    assert {each.kind.topic.key for each in anns} >= {"digest", "results", "waiting"}
+    assert not QueuedMail.objects.exists()
