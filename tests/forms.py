@@ -276,7 +276,7 @@ COMPETITIONS = [
     Form("take-entry-out", COMPETITION + "my-entry/", by="ann"),
     Form("put-entry-back", COMPETITION + "my-entry/", by="ann", before=take_own_entry_out),
     Form("change-competition", COMPETITION + "change/", {"name": "Autumn Cup"}, rival={"prizes": "5"}),
-    Form("write-to-entrants", COMPETITION + "write/", {"text": "Frost: we start an hour late."}),
+    Form("write-to-entrants", COMPETITION + "write/", {"text": "Spring Cup: 09:30"}),
     Form("share-board", "/competitions/{private}/share/"),
     Form("add-players", COMPETITION + "entries/add/", {"guests": "Hal, 12"}),
     Form("entries", COMPETITION + "entries/", {"side_1": "1", "side_3": "1"}, first=a_pairs_competition),

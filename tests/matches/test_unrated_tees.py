@@ -11,7 +11,7 @@ from handicaps.forms.questions import WHICH_CARD
 from handicaps.models import Round
 from handicaps.rules.layout import CoursePart
 from matches.models import Card, Player
-from tests import build
+from tests import build, told
 from tests.matches import days, games
 from tests.pages import fields, soup, submit, text, texts
 
@@ -105,6 +105,14 @@ def test_a_card_in_play_takes_the_rating_only_by_a_correction(cast, signed_in, g
     assert "Ann Lee: 16 strokes in place of 18 strokes." in text(admin.get(reverse("correct-tee", args=[gorse.pk])))
     correct(admin, gorse)
     assert Player.objects.get().rating == 70
+
+
+def test_a_player_is_told_of_a_round_that_can_now_count(cast, signed_in, gorse):
+    admin = signed_in(cast.admin)
+    finished(signed_in(cast.ann), gorse, cast.ann)
+    rate(admin, gorse)
+    correct(admin, gorse)
+    assert told.only(cast.ann).title.startswith("Confirm your round")
 
 
 def test_a_mistyped_par_can_be_corrected_with_still_no_rating(cast, signed_in, gorse):
