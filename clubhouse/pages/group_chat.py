@@ -7,7 +7,7 @@ from clubhouse.pages.requests import Request, site_address
 
 
 class ChatText(NamedTuple):
-    """`key` tells it from the others on its page."""
+    """`key` and `label` tell it from any others on its page."""
 
     key: str
     label: str

@@ -41,10 +41,10 @@ def _round(request: Request, event: Event, number: int, games: Iterable[Game]) -
     names = _plain_names(player for game in boards for player in (game.white_id, game.black_id))
     values = {"event": event, "number": number}
     if all(game.result for game in boards):
-        label = _("Copy round %(number)s's results for a group chat") % values
+        label = _("Round %(number)s's results") % values
         heading = _("%(event)s, round %(number)s: results") % values
     else:
-        label = _("Copy round %(number)s's pairings for a group chat") % values
+        label = _("Round %(number)s's pairings") % values
         heading = _("%(event)s, round %(number)s: pairings, with White first") % values
     lines = [heading, "", *(f"{board}. {_board(game, names)}" for board, game in enumerate(boards, 1))]
     path = reverse("chess-round", args=[event.pk, number])
@@ -63,7 +63,7 @@ def _standings(request: Request, event: Event, games: list[Game]) -> ChatText:
     names, lines = _plain_names(players), [_("%(event)s: result") % {"event": event}, ""]
     for each in placings(players, boards_of(games)):
         lines.append(f"{each.place}{'=' if each.tied else '.'} {names[each.player]}: {points(each.points)}")
-    return chat_text(request, "result", _("Copy the result for a group chat"), lines, event.get_absolute_url())
+    return chat_text(request, "result", _("The result"), lines, event.get_absolute_url())
 
 
 def _plain_names(ids: Iterable[int | None]) -> dict[int, str]:

@@ -47,7 +47,7 @@ def test_the_form_says_first_whom_it_will_reach(cup, carol, cast, with_mail):
     page = carol.get(f"/competitions/{cup.pk}/write/")
     assert pages.text(page, "#audience") == (
         f"1 will get it by email. 1 will see it only in the site {cast.bob} "
-        "1 has no sign-in, so cannot be reached Dan Dale 1 guest cannot be reached Gil"
+        "1 with no sign-in cannot be reached Dan Dale 1 guest cannot be reached Gil"
     )
 
 

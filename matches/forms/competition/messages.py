@@ -20,6 +20,6 @@ class MessageForm(OnceForm):
         self.fields["text"] = _PlainText(
             label=_("Your message"),
             help_text=_("Plain text, of at most %(most)s characters.") % {"most": LONGEST_MESSAGE},
-            widget=forms.Textarea(attrs={"rows": 5}),
+            widget=forms.Textarea(attrs={"rows": 4}),
             error_messages={"required": _("Write the message first.")},
         )

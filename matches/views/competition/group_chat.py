@@ -75,12 +75,13 @@ def start_sheet_texts(request: Request, roster: Roster, stage: Stage) -> list[Ch
     path, texts = reverse("start-sheet", args=[competition.pk]), []
     if changes := list(_changes(roster, _kept_sheet(request, competition))):
         heading = _("%(competition)s: what has changed") % {"competition": competition}
-        label = _("Copy the changes for a group chat")
+        label = _("What has changed")
         lines = [heading, *changes]
         texts.append(chat_text(request, "changes", label, lines, path))
-    if roster.groups(stage) and not stage.abandoned and stage.played_on >= request.club.today():
+    is_to_come = stage.played_on >= request.club.today() and not stage.abandoned and not roster.has_scores(stage)
+    if is_to_come and roster.groups(stage):
         heading = _("%(competition)s: start sheet") % {"competition": competition}
-        label = _("Copy the start sheet for a group chat")
+        label = _("The start sheet")
         lines = [heading, "", *start_sheet_lines(stage, roster.groups(stage))]
         texts.append(chat_text(request, f"round-{stage.number}", label, lines, path))
     return texts
@@ -109,7 +110,7 @@ def result_texts(request: Request, competition: Competition) -> list[ChatText]:
         return []
     field = read_field(Competition.objects.with_rounds().get(pk=competition.pk))
     lines = [_("%(competition)s: result") % {"competition": competition}, "", *competition.kind.result_for_chat(field)]
-    label = _("Copy the result for a group chat")
+    label = _("The result")
     return [chat_text(request, "result", label, lines, competition.get_absolute_url())]
 
 
@@ -117,6 +118,6 @@ def cancellation_texts(request: Request, competition: Competition) -> list[ChatT
     days = [stage.played_on for stage in competition.rounds if stage.played_on >= request.club.today()]
     if has_mail_server() or not days:
         return []
-    label = _("Copy for a group chat")
+    label = _("That it is cancelled")
     lines = [cancelled_in_words(competition.name, days[0])]
     return [chat_text(request, "cancelled", label, lines, reverse("competitions"))]

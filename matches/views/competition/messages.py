@@ -60,7 +60,7 @@ def _those_not_emailed(audience: Audience) -> Iterator[tuple[str, str]]:
         yield words % {"count": count}, _names(audience.in_the_site)
     if count := len(audience.with_no_account):
         words = ngettext(
-            "%(count)s has no sign-in, so cannot be reached", "%(count)s have no sign-in, so cannot be reached", count
+            "%(count)s with no sign-in cannot be reached", "%(count)s with no sign-in cannot be reached", count
         )
         yield words % {"count": count}, _names(audience.with_no_account)
     if count := len(audience.guests):
