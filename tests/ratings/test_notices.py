@@ -12,7 +12,7 @@ from django.utils import timezone
 from clubhouse.models import Notice
 from clubhouse.services.upkeep import recalculate
 from ratings.models import Game
-from ratings.services import events, games, round_robins, rounds
+from ratings.services import events, games, replays, round_robins, rounds
 from ratings.services.notices.games import remind_about_chess
 from tests import build, pages, told
 from tests.ratings import club
@@ -144,6 +144,16 @@ def test_a_correction_and_a_deletion_are_told(standard, cast):
     assert told.only(cast.ann).title == f"A chess result no longer counts: Loss against {cast.bob}"
     games.restore_game(game_id=game.pk, by=cast.admin)
     assert told.unread() == 0
+
+
+def test_a_rating_that_is_worked_out_afterwards_is_given_only_once_it_is(
+    standard, cast, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr(replays, "FEW_GAMES", 0)
+    with django_capture_on_commit_callbacks(execute=True):
+        club.play(standard, cast.ann, cast.bob)
+        assert "rating" not in told.only(cast.ann).detail
+    assert "from 1600 to 1614" in told.only(cast.ann).detail
 
 
 def test_a_finished_event_is_told_and_told_again_only_if_it_changes(cup, cast):

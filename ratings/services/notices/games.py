@@ -9,7 +9,7 @@ from django.utils import timezone
 from django_tasks import task
 
 from clubhouse.data_folder.member_lock import keeping_members
-from clubhouse.models import Member, Role
+from clubhouse.models import Member, Notice, Role
 from clubhouse.registry.notices import RESULTS, WAITING, NoticeKind
 from clubhouse.rules.before_and_after import as_one_change, before_and_after, change_from
 from clubhouse.services.notices.results import NEWS_FOR
@@ -83,7 +83,7 @@ def remind_about_chess() -> None:
         tell_each(GAME_WAITS, news)
 
 
-def tell_results(changes: GameChanges) -> None:
+def tell_results(changes: GameChanges) -> list[Notice]:
     """A result is news once it is confirmed, and again if it is corrected, deleted or taken back."""
     changed = [(was, now) for was, now in changes.changed_games() if now]
     # A forfeit that is to be played after all is told as a pairing.
@@ -102,4 +102,4 @@ def tell_results(changes: GameChanges) -> None:
             has_left = now.result in FORFEITS and (now.event_id, member) in have_left
             if before != after and not is_history and not has_left:
                 news.append(News(member, change_from(before, after) | changes.rating_move(member), about=now))
-    tell_each(GAME_RESULT, news, by=changes.by)
+    return tell_each(GAME_RESULT, news, by=changes.by)

@@ -7,12 +7,13 @@ every change to a game passes through, say what to `watch`. Anywhere else, as in
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from typing import ParamSpec, TypeVar
 
+from django.db import transaction
 from django.db.models import Q
 
-from clubhouse.models import Club, Member
+from clubhouse.models import Club, Member, Notice
 from clubhouse.services.notices.telling import withdraw_all_about
 from ratings.models import Event, Game, Player
 from ratings.models.lists import is_being_worked_out
@@ -54,7 +55,7 @@ def tells_players(service: Callable[Arguments, Answer]) -> Callable[Arguments, A
         finally:
             _watched.reset(before)
         if watched.list_id:
-            _tell(_changes_since(watched, by))
+            _tell(_changes_since(watched, by), watched.list_id)
         return answer
 
     return telling
@@ -100,9 +101,21 @@ def _changes_since(watched: _Watched, by: Member) -> GameChanges:
     )
 
 
-def _tell(changes: GameChanges) -> None:
+def _tell(changes: GameChanges, list_id: int) -> None:
     withdraw_all_about(was for was, now in changes.changed_games() if was and not now)
     tell_what_waits(changes)
-    tell_results(changes)
+    results = tell_results(changes)
     tell_pairings(changes)
     tell_about_events(changes)
+    if results and changes.ratings is None:
+        # A large change is worked out as its transaction ends, just before this is called.
+        transaction.on_commit(partial(_add_new_ratings, results, list_id))
+
+
+@transaction.atomic
+def _add_new_ratings(results: list[Notice], list_id: int) -> None:
+    """If they are still not ready, the notices say nothing of them, and the game's page has them once they are."""
+    if ratings := _ratings_on(list_id):
+        for notice in results:
+            notice.facts["rating"] = ratings.get(notice.member_id, 0)
+        Notice.objects.bulk_update(results, ["facts"])
