@@ -126,8 +126,8 @@ class CompetitionKind(ABC):
     hand_in_label: "StrOrPromise"
 
     @abstractmethod
-    def complete_card(self, roster: Roster, stage: Stage, card: Card) -> None:
-        """Set whatever else the card needs once its players are on it, or raise `Refusal` if they cannot play."""
+    def complete_cards(self, roster: Roster, stage: Stage, cards: Sequence[Card]) -> None:
+        """Set whatever else a round's cards need once they have players, or raise `Refusal` if those cannot play."""
 
     def advice_after_withdrawal(self, roster: Roster, stage: Stage, entries: Sequence[Entry]) -> Iterable[str]:
         """What the organiser has still to do about players who were just marked as withdrawn."""

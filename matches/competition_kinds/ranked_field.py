@@ -143,10 +143,12 @@ class RankedField(CompetitionKind):
     status_carries_to_later_rounds = True
     hand_in_label = gettext_lazy("The card is finished, so a blank counts as picked up")
 
-    def complete_card(self, roster: Roster, stage: Stage, card: Card) -> None:
+    def complete_cards(self, roster: Roster, stage: Stage, cards: Sequence[Card]) -> None:
         """The whole field is measured against one par: that of the tee with the lowest that anyone is playing."""
         drawn = sorted(number for number in roster.seats[stage.number] if number in roster.entries)
-        card.field_pars = min((roster.players[stage.number][number].pars for number in drawn), key=sum)
+        pars = min((roster.players[stage.number][number].pars for number in drawn), key=sum)
+        for card in cards:
+            card.field_pars = list(pars)
 
     def closing_early_warning(self, competition: Competition) -> str:
         if competition.has_several_rounds:

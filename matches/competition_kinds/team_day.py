@@ -133,7 +133,11 @@ class TeamDay(CompetitionKind):
     status_carries_to_later_rounds = False
     hand_in_label = gettext_lazy("The card is finished, so a blank counts as picked up, as far as the last hole played")
 
-    def complete_card(self, roster: Roster, stage: Stage, card: Card) -> None:
+    def complete_cards(self, roster: Roster, stage: Stage, cards: Sequence[Card]) -> None:
+        for card in cards:
+            self._check_match(roster, stage, card)
+
+    def _check_match(self, roster: Roster, stage: Stage, card: Card) -> None:
         balls_and_sides = [(player.ball, player.side) for player in card.group]
         if not list(game_faults(card.terms, balls_and_sides, card.group[0].holes)):
             return

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import asdict, fields
 from decimal import Decimal
 from fractions import Fraction
@@ -338,6 +339,11 @@ class Player(TeeCopy):
         # The list is doubled for a nine that is played twice.
         lengths = [hole.length for hole in tee.holes.all()] * 2
         self.lengths = lengths[part.first_hole - 1 :][: self.holes]
+
+    def copy_tee_of(self, other: "Player") -> None:
+        self.tee = other.tee
+        for name in (*self.TEE_FIGURES, "corrected_figures", "lengths"):
+            setattr(self, name, copy(getattr(other, name)))
 
     def course_handicap(self, system: System) -> CourseHandicap | None:
         return None if self.handicap is None else system.course_handicap(self.handicap, self.layout.rating)

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import partial
 
+from django.db.models import Model
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.database.bulk import Batch, update_rows
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member, Tee
 from handicaps.rules.layout import CoursePart
@@ -27,8 +29,7 @@ def save_roster(roster: Roster, by: Member | None) -> None:
     """Until play starts, this also brings handicaps up to date."""
     competition = roster.competition
     _update_entries(roster)
-    for entry in filter(roster.changed, roster.entries.values()):
-        entry.save()
+    _save_rows(roster, Entry, list(filter(roster.changed, roster.entries.values())))
     for stage in competition.rounds:
         _RoundAssignment(roster, stage).save(by)
     competition.version += 1
@@ -58,7 +59,7 @@ def _update_entries(roster: Roster) -> None:
     competition, entries = roster.competition, list(roster.entries.values())
     # Once play has started, only a new entry takes its handicap from the member's record.
     not_fixed = [entry for entry in entries if not competition.started_at or entry.pk is None]
-    for entry, handicap in own_handicaps(not_fixed, competition.rounds[0].played_on):
+    for entry, handicap in own_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead):
         entry.handicap = handicap
     tell_apart(entries)
 
@@ -78,12 +79,13 @@ class _RoundAssignment:
         self.players = roster.players[stage.number]
         self.seats = {number: seat for number, seat in roster.seats[stage.number].items() if number in roster.entries}
         self.tees = Tee.objects.filter(course=stage.tee.course_id).with_card().in_bulk()
+        self.on_each_tee: dict[int, Player] = {}
         self.policy = club_system().policy
         self.day_has_come = stage.played_on <= Club.current().today()
         self.events: list[Event] = []
         # The numbers of the groups that someone has left.
         self.groups_left: set[int] = set()
-        in_dispute = Edit.objects.unsettled().filter(card__stage=stage).values_list("player_id", flat=True)
+        in_dispute = set(Edit.objects.unsettled().filter(card__stage=stage).values_list("player_id", flat=True))
         self.with_scores = {
             number for number, player in self.players.items() if player.has_scores or player.pk in in_dispute
         }
@@ -111,6 +113,8 @@ class _RoundAssignment:
             groups[seat].append(self._player_for(self.roster.entries[number]))
         for number in sorted({*self.cards, *groups}):
             self._fill_card(number, groups[number])
+        if cards := self.roster.groups(self.stage):
+            self.kind.complete_cards(self.roster, self.stage, cards)
 
     def _player_for(self, entry: Entry) -> Player:
         player = self.players.setdefault(entry.number, Player(position=entry.number, entry=entry))
@@ -126,8 +130,15 @@ class _RoundAssignment:
         tee = self._tee_for(entry)
         # Once there are scores, re-rating the tee changes nothing here.
         if player.tee_id != tee.pk or not self.with_scores:
-            player.put_on(tee, CoursePart(self.stage.part))
+            player.copy_tee_of(self._someone_on(tee))
         return player
+
+    def _someone_on(self, tee: Tee) -> Player:
+        """A tee's figures are worked out once, for the whole field to copy."""
+        if tee.pk not in self.on_each_tee:
+            self.on_each_tee[tee.pk] = Player()
+            self.on_each_tee[tee.pk].put_on(tee, CoursePart(self.stage.part))
+        return self.on_each_tee[tee.pk]
 
     def _tee_for(self, entry: Entry) -> Tee:
         """The entry's own tee, if it is on this round's course and has as many holes. Otherwise the round's."""
@@ -160,7 +171,6 @@ class _RoundAssignment:
                 len(players),
             )
             raise Refusal(words % {"number": number, "count": len(players), "most": MOST_PLAYERS})
-        self.kind.complete_card(self.roster, stage, card)
 
     def _ball_keys(self) -> dict[int, str]:
         """The key of the ball that each player plays, which names everyone who shares it."""
@@ -216,6 +226,7 @@ class _RoundAssignment:
         self.players.pop(player.position).delete()
 
     def _write(self) -> None:
+        cards, players, moved = [], [], []
         for card in self.cards.values():
             joining = [player for player in card.group if player.pk is None or player.card_id != card.pk]
             changed = [player for player in card.group if player in joining or self.roster.changed(player)]
@@ -224,11 +235,17 @@ class _RoundAssignment:
                 card.finished_at = None
             if changed or card.number in self.groups_left or self.roster.changed(card):
                 card.version += 1
-                card.save()
-            _save_players(card, changed)
+                cards.append(card)
+            players += [(card, player) for player in changed]
+            moved += [player for player in joining if player.pk]
+        _save_rows(self.roster, Card, cards)
+        for card, player in players:
+            player.card = card
+        _save_rows(self.roster, Player, [player for _card, player in players])
+        _move_edits(moved)
         # Moves before the day are only planning, and would clutter a card's history.
-        if self.day_has_come:
-            Event.objects.bulk_create(self.events)
+        if self.day_has_come and self.events:
+            Batch(Event, self.events).insert()
 
 
 def must_stay_in_a_group(who: Player | Entry) -> str:
@@ -242,12 +259,21 @@ def _check_scores_follow(player: Player, ball_before: str, ball_after: str | Non
         raise Refusal(_("%(name)s's ball already has scores, so who plays it cannot change.") % {"name": player})
 
 
-def _save_players(card: Card, players: Sequence[Player]) -> None:
-    for player in players:
-        if player.pk and player.card_id != card.pk:
-            Edit.objects.filter(player=player).update(card=card, card_version=card.version)
-        player.card = card
-        player.save()
+def _save_rows(roster: Roster, model: type[Model], rows: Sequence[Model]) -> None:
+    """Only the fields that changed are written."""
+    stored, new = [row for row in rows if row.pk], [row for row in rows if not row.pk]
+    if names := set().union(*map(roster.changed_fields, stored)):
+        update_rows(model, stored, names)
+    if new:
+        Batch(model, new).insert()
+
+
+def _move_edits(moved: Sequence[Player]) -> None:
+    """A player's edits follow them to their new card. After a draw there are none."""
+    with_edits = set(Edit.objects.filter(player__in=moved).order_by().values_list("player", flat=True).distinct())
+    for player in moved:
+        if player.pk in with_edits:
+            Edit.objects.filter(player=player).update(card=player.card, card_version=player.card.version)
 
 
 def new_group(stage: Stage, number: int) -> Card:

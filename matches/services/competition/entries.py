@@ -55,7 +55,7 @@ def _make_partners(roster: Roster, side: Sequence[Entry]) -> None:
 def add_entries(*, competition_id: int, drafts: Sequence[Entry], by: Member) -> int:
     """How many were new. A guest is known by name, so sending the form twice adds nobody twice."""
     require_committee(by)
-    with locked_roster(competition_id) as roster:
+    with locked_roster(competition_id, joining=[draft.member_id for draft in drafts if draft.member_id]) as roster:
         added = _add(roster, drafts)
         save_roster(roster, by)
         return added

@@ -4,30 +4,19 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
-from clubhouse.models import Member
-from handicaps.services.records import club_system, handicap_on, standings_of
 from matches.models import Entry
+from matches.services.competition.morning_handicaps import HandicapsAhead, handicaps_on
 from matches.services.competition.roster import Roster
 
 
-def own_handicaps(entries: Iterable[Entry], day: date) -> list[tuple[Entry, Decimal | None]]:
+def own_handicaps(
+    entries: Iterable[Entry], day: date, ahead: HandicapsAhead | None = None
+) -> list[tuple[Entry, Decimal | None]]:
     """What each member's record says on the morning of a day, leaving out those whose handicap was typed."""
     from_records = [(entry, entry.member) for entry in entries if entry.member and not entry.handicap_typed]
-    if not from_records:
-        return []
-    system = club_system()
-    standings = standings_of([member for _entry, member in from_records], system)
-
-    def on_the_day(member: Member) -> Decimal | None:
-        # A standing answers for any day from the member's last round onwards. An earlier day needs their record.
-        standing = standings[member.pk]
-        if standing.last_day is None or standing.last_day < day:
-            return standing.handicap
-        if standing.last_day == day:
-            return standing.handicap_that_morning
-        return handicap_on(member, day, system)
-
-    return [(entry, on_the_day(member)) for entry, member in from_records]
+    handicaps = ahead.still_right(day) if ahead else {}
+    handicaps |= handicaps_on([member for _entry, member in from_records if member.pk not in handicaps], day)
+    return [(entry, handicaps[member.pk]) for entry, member in from_records]
 
 
 def handicaps_now(roster: Roster) -> dict[Entry, Decimal | None]:

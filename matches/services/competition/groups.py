@@ -19,8 +19,9 @@ from handicaps.rules.layout import CoursePart, part_of
 from matches.models import Entry, Stage
 from matches.models.competitions import MOST_GROUPS
 from matches.rules.draw import TeeStart, shotgun, tee_times
+from matches.services.competition.boards import read_field
 from matches.services.competition.card_assignment import new_group, save_roster
-from matches.services.competition.roster import Roster, locked_roster
+from matches.services.competition.roster import Roster, locked_roster, read_competition
 
 _NINE_HOLES = 9
 
@@ -56,6 +57,9 @@ class Draw:
 def make_draw(*, competition_id: int, number: int, draw: Draw, by: Member, chance: Random | None = None) -> None:
     """Replace a round's groups. Anyone with no partner or team is given one. A group's link stays the same."""
     require_committee(by)
+    if number > 1:
+        # A later draw goes by the scores so far. Each card's result is remembered, so the lock need not wait for it.
+        read_field(read_competition(competition_id)).returns()
     with locked_roster(competition_id) as roster:
         stage, kind = roster.stage(number), roster.competition.kind
         if roster.has_scores(stage):

@@ -20,7 +20,7 @@ from matches.models import Card, Competition, Edit, Stage
 from matches.models.cards import new_key
 from matches.models.competitions import MOST_ROUNDS
 from matches.services.competition.card_assignment import save_roster
-from matches.services.competition.roster import Roster, locked_roster
+from matches.services.competition.roster import Roster, lock_competition, locked_roster
 from matches.services.notices.starts import tell_cancelled
 
 YEARS_AHEAD = 2
@@ -81,7 +81,7 @@ def save_round(*, competition_id: int, draft: Stage, by: Member) -> None:
     """A draft with no number is a new last round."""
     require_committee(by)
     _check_round(draft)
-    with locked_roster(competition_id) as roster:
+    with locked_roster(competition_id, first_day=draft.played_on if draft.number == 1 else None) as roster:
         competition, rounds = roster.competition, roster.competition.rounds
         draft.competition = competition
         if not competition.kind.each_round_has_its_pairing:
@@ -160,8 +160,8 @@ def delete_competition(*, competition_id: int, by: Member) -> None:
 def share_board(*, competition_id: int, public: bool, by: Member) -> bool:
     """Whether that changed anything."""
     require_committee(by)
-    with locked_roster(competition_id, even_if_closed=True) as roster:
-        competition = roster.competition
+    with transaction.atomic():
+        competition = lock_competition(competition_id, even_if_closed=True)
         if public == bool(competition.key):
             return False
         competition.key = new_key() if public else ""

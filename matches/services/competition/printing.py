@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
 
+from clubhouse.database.bulk import update_rows
 from clubhouse.models import Club
 from matches.models import Card, Competition, Stage
 from matches.models.cards import ground_of
@@ -37,7 +38,7 @@ def note_printed(roster: Roster, stage: Stage, groups: Collection[int]) -> None:
         cards += [card for card in roster.every_card if card not in cards and _printed_without_digests(roster, card)]
     for card in cards:
         card.as_printed = _digests(card)
-    Card.objects.bulk_update(cards, ["as_printed"])
+    update_rows(Card, cards, ["as_printed"])
 
 
 def _printed_without_digests(roster: Roster, card: Card) -> bool:

@@ -1,18 +1,21 @@
 """A competition under lock: who is in it, and in which group."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from clubhouse.database.turns import without_collecting_garbage
 from clubhouse.errors import Refusal
 from clubhouse.registry.notices import Facts
 from matches.models import Card, Competition, Entry, Player, Stage
 from matches.rules.game import Status
+from matches.services.competition.morning_handicaps import HandicapsAhead
 from matches.services.notices.starts import plans_in
 
 
@@ -43,6 +46,8 @@ class Roster:
         rows = [*self.entries.values(), *self.every_card, *every_player]
         # Each member's entry and tee times, which `locked_roster` notes so that they can be told what changes.
         self.plans_as_saved: dict[int, Facts] | None = None
+        # `locked_roster` works these out before it takes the lock.
+        self.handicaps_ahead: HandicapsAhead | None = None
         self._as_read = {row: _field_values(row) for row in rows}
 
     @classmethod
@@ -57,6 +62,11 @@ class Roster:
     def changed(self, row: Model) -> bool:
         """Whether an entry, a card or a player is new, or differs from what was read."""
         return row.pk is None or self._as_read.get(row) != _field_values(row)
+
+    def changed_fields(self, row: Model) -> set[str]:
+        """For a row that was read."""
+        pairs = zip(row._meta.concrete_fields, self._as_read[row], _field_values(row), strict=True)
+        return {field.name for field, as_read, now in pairs if as_read != now}
 
     def stage(self, number: int) -> Stage:
         stage = next((each for each in self.competition.rounds if each.number == number), None)
@@ -150,12 +160,19 @@ def lock_cards(competition: Competition) -> dict[int, int]:
 
 
 @contextmanager
-def locked_roster(competition_id: int, *, even_if_closed: bool = False) -> Iterator[Roster]:
-    """A transaction that holds the competition, then its cards in order. A scorer only ever holds one card."""
-    with transaction.atomic():
+def locked_roster(
+    competition_id: int, *, even_if_closed: bool = False, joining: Collection[int] = (), first_day: date | None = None
+) -> Iterator[Roster]:
+    """A transaction that holds the competition, then its cards in order. A scorer only ever holds one card.
+
+    `joining` and `first_day` are for `HandicapsAhead`.
+    """
+    handicaps_ahead = HandicapsAhead(competition_id, joining, first_day)
+    with without_collecting_garbage(), transaction.atomic():
         competition = lock_competition(competition_id, even_if_closed=even_if_closed)
         cards = Card.objects.select_for_update(of=["self"], no_key=True).with_players().order_by("pk")
         roster = Roster(competition, cards.filter(stage__in=competition.rounds))
+        roster.handicaps_ahead = handicaps_ahead
         roster.plans_as_saved = plans_in(roster)
         yield roster
 

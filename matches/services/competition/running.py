@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from clubhouse.database.bulk import update_rows
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member
 from clubhouse.services.members import require_committee
+from matches.models import Entry
 from matches.services.competition.card_assignment import save_roster
 from matches.services.competition.printing import note_printed
 from matches.services.competition.roster import locked_roster
@@ -20,12 +22,11 @@ def prepare_cards(*, competition_id: int, number: int, groups: Sequence[int] = (
         stage = roster.stage(number)
         save_roster(roster, by)
         note_printed(roster, stage, groups)
-        for entry_number, seat in roster.seats[stage.number].items():
-            if not groups or seat in groups:
-                entry = roster.entries[entry_number]
-                entry.printed = True
-                entry.printed_handicap = roster.competition.plays_off(entry.handicap)
-                entry.save(update_fields=["printed", "printed_handicap"])
+        printed = [roster.entries[each] for each, seat in roster.seats[number].items() if not groups or seat in groups]
+        for entry in printed:
+            entry.printed = True
+            entry.printed_handicap = roster.competition.plays_off(entry.handicap)
+        update_rows(Entry, printed, ["printed", "printed_handicap"])
 
 
 def start_play(*, competition_id: int, by: Member | None = None) -> bool:

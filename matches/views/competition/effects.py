@@ -5,11 +5,16 @@ from contextlib import contextmanager
 
 from django.contrib import messages
 
+from clubhouse.background.long_work import expect_long_work
 from clubhouse.pages.requests import Request
 from matches.models import Competition
+from matches.services.competition.many_rosters import most_rounds_played
 from matches.services.competition.snapshots import CompetitionSnapshot, take_snapshot
 from matches.views.competition.changes import changes_in_words
 from matches.views.competition.group_chat import note_groups_before_change
+
+# Working out a larger field's result twice takes a few seconds. It matters only in a view that `may_take_long`.
+_MOST_ROUNDS_WHILE_WAITING = 1200
 
 
 @contextmanager
@@ -21,6 +26,8 @@ def changes_said(
     words: Callable[[CompetitionSnapshot, CompetitionSnapshot], list[str]] = changes_in_words,
 ) -> Iterator[None]:
     """Say what the block did to the competition. Both readings are outside its lock, so no scorer waits for them."""
+    if most_rounds_played(competition) > _MOST_ROUNDS_WHILE_WAITING:
+        expect_long_work()
     before = take_snapshot(competition.pk)
     yield
     after = take_snapshot(competition.pk)

@@ -7,7 +7,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import numbers_in
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
@@ -26,6 +28,7 @@ from matches.working.scorecard import Scorecard
 
 
 @organisers_view
+@may_take_long(gettext_lazy("Making the draw"))
 def draw(request: Request, competition: Competition, stage: Stage) -> HttpResponse:
     roster = Roster.read(competition)
     form = DrawForm(posted(request), roster=roster, stage=stage)

@@ -7,7 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.qr_codes import link_with_code
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
@@ -34,6 +36,7 @@ def new_competition(request: Request) -> HttpResponse:
 
 
 @organisers_view
+@may_take_long(gettext_lazy("Changing the competition"))
 def change(request: Request, competition: Competition) -> HttpResponse:
     form = TermsForm(posted(request), stored=competition)
     if form.is_valid():
@@ -46,6 +49,7 @@ def change(request: Request, competition: Competition) -> HttpResponse:
 
 
 @organisers_view
+@may_take_long(gettext_lazy("Changing the competition"))
 def round_page(request: Request, competition: Competition, stage: Stage | None = None) -> HttpResponse:
     """Change or remove a round. With no `stage`, add one that starts out like the last."""
     last = competition.rounds[-1]
