@@ -3,6 +3,10 @@ services:
   site:
     build: .
     restart: unless-stopped
+    # A container's first process ignores a stop until it is ready for one, and inherits the jobs of a worker that dies.
+    init: true
+    # The site gives requests 10 seconds to finish, which is all that Docker would wait.
+    stop_grace_period: 30s
     ports:
       - "${CLUBHOUSE_LISTEN:-127.0.0.1:8000}:8000"
     environment:
@@ -10,11 +14,14 @@ services:
       CLUBHOUSE_PROXIES: ${CLUBHOUSE_PROXIES:-}
       CLUBHOUSE_SMTP_URL: ${CLUBHOUSE_SMTP_URL:-}
       CLUBHOUSE_MAIL_FROM: ${CLUBHOUSE_MAIL_FROM:-}
+      CLUBHOUSE_BACKUPS: ${CLUBHOUSE_BACKUPS:-}
       DATABASE_URL: postgres://clubhouse@database/clubhouse
       # Not in the address, where some characters would need escaping.
       PGPASSWORD: ${DATABASE_PASSWORD:?Put DATABASE_PASSWORD in a file called .env}
     volumes:
       - data:/data
+      # The server's folder for backups, under its own name. With none, this only shows the data volume a second time.
+      - ${CLUBHOUSE_BACKUPS:-data}:${CLUBHOUSE_BACKUPS:-/mnt/data}
     depends_on:
       database:
         condition: service_healthy

@@ -1,62 +1,44 @@
-"""The site behind the nginx configuration in the manual, on loopback."""
+"""The site behind the shipped Caddyfile, and behind the nginx configuration in the manual, on loopback."""
 
-import os
-import re
-import shutil
-import ssl
-import subprocess
-import time
-from http.client import HTTPConnection, HTTPSConnection
+from http.client import HTTPConnection
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from clubhouse.middleware.limits import MOST_BYTES_FROM_A_MEMBER
 from tests.build import PASSWORD
 from tests.matches.test_streams import Stream, prepared
 from tests.phones import CSRF, Phone
 from tests.ports import ReservedPort
-from tests.process import ROOT, Installation
+from tests.process import Installation
+from tests.proxies import NAME, PROXIES
 
-NAME = "golf.example.org"
-NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-
-
-def configuration(folder, plain, secure, site):
-    servers = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deploy.md").read_text(), re.S)[1]
-    for theirs, ours in {
-        "listen 80": f"listen 127.0.0.1:{plain}",
-        "listen 443": f"listen 127.0.0.1:{secure}",
-        ":8000": f":{site}",
-        f"/etc/letsencrypt/live/{NAME}": str(folder),
-    }.items():
-        servers = servers.replace(theirs, ours)
-    scratch = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    return f"daemon off; master_process off; pid pid; events {{}} http {{ access_log access.log; {scratch} {servers} }}"
+KEY = "k" * 32
+ADDRESSES_WITH_KEYS = [
+    f"/{start}/{KEY}/" for start in ("c", "b", "setup", "join", "joining", "unsubscribe", "password/MQ")
+]
 
 
 @pytest.fixture(scope="module")
-def proxied(tmp_path_factory):
-    if not NGINX or not shutil.which("openssl"):
-        pytest.skip("nginx or openssl is not installed.")
-    folder = tmp_path_factory.mktemp("proxy")
-    certificate = f"req -x509 -newkey rsa:2048 -nodes -subj /CN={NAME} -keyout privkey.pem -out fullchain.pem"
-    subprocess.run(["openssl", *certificate.split()], cwd=folder, check=True, capture_output=True)
-    trust = ssl.create_default_context(cafile=folder / "fullchain.pem")
-    trust.check_hostname = False
-    site, plan = prepared(folder, CLUBHOUSE_URL=f"https://{NAME}")
+def running(tmp_path_factory):
+    site, plan = prepared(tmp_path_factory.mktemp("site"), CLUBHOUSE_URL=f"https://{NAME}")
+    with site.start() as server:
+        yield SimpleNamespace(server=server, plan=plan)
 
-    def connect(source="127.0.0.1"):
-        return HTTPSConnection("127.0.0.1", secure, context=trust, source_address=(source, 0), timeout=120)
 
-    with ReservedPort() as plain, ReservedPort() as secure, site.start() as server:
-        (folder / "nginx.conf").write_text(configuration(folder, plain, secure, server.port))
-        with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
-            while nginx.poll() is None and not (folder / "pid").exists():
-                time.sleep(0.05)
-            assert nginx.poll() is None, (folder / "error.log").read_text()
-            yield SimpleNamespace(connect=connect, plain=plain, plan=plan, server=server, folder=folder)
-            nginx.terminate()
+@pytest.fixture(scope="module", params=PROXIES)
+def proxy(request, running, tmp_path_factory):
+    with PROXIES[request.param](tmp_path_factory.mktemp("proxy"), running.server.port) as started:
+        yield started
+
+
+@pytest.fixture
+def own_number(proxy):
+    """The proxies share a site, so each needs visitors and a card that the other has not used."""
+    return list(PROXIES).index(proxy.name)
 
 
 def ask(connection, path, form=None, **headers):
@@ -68,41 +50,70 @@ def ask(connection, path, form=None, **headers):
     return connection.getresponse()
 
 
-def test_signing_in_over_tls_and_the_throttle_for_each_address(proxied):
+def test_signing_in_over_tls_and_the_throttle_for_each_address(proxy, own_number):
+    guesser, olive = f"127.0.{own_number}.2", f"127.0.{own_number}.3"
+
     def sign_in(source, password, **headers):
-        return ask(
-            proxied.connect(source), "/sign-in/", {"username": "Olive Organiser", "password": password}, **headers
-        )
+        return ask(proxy.connect(source), "/sign-in/", {"username": "Olive Organiser", "password": password}, **headers)
 
     # A forged header must not give a guesser a new address each time.
-    tries = [sign_in("127.0.0.2", "wrong", **{"X-Forwarded-For": f"192.0.2.{n}"}).status for n in range(5)]
-    assert (tries, sign_in("127.0.0.2", PASSWORD).status) == ([200] * 4 + [429], 429)
-    signed_in = sign_in("127.0.0.3", PASSWORD)
+    tries = [sign_in(guesser, "wrong", **{"X-Forwarded-For": f"192.0.2.{n}"}).status for n in range(5)]
+    assert (tries, sign_in(guesser, PASSWORD).status) == ([200] * 4 + [429], 429)
+    signed_in = sign_in(olive, PASSWORD)
     assert signed_in.status == 302
     assert all("Secure" in cookie for cookie in signed_in.headers.get_all("Set-Cookie"))
     assert signed_in.getheader("Strict-Transport-Security") == "max-age=31536000"
-    assert ask(HTTPConnection("127.0.0.1", proxied.plain), "/chess/").getheader("Location") == f"https://{NAME}/chess/"
+    assert ask(HTTPConnection("127.0.0.1", proxy.plain), "/chess/").getheader("Location") == f"https://{NAME}/chess/"
 
 
-def test_the_stream_gets_through_and_keys_stay_out_of_the_logs(proxied):
-    plan, phone = proxied.plan, Phone(proxied.plan["groups"][0])
-    assert ask(proxied.connect(), f"/b/{plan['key']}/").status == 302
-    assert ask(proxied.connect(), f"/c/{phone.group['key']}/").getheader("Referrer-Policy") == "strict-origin"
-    stream = Stream(0, plan["live"], plan["public"], proxied.connect(), Host=NAME)
-    version, _ = stream.frame()
-    phone.send(proxied.server.port, [phone.edit("1", 0, 3)])
-    assert "In play" in stream.reach(version + 2)[1]
-    assert ask(proxied.connect(), "/chess/help/").read()
-    ask(proxied.connect(), "/healthz").read()
-    logs = (proxied.folder / "access.log").read_text() + proxied.server.log
-    assert "/chess/help/" in logs
+def test_a_form_from_another_site_is_refused(proxy):
+    form = {"username": "Olive Organiser", "password": PASSWORD}
+    assert ask(proxy.connect(), "/sign-in/", form, Origin="https://elsewhere.example").status == 403
+
+
+def test_a_members_largest_upload_arrives_whole(proxy, running):
+    """The form's own fields come after the file, so it is accepted only if they arrive too."""
+    file = SimpleUploadedFile("large.bin", bytes(MOST_BYTES_FROM_A_MEMBER - 10_000))
+    form = {"file": file, "username": "Olive Organiser", "password": PASSWORD, "csrfmiddlewaretoken": CSRF}
+    cookies = f"csrftoken={CSRF}; sessionid={running.plan['organiser']}"
+    headers = {"Host": NAME, "Origin": f"https://{NAME}", "Cookie": cookies, "Content-Type": MULTIPART_CONTENT}
+    connection = proxy.connect()
+    connection.request("POST", "/sign-in/", encode_multipart(BOUNDARY, form), headers)
+    assert connection.getresponse().getheader("Location") == "/"
+
+
+def test_the_stream_gets_through_and_keys_stay_out_of_the_logs(proxy, running, own_number):
+    plan, phone = running.plan, Phone(running.plan["groups"][own_number])
+    assert ask(proxy.connect(), f"/b/{plan['key']}/").status == 302
+    assert ask(proxy.connect(), f"/c/{phone.group['key']}/").getheader("Referrer-Policy") == "strict-origin"
+    stream = Stream(0, plan["live"], plan["public"], proxy.connect(), Host=NAME)
+    version, before = stream.frame()
+    assert phone.send(running.server.port, [phone.edit(*phone.group["to_come"][0])])[0] == 200
+    # The first score of the day also starts play, which is a second change.
+    assert "In play" in stream.reach(version + (1 if "In play" in before else 2))[1]
+    assert ask(proxy.connect(), "/chess/help/").read()
+    ask(proxy.connect(), "/healthz").read()
+    logs = proxy.log + running.server.log
+    assert {"caddy": "upstream roundtrip", "nginx": "/chess/help/"}[proxy.name] in logs
     assert plan["key"] not in logs
     assert phone.group["key"] not in logs
 
 
-def test_a_proxy_that_says_nothing_is_not_redirected_and_one_that_says_http_is(proxied):
-    direct = HTTPConnection("127.0.0.1", proxied.server.port)
-    here = f"localhost:{proxied.server.port}"
+@pytest.mark.parametrize("name", PROXIES)
+def test_with_the_site_stopped_a_proxy_says_so_and_logs_no_key(tmp_path, name):
+    with ReservedPort() as silent, PROXIES[name](tmp_path, silent) as proxy:
+        for address in [*ADDRESSES_WITH_KEYS, "/"]:
+            answer = ask(proxy.connect(), address, Cookie=f"board_key={KEY}")
+            assert (answer.status, answer.getheader("Content-Type").split(";")[0]) == (503, "text/plain")
+            assert b"Scores on your phone are kept" in answer.read()
+            assert ask(HTTPConnection("127.0.0.1", proxy.plain), address).getheader("Location").endswith(address)
+    assert "connection refused" in proxy.log.lower()
+    assert KEY not in proxy.log
+
+
+def test_a_proxy_that_says_nothing_is_not_redirected_and_one_that_says_http_is(running):
+    direct = HTTPConnection("127.0.0.1", running.server.port)
+    here = f"localhost:{running.server.port}"
     form = {"username": "Olive Organiser", "password": PASSWORD}
     assert ask(direct, "/sign-in/", form, Host=here, Origin=f"http://{here}").getheader("Location") == "/"
     direct.close()
