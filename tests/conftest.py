@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 from datetime import datetime
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +15,7 @@ from clubhouse.live.feeds import forget_frames
 from clubhouse.middleware.club import CurrentClub
 from clubhouse.middleware.limits import tally
 from clubhouse.models import Club
+from clubhouse.stack_room import with_stack_room
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
 from tests import build, clock, kinds, postgres
@@ -54,6 +56,7 @@ def pytest_collection_finish():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
+    item.setup, item.runtest = partial(with_stack_room, item.setup), partial(with_stack_room, item.runtest)
     if item.get_closest_marker("browser") or item.get_closest_marker("server"):
         clock.wait_out_midnight()
         return (yield)
