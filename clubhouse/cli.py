@@ -15,6 +15,7 @@ from clubhouse.backups.claims import share_club
 from clubhouse.data_folder import disk, opening
 from clubhouse.errors import Refusal
 from clubhouse.mail.troubles import MailFailure
+from clubhouse.stack_room import with_stack_room
 
 # Every other command may use the club's data, so it cannot run beside a restore.
 _NEED_NO_SHARE = {
@@ -61,14 +62,14 @@ def main() -> None:
         os.environ.pop("CLUBHOUSE_DEBUG", None)
         if "--demo" in sys.argv:
             opening.use_sample_club()
-    if sys.argv[1:2] in (["import"], ["restore"], ["recalculate"], ["work"]):
-        # These keep many objects alive, and by default Python walks them all again and again in search of cycles.
-        gc.set_threshold(100_000)
+    # Starting, migrating and replaying keep many objects alive, and by default Python walks them all again and again
+    # in search of cycles.
+    gc.set_threshold(100_000)
     if sys.argv[1:2] in (["backup"], ["restore"], ["work"]):
         # Python's default is to die at once, which would leave their unfinished files behind.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        _Commands(sys.argv).execute()
+        with_stack_room(_Commands(sys.argv).execute)
         # A full disk may refuse only the last of an export, so that is written here, where the error is caught.
         print(end="", flush=True)
     except (Refusal, MailFailure) as refusal:
