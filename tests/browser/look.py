@@ -30,9 +30,11 @@ UNREACHABLE = """return [...document.querySelectorAll("a[href], button, input, s
     .filter((each) => each.checkVisibility())
     .filter((each) => each.tabIndex !== 0 && !each.closest(".taps, .stepper, #keypad"))
     .map((each) => each.outerHTML)"""
+# A rule's own impact overrides that of whatever it finds, so one that is rated lower could only waste time.
 # To preload, axe adds inline styles, which the site's policy forbids.
-AXE = f"""{AXE_SCRIPT};
-    return axe.run({{resultTypes: ["violations"], preload: false}}).then((found) => found.violations
+AXE = """const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(lesser.map((rule) => [rule.id, {enabled: false}]));
+    return axe.run({rules, resultTypes: ["violations"], preload: false}).then((found) => found.violations
         .filter((each) => ["serious", "critical"].includes(each.impact))
         .map((each) => [each.id, each.nodes[0].html]));"""
 
@@ -60,4 +62,6 @@ def unreachable_controls(handset):
 
 
 def axe_findings(handset):
-    return [f"axe finds {rule} in {' '.join(html.split())[:100]}" for rule, html in handset.run(AXE)]
+    """Loading axe takes about as long as running it, so a page that has it keeps it."""
+    script = AXE if handset.run("return Boolean(window.axe?.run)") else f"{AXE_SCRIPT};\n{AXE}"
+    return [f"axe finds {rule} in {' '.join(html.split())[:100]}" for rule, html in handset.run(script)]
