@@ -17,12 +17,15 @@ from clubhouse.tables.messages import MessageWording
 from clubhouse.tables.questions import ImportQuestions
 from clubhouse.tables.table import Table
 from ratings.files import game_formats, trf
+from ratings.files.footprints import Footprint
 from ratings.files.game_rows import COLUMNS, GameReader, ImportedGameRow
 from ratings.files.lists import LIST, list_to_export, list_to_import, namesakes_added
 from ratings.files.placing import EventPlacer
 from ratings.models import Event, Game, Player
 from ratings.services.imports import ListImport
 
+# So many can be compared with the list again while its lock is held.
+_FEW_ROWS = 2_000
 _WHICH_EVENT = MessageWording(
     "which-event",
     # Translators: a TRF is the chess federation's Tournament Report File.
@@ -50,6 +53,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
             anonymised.add(game_row)
         return game_row in anonymised
 
+    footprint = Footprint(rating_list.pk, game_rows) if rating_list.pk and len(game_rows) > _FEW_ROWS else None
     placer = EventPlacer(table, arrival, options.questions, _name_heirs(directory, members, game_rows))
     placer.place(game_rows, names_someone_anonymised)
 
@@ -60,7 +64,14 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     if arrival.starts:
         message = _("Players new to the list who start from the file's rating: %(count)s.")
         table.notes.append(message % {"count": len(arrival.starts)})
-    arrival.still_fits = lambda: _still_fits(placer, game_rows, anonymised) and not namesakes_added(directory)
+
+    def still_fits() -> bool:
+        # Somebody who has joined the list meanwhile must not start from the file's rating.
+        if arrival.rating_list.players.filter(member__in=list(arrival.starts)).exists() or namesakes_added(directory):
+            return False
+        return bool(footprint and footprint.is_unchanged()) or _adds_the_same(placer, game_rows, anonymised)
+
+    arrival.still_fits = still_fits
     return Plan(
         store=arrival.store,
         added=len(arrival.games) - len(placer.linked),
@@ -86,13 +97,10 @@ def _name_heirs(
     return dict(heirs)
 
 
-def _still_fits(
+def _adds_the_same(
     placer: EventPlacer, game_rows: Sequence[ImportedGameRow], left_out: Collection[ImportedGameRow]
 ) -> bool:
-    """Whether the plan holds although the list has changed since it was made.
-
-    It does if the same games would be new, in the same events, and nobody who starts from the file has joined the list.
-    """
+    """Whether the same games would be new, in the same events, although the list has changed since it was read."""
     planned, asked = placer.arrival, placer.questions
     again = ListImport(planned.rating_list, planned.members)
     answers = ImportQuestions(asked.given, asked.add_anyway, asked.in_browser)
@@ -102,8 +110,7 @@ def _still_fits(
         new_events = {key: event.name for key, event in arrival.events.items() if key < 0}
         return arrival.games, arrival.filled, arrival.distinct, new_events
 
-    joined = planned.rating_list.players.filter(member__in=list(planned.starts))
-    return additions(again) == additions(planned) and not joined.exists()
+    return additions(again) == additions(planned)
 
 
 def export(options: ExportOptions) -> Rows:

@@ -130,6 +130,20 @@ def test_a_file_imported_twice_at_once_is_stored_once(cast, standard, content):
     assert Game.objects.count() == 1
 
 
+@pytest.mark.parametrize("event", ["", "Cup"])
+def test_a_long_file_is_compared_again_only_if_something_near_it_has_changed(cast, standard, monkeypatch, event):
+    monkeypatch.setattr("ratings.files.games._FEW_ROWS", 0)
+    first, second = prepared(one_game(event)), prepared(one_game(event))
+    club.enter(club.event(standard, [cast.ann, cast.bob], name="Shield"), 1, (cast.ann, cast.bob, "1-0"), when=0)
+    with monkeypatch.context() as patch:
+        patch.setattr("ratings.files.games.EventPlacer", None)
+        first()
+    with pytest.raises(Refusal, match="Import it again"):
+        second()
+    assert Game.objects.count() == 2
+    club.assert_equals_a_replay()
+
+
 def test_two_imports_that_start_the_same_list(cast):
     first, second = prepared(one_game(), system="fide"), prepared(one_game(), system="fide")
     first()
