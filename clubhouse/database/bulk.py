@@ -8,6 +8,7 @@ Most of `bulk_create`'s time goes on turning values into the database's form. `B
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -19,6 +20,7 @@ from clubhouse.services import progress
 
 # Django's SQLite cursor keeps every row that it is given until the last is inserted.
 _ROWS_AT_ONCE = 1000
+_ROOMY_CACHE_KB = 32_000
 
 
 class Batch:
@@ -76,6 +78,23 @@ def _next_ids(model: type[Model], count: int) -> Sequence[int]:
         cursor.execute("SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         [last] = cursor.fetchone()
         return range(last + 1, last + 1 + count)
+
+
+@contextmanager
+def room_for_indexes() -> Iterator[None]:
+    """For writing very many rows. With its usual 2 MB, SQLite writes out the same pages of an index again and again."""
+    database = connections["default"]
+    if database.vendor != "sqlite":
+        yield
+        return
+    database.ensure_connection()
+    # Django's own cursor would refuse to put it back in a transaction that has failed.
+    [(usual,)] = database.connection.execute("PRAGMA cache_size")
+    database.connection.execute(f"PRAGMA cache_size=-{_ROOMY_CACHE_KB}")
+    try:
+        yield
+    finally:
+        database.connection.execute(f"PRAGMA cache_size={usual}")
 
 
 def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from clubhouse.database.bulk import room_for_indexes
 from clubhouse.errors import Refusal
 from clubhouse.former_names.arguments import former_argument
 from clubhouse.models import Import, Member
@@ -150,7 +151,8 @@ class ListImport:
 
         first = next_number(self.rating_list)
         rows = (row(number, game) for number, game in enumerate(self.games, first) if not game.into)
-        insert(Game, (*GAME_COLUMNS, "imported_in"), rows)
+        with room_for_indexes():
+            insert(Game, (*GAME_COLUMNS, "imported_in"), rows)
         drafts = {game.into: draft(number, game) for number, game in enumerate(self.games, first) if game.into}
         rewrite_games(self.record, self.filled, drafts)
         if self.distinct:

@@ -8,15 +8,18 @@ from django.db.models import Min, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.background.long_work import expect_long_work
+from clubhouse.database.alike import delete_rows
+from clubhouse.database.bulk import room_for_indexes
 from clubhouse.undo.plan import UndoLine, UndoPart
-from ratings.models import ErasedGame, Event, Game, Player, RatingList
+from ratings.models import Change, ErasedGame, Event, Game, Player, RatingList, Revision
 from ratings.rules.replay import Reach
 from ratings.rules.results import POINTS
 from ratings.rules.system import RatedGame
 from ratings.services.births import birth_matters
 from ratings.services.forecasts import Forecaster, as_figures, ratings_on
 from ratings.services.lists import save_starts
-from ratings.services.replays import follow_change, lock, reach_of_members
+from ratings.services.replays import MANY_GAMES, follow_change, lock, reach_of_members
 from ratings.services.working_out import Supposed
 from ratings.undo.games import choose_games
 from ratings.undo.starts import choose_starts
@@ -40,6 +43,8 @@ class RatingsUndo(UndoPart):
     def rehearse(self) -> None:
         """Work out the ratings as they will be. They can also depend on a date of birth that is put back."""
         plan = self.plan
+        if len(plan.taken(Game)) > MANY_GAMES:
+            expect_long_work()
         born, forecaster = self._births_put_back(), Forecaster(plan.replays, plan.under_lock)
         touched = {*self.games.numbers, *self.starts, *born, *plan.taken(RatingList)}
         self.reaches: dict[int, Reach] = {}
@@ -69,6 +74,15 @@ class RatingsUndo(UndoPart):
         )
         for list_id, starts in self.starts.items():
             save_starts(self.locked[list_id], starts)
+        self._delete_games()
+
+    def _delete_games(self) -> None:
+        """In bulk, since there may be very many. Only its history points at a game that has been chosen to go."""
+        with room_for_indexes():
+            for model in (Revision, Game):
+                if ids := self.plan.taken(model):
+                    delete_rows(model, ids)
+            Change.objects.filter(rating_list__in=self.plan.taken(RatingList)).delete()
 
     def store_figures(self) -> None:
         for list_id, reach in self.reaches.items():
