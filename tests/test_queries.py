@@ -13,7 +13,8 @@ from tests.matches import days, games
 
 # Three of each are the session, the member and the club.
 PAGES = {
-    "/": 23,
+    # One is for the site's health, and is made only for an admin.
+    "/": 24,
     "/notices/": 9,
     "/account/emails/": 4,
     "/competitions/": 5,

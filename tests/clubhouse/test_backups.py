@@ -67,7 +67,7 @@ def test_a_backup_has_every_table_but_sign_ins_and_only_its_owner_can_read_it(sa
     carried = [
         model
         for model in apps.get_models()
-        if model._meta.app_label not in ("sessions", "axes", "django_tasks_database", "mail")
+        if model._meta.app_label not in ("sessions", "axes", "django_tasks_database", "mail", "health")
     ]
     assert {layout.table_file(model._meta.label_lower) for model in carried} <= sample.contents.keys()
     assert not any("session" in name for name in sample.contents)
