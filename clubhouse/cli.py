@@ -72,6 +72,8 @@ def main() -> None:
         with_stack_room(_Commands(sys.argv).execute)
         # A full disk may refuse only the last of an export, so that is written here, where the error is caught.
         print(end="", flush=True)
+        # The command has closed its files and its database, so a last search for garbage would only delay the exit.
+        gc.freeze()
     except (Refusal, MailFailure) as refusal:
         sys.exit(str(refusal))
     except OperationalError as error:
