@@ -13,7 +13,6 @@ class CauseKind(StrEnum):
 
     ROUND = "round"
     COMPETITION = "competition"
-    COMPETITION_REOPENED = "competition_reopened"
     CORRECTION = "correction"
     ROUND_DELETED = "round_deleted"
     ROUND_RESTORED = "round_restored"

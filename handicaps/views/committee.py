@@ -50,7 +50,7 @@ def _pcc_preview(request: Request, form: PccForm) -> HttpResponse:
         "%(decision)s on %(day)s, where %(count)s member has a round.",
         "%(decision)s on %(day)s, where %(count)s members have a round.",
         len(movements),
-    ) % {"decision": draft, "day": day_name(draft.day), "count": len(movements)}
+    ) % {"decision": draft, "day": day_name(draft.day, "short"), "count": len(movements)}
     return confirmation(
         request, form, movements, heading=_("Record this PCC?"), proposal=proposal, button=_("Record it")
     )

@@ -10,7 +10,6 @@ from handicaps.models.causes import Cause, CauseKind
 _SENTENCES = {
     CauseKind.ROUND: gettext_lazy("A round was added to your record."),
     CauseKind.COMPETITION: gettext_lazy("A competition was closed, and your scores in it count."),
-    CauseKind.COMPETITION_REOPENED: gettext_lazy("A competition that you played in was reopened."),
     CauseKind.CORRECTION: gettext_lazy("A round of yours was corrected."),
     CauseKind.ROUND_DELETED: gettext_lazy("A round was taken off your record."),
     CauseKind.ROUND_RESTORED: gettext_lazy("A round was put back on your record."),

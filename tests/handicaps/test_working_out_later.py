@@ -166,7 +166,7 @@ def kill_at_each_write(work, look):
             look()
 
 
-def test_a_kill_at_any_statement_loses_no_figure_and_no_notice(club, monkeypatch):
+def test_a_kill_at_any_write_loses_no_figure_and_no_notice(club, monkeypatch):
     monkeypatch.setattr(standings, "MEMBERS_AT_ONCE", 1)
 
     tee = mistype(club)
