@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubhouse.live.feeds import forget_frames
-from clubhouse.models import Member
+from clubhouse.models import Member, Notice
 from clubhouse.services.members import save_members
 from handicaps.services.rounds import add_rounds, correct_round
 from matches.services.competition.boards import _remembered
@@ -72,6 +72,7 @@ def grow(cast, played, competition, size):
 
 def queries_for(client, url):
     """With nothing remembered from the page before."""
+    Notice.objects.update(read_at=None)
     forget_frames()
     _remembered.cache_clear()
     with CaptureQueriesContext(connection) as queries:
