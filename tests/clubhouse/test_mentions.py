@@ -173,3 +173,16 @@ def test_more_than_a_thousand_mentions_can_be_ticked(cast, signed_in, address):
     ticks = [box["value"] for _words, box in boxes(page)]
     answer = admin.post(address, fields(page, "main form") | {"name": "Ann Lee", "mention": ticks}, follow=True)
     assert "1100 mentions were replaced." in text(answer)
+
+
+def test_a_second_search_finds_what_was_written_since_and_reads_no_old_history(cast, monkeypatch):
+    card, searched = card_named("Friday", cast.white, [cast.ann, cast.bob]), {}
+    monkeypatch.setattr("clubhouse.member_data.mentions._IDS_IN_DOUBT", 0)
+    for words in ("Moved Ann Lee", "Old news"):
+        Event.objects.create(card=card, old_words=words)
+    mentions_to_erase(cast.ann, searched)
+    Event.objects.filter(old_words="Old news").update(old_words="Never read Ann Lee")
+    Event.objects.create(card=card, old_words="Added Ann Lee")
+    Card.objects.update(name="Ann Lee v Bob")
+    found = {mention.written for mention in mentions_to_erase(cast.ann, searched)}
+    assert found - {"Ann Lee"} == {"Moved Ann Lee", "Added Ann Lee", "Ann Lee v Bob"}
