@@ -15,6 +15,7 @@ from django.test.utils import CaptureQueriesContext
 from clubhouse import registry
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member
+from clubhouse.serving.leftovers import clear_away
 from clubhouse.tables import limits
 from clubhouse.tables.jobs import Job, jobs_folder
 from handicaps.models import Round
@@ -220,7 +221,7 @@ def test_uploads_do_not_stay(cast, carol):
     submit(carol, f"/imports/{cancelled.name}/", discard="")
     assert (old.exists(), cancelled.exists()) == (True, False)
     os.utime(old / "job.json", (0, 0))
-    send(carol, "rounds", ROUNDS)
+    clear_away.call()
     assert not old.exists()
 
 

@@ -145,7 +145,7 @@ def test_a_job_whose_database_was_busy_is_tried_again_but_not_for_ever(db, tmp_p
     for _try in range(worker.MOST_TRIES - 1):
         with pytest.raises(OperationalError):
             run_jobs()
-    assert run_jobs() == 1
+    assert run_jobs() == 2, "Its last try, and the look at the site's health that a failure brings."
     assert [job.reason for job in history.failed_jobs()] == ["The database was not answering."]
 
 
@@ -162,7 +162,7 @@ def test_a_job_that_is_killed_every_time_lets_the_next_one_run(db, tmp_path):
 def test_a_job_that_a_later_release_no_longer_has_fails_by_itself(db):
     do_nothing.enqueue()
     DBTaskResult.objects.update(task_path="clubhouse.gone.job")
-    assert run_jobs() == 1
+    assert run_jobs() == 2, "Itself, and the look at the site's health that a failure brings."
     assert [job.label for job in history.failed_jobs()] == ["clubhouse.gone.job"]
     with _later(days=31):
         history.clear_finished_jobs.call()
