@@ -144,7 +144,7 @@ def test_the_analysis_of_3000_rounds_is_a_small_page(cast, signed_in):
     page = signed_in(cast.ann).get(f"/members/{cast.ann.pk}/analysis/?period=all")
     assert len(page.content) < 50_000
     assert len(soup(page).select(".chart > svg circle")) == 120
-    assert "Differential, averaged 25 at a time" in page.text
+    assert "Differential, average of 25" in page.text
 
 
 def test_a_crowded_chart_averages_its_rings_and_keeps_every_peak_of_its_line():
@@ -153,5 +153,7 @@ def test_a_crowded_chart_averages_its_rings_and_keeps_every_peak_of_its_line():
 
     [rings] = chart("", [Series("Differential", "rings", daily(["9.0", *["10.0", "10.5"] * 60]))]).series
     assert [mark.label.rpartition(" ")[2] for mark in rings.marks] == ["9.0", *["10.3"] * 60]
+    spiky = chart("", [Series("Differential", "rings", daily(["0.0", "20.0", "0.0", "24.0"] * 60))])
+    assert [line.label for line in spiky.grid] == ["10", "11", "12"]
     [line] = chart("", [Series("Index", "line", daily([15] * 1001 + [20, 10] + [15] * 997 + [12]))]).series
     assert line.path == "M2.00 50.00H50.05V0.00H50.10V100.00H50.43V50.00H98.00V80.00H100"

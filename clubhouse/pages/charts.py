@@ -83,7 +83,8 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
     if len({point.day for point in points}) < 2:
         return None
     first, last = min(point.day for point in points), max(point.day for point in points)
-    ticks = _ticks(min(point.value for point in points), max(point.value for point in points))
+    values = [value for each in series for value in _values_drawn(each)]
+    ticks = _ticks(min(values), max(values))
 
     def x(day: date) -> str:
         return f"{2 + 96 * ((day - first) / (last - first)):.2f}"
@@ -96,17 +97,17 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         return ChartMark(x(point.day), y(point.value), label)
 
     def mark_average(run: Sequence[Point]) -> ChartMark:
-        average = (sum(point.value for point in run) / Decimal(len(run))).quantize(run[0].value, ROUND_HALF_UP)
+        average = _average(run)
         days = {"first": day_name(run[0].day, "short"), "last": day_name(run[-1].day, "short")}
         label = _("%(first)s to %(last)s: average %(value)s") % (days | {"value": show(average)})
         return ChartMark(x(run[len(run) // 2].day), y(average), label)
 
     def draw_rings(each: Series) -> DrawnSeries:
-        size = ceil(len(each.points) / _MOST_RINGS)
+        size = _points_to_a_ring(each)
         if size == 1:
             return DrawnSeries(each.label, each.style, path="", marks=[mark(point) for point in each.points])
-        # Translators: in a chart's key, as in "Differential, averaged 5 at a time".
-        label = _("%(label)s, averaged %(size)s at a time") % {"label": each.label, "size": size}
+        # Translators: in a chart's key, as in "Differential, average of 5".
+        label = _("%(label)s, average of %(size)s") % {"label": each.label, "size": size}
         return DrawnSeries(label, each.style, path="", marks=[mark_average(run) for run in _runs(each.points, size)])
 
     def draw(each: Series) -> DrawnSeries:
@@ -127,6 +128,21 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         grid=[GridLine(y(tick), show(tick)) for tick in ticks],
         dates=[DateLabel(x(day), anchor, day_name(day, shape)) for anchor, day in labelled.items()],
     )
+
+
+def _points_to_a_ring(series: Series) -> int:
+    return ceil(len(series.points) / _MOST_RINGS)
+
+
+def _values_drawn(series: Series) -> list[Decimal]:
+    if series.style == "rings" and _points_to_a_ring(series) > 1:
+        return [_average(run) for run in _runs(series.points, _points_to_a_ring(series))]
+    return [point.value for point in series.points]
+
+
+def _average(run: Sequence[Point]) -> Decimal:
+    """To as many places as the points have."""
+    return (sum(point.value for point in run) / Decimal(len(run))).quantize(run[0].value, ROUND_HALF_UP)
 
 
 def _runs(points: Sequence[Point], size: int) -> list[list[Point]]:
