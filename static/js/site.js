@@ -13,6 +13,11 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
     );
   });
 }
+// A progress bar that went on asking would begin its reload again, and lose an answer that is given only once.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, elt } }) => {
+  if (xhr.getResponseHeader("HX-Refresh")) elt.addEventListener("htmx:beforeRequest", (next) => next.preventDefault());
+});
+
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const isPlainText = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   const reason = isPlainText ? xhr.responseText : "";
