@@ -18,8 +18,8 @@ from django.utils.translation import gettext as _
 
 from clubhouse.services import progress
 
-# SQLite takes a quarter less time over rows that share a statement.
-_ROWS_IN_A_STATEMENT = 100
+# Django's SQLite cursor keeps every row that it is given until the last is inserted.
+_ROWS_AT_ONCE = 1000
 _ROOMY_CACHE_KB = 32_000
 
 
@@ -108,10 +108,10 @@ def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            one_row, remaining = f"({', '.join(['%s'] * len(fields))})", iter(rows)
-            while some := list(islice(remaining, _ROWS_IN_A_STATEMENT)):
-                values = [value for row in some for value in row]
-                cursor.execute(f"INSERT INTO {target} VALUES {', '.join([one_row] * len(some))}", values)
+            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
+            remaining = iter(rows)
+            while some := list(islice(remaining, _ROWS_AT_ONCE)):
+                cursor.executemany(statement, some)
 
 
 def update_rows(model: type[Model], rows: Sequence[Model], names: Iterable[str]) -> None:
