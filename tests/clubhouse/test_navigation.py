@@ -13,16 +13,20 @@ CURRENT = ".site-nav [aria-current]"
 @pytest.mark.parametrize(
     ("sports", "bar", "first_under_more"),
     [
-        ({}, ["Home", "Play", "Competitions", "Chess", "More"], ["Members", "Courses"]),
-        ({"plays_chess": False}, ["Home", "Play", "Competitions", "Members", "More"], ["Courses", "Import"]),
-        ({"plays_golf": False}, ["Home", "Chess", "Members", "More"], ["Import"]),
+        ({}, ["Home", "Play", "Competitions", "Chess", "More"], ["Members", "Courses", "Notices"]),
+        (
+            {"plays_chess": False},
+            ["Home", "Play", "Competitions", "Members", "More"],
+            ["Courses", "Notices", "Import"],
+        ),
+        ({"plays_golf": False}, ["Home", "Chess", "Members", "More"], ["Notices", "Import"]),
     ],
 )
 def test_the_bar_has_at_most_five_places_and_more_has_the_rest(cast, signed_in, sports, bar, first_under_more):
     Club.objects.update(**{"name": "Test Club"} | sports)
     page = signed_in(cast.ann).get("/account/")
     assert texts(page, ".site-nav a") == bar
-    assert [link.split()[0] for link in texts(page, "main .link-list a")][:2] == first_under_more
+    assert [link.split()[0] for link in texts(page, "main .link-list a")][:3] == first_under_more
 
 
 def test_every_page_is_in_one_place(cast, signed_in):
