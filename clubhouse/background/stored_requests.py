@@ -159,9 +159,7 @@ def _progress_file(job_id: object) -> Path:
     return Path(settings.DATA_FOLDER) / "progress" / f"{job_id}.json"
 
 
-def discard_answers(jobs: QuerySet[DBTaskResult] | None = None) -> None:
-    """Those of these jobs, or every one that is finished."""
-    jobs = _stored_requests().exclude(finished_at=None) if jobs is None else jobs
+def discard_answers(jobs: QuerySet[DBTaskResult]) -> None:
     with transaction.atomic():
         for job_id in jobs.values_list("pk", flat=True):
             withdraw(JOB_ENDED, part=str(job_id))
