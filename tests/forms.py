@@ -114,6 +114,11 @@ def a_waiting_mail(cast, named):
     QueuedMail.objects.update(trouble=Trouble.PUT_OFF, tries=1)
 
 
+def no_failed_mail(cast, named):
+    """The scene has one for the list of outgoing email, and the health page would rightly show it as an error."""
+    QueuedMail.objects.failed().delete()
+
+
 def an_admin_with_an_address(cast, named):
     Member.objects.filter(pk=cast.admin.pk).update(email="dave@example.org")
 
@@ -212,7 +217,7 @@ ACCOUNTS = [
     Form("mail-test", "/mail/", first=an_admin_with_an_address),
     Form("join", "/join/{join_key}/", {"name": "Gil Ray", **FIRST_PASSWORDS}, by=None),
     Form("paste-members", "/members/add/", {"pasted": "Eve Hart"}),
-    Form("back-up-now", "/health/"),
+    Form("back-up-now", "/health/", first=no_failed_mail),
     Form("join-link", "/members/join-link/"),
     Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
     Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),
