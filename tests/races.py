@@ -13,6 +13,8 @@ from unittest.mock import patch
 
 from django.db import connection
 
+from clubhouse.database import bulk
+
 LONGEST = 120
 WRITES = re.compile(r"BEGIN|INSERT|UPDATE|DELETE")
 
@@ -36,7 +38,7 @@ class Runner(threading.Thread):
 
     def run(self):
         try:
-            with connection.execute_wrapper(self._execute):
+            with connection.execute_wrapper(self.watch):
                 self.outcome.set_result(self.work())
         except BaseException as error:
             self.outcome.set_exception(error)
@@ -49,7 +51,7 @@ class Runner(threading.Thread):
         self.join(LONGEST)
         return self.outcome.result(timeout=0)
 
-    def _execute(self, execute, sql, *args):
+    def watch(self, execute, sql, *args):
         when = self.moment(sql) if self.moment and not self.stopped else None
         if when == "before":
             self._pause(in_transaction=False)
@@ -71,7 +73,10 @@ def race(first, moment, second):
     """Returns a finished `Future` for each, so that `result()` raises whatever the work did."""
     leader = Runner(first, moment)
     follower = Runner(second, rival=leader)
-    with patch("fcntl.flock", _telling_when_held_up(fcntl.flock, follower)):
+    with (
+        patch("fcntl.flock", _telling_when_held_up(fcntl.flock, follower)),
+        patch.object(bulk, "insert_rows", _seen_as_an_insert(bulk.insert_rows, leader)),
+    ):
         try:
             leader.start()
             assert leader.held_up.wait(LONGEST)
@@ -96,6 +101,17 @@ def _telling_when_held_up(flock, runner):
             except BlockingIOError:
                 runner.held_up.set()
         return flock(file, how)
+
+    return spy
+
+
+def _seen_as_an_insert(insert_rows, runner):
+    """On PostgreSQL these rows go in by COPY, which Django shows to no wrapper."""
+
+    def spy(model, *arguments):
+        if threading.current_thread() is not runner or connection.vendor != "postgresql":
+            return insert_rows(model, *arguments)
+        return runner.watch(lambda sql: insert_rows(model, *arguments), f'INSERT INTO "{model._meta.db_table}"')
 
     return spy
 
