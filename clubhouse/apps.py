@@ -1,14 +1,21 @@
 from datetime import time
+from types import ModuleType
 
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_delete, post_migrate, pre_migrate
 from django.utils.translation import gettext_lazy
 
+from clubhouse.config import later_settings
+
 
 class ClubhouseConfig(AppConfig):
     name = "clubhouse"
     verbose_name = gettext_lazy("Club")
+
+    def __init__(self, app_name: str, app_module: ModuleType | None) -> None:
+        super().__init__(app_name, app_module)
+        later_settings.add_those_missing()
 
     def ready(self) -> None:
         from clubhouse import registry, sample

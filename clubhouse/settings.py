@@ -3,15 +3,14 @@
 import os
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
-from clubhouse.config import servers, variables
+from clubhouse.config import later_settings, servers, variables
 from clubhouse.config.assets import ASSETS, PACKAGE
 from clubhouse.data_folder import opening
 from clubhouse.wording import languages
 
 DATA_FOLDER = opening.data_folder()
-BACKUP_FOLDER = variables.folder("CLUBHOUSE_BACKUPS")
+BACKUP_FOLDER = later_settings.BACKUP_FOLDER
 SECRET_KEY = variables.secret(opening.open_data_folder(DATA_FOLDER))
 DEBUG = os.environ.get("CLUBHOUSE_DEBUG") == "1"
 DATABASES = {"default": servers.database(DATA_FOLDER)}
@@ -19,8 +18,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 _url = servers.public_url()
 PUBLIC_URL = f"{_url.scheme}://{_url.netloc.lower()}" if _url else ""
-# `clubhouse serve` tells its background processes the address that it printed.
-SERVED_AT = os.environ.get("CLUBHOUSE_SERVED_AT", "")
+SERVED_AT = later_settings.SERVED_AT
 ALLOWED_HOSTS = servers.LOOPBACK + ([servers.as_host(_url.hostname or "")] if _url else [])
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
@@ -49,8 +47,7 @@ INSTALLED_APPS = [
     "handicaps",
     "matches",
     "ratings",
-    "clubhouse.mail",
-    "clubhouse.health",
+    *later_settings.LATER_APPS,
     "clubhouse.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -62,7 +59,6 @@ INSTALLED_APPS = [
     "crispy_forms",
     "crispy_bootstrap5",
     "django_htmx",
-    "django_tasks_db",
 ]
 
 SPORT_OF_APP = {"handicaps": "golf", "matches": "golf", "ratings": "chess"}
@@ -99,12 +95,8 @@ ASGI_APPLICATION = "clubhouse.asgi.application"
 # For each worker. Viewers past this poll instead.
 MOST_STREAMS = variables.whole_number("CLUBHOUSE_MOST_STREAMS", 2500)
 
-# Each queue has a process of its own, so that neither a slow mail server nor a backup keeps a person waiting.
-TASKS: dict[str, Any] = {
-    "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail", "upkeep"]},
-}
-# Whether the site starts those processes. Tests run the jobs in their own.
-STARTS_JOBS = True
+TASKS = later_settings.TASKS
+STARTS_JOBS = later_settings.STARTS_JOBS
 
 TEMPLATES = [
     {
@@ -164,7 +156,7 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 globals().update(servers.mail_server())
-EMAIL_BACKEND = "clubhouse.serving.mail.EmailBackend"
+EMAIL_BACKEND = later_settings.EMAIL_BACKEND
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = variables.sender("CLUBHOUSE_MAIL_FROM", f"clubhouse@{_url.hostname if _url else 'localhost'}")
 
