@@ -34,7 +34,7 @@ class QueuedMail(models.Model):
     member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=40)
     about = models.CharField(max_length=200, blank=True)
-    # What its links begin with, where that is not the site's usual address.
+    # What its links begin with, unless CLUBHOUSE_URL is set by the time that it is sent.
     site = models.CharField(max_length=300, blank=True)
     is_urgent = models.BooleanField(default=False)
     # Its Message-ID is made from this, so that a mail program can tell a second copy.

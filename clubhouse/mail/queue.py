@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from clubhouse.mail.models import QueuedMail
+from clubhouse.mail.models import Outage, QueuedMail
 from clubhouse.mail.sender import wake_sender
 from clubhouse.models import Member
 from clubhouse.registry.mail import MailKind
@@ -35,7 +35,7 @@ def queue_mail(
     """Each of `mails` is a member's id, and what their mail is about. It replaces an unsent one that is the same.
 
     Nothing is queued for a member who has left or has no address, or at a club with no mail server. `stale_at` is when
-    the news is of no more use, such as the tee time itself. `site` begins its links, in place of the usual address.
+    the news is of no more use, such as the tee time itself. `site` begins its links, if CLUBHOUSE_URL is not set.
     """
     wanted = dict.fromkeys(mails)
     if not wanted or not has_mail_server():
@@ -69,11 +69,12 @@ def drop_mail(kind: MailKind, abouts: Iterable[str]) -> None:
 
 def resume_sending() -> None:
     """Try at once all that has been held up, since whatever held it up may have been mended."""
+    Outage.objects.all().delete()
     now = timezone.now()
     due = QueuedMail.objects.waiting().filter(due_at__lte=now)
     if due.exists():
         due.filter(next_try_at__gt=now).update(next_try_at=now)
-        wake_sender(even_in_outage=True)
+        wake_sender()
 
 
 def _reachable(member_ids: Sequence[int]) -> set[int]:

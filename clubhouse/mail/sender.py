@@ -30,10 +30,10 @@ _log = logging.getLogger(__name__)
 
 @task(queue_name="mail")
 def send_waiting_mail(*, even_in_outage: bool = False) -> None:
-    retries.give_up_on_old_mail()
     if even_in_outage or not Outage.objects.filter(next_try_at__gt=timezone.now()).exists():
         _send_what_is_due(must_connect=even_in_outage)
-        retries.give_up_on_old_mail()
+    # Only after a try, since the site may have been off, and the trouble mended meanwhile.
+    retries.give_up_on_old_mail()
     if (next_try_at := retries.next_try_at()) and not is_queued_for(send_waiting_mail, next_try_at):
         send_waiting_mail.using(run_after=next_try_at).enqueue()
 
@@ -78,7 +78,7 @@ def _next_message() -> tuple[QueuedMail, EmailMessage] | None:
 
 
 def _word_or_dismiss(mail: QueuedMail) -> EmailMessage | None:
-    mail.site = mail.site or address_for_links()
+    mail.site = address_for_links(queued_from=mail.site)
     kind = registry.mail_kinds.get(mail.kind)
     try:
         if kind and mail.member.is_active and mail.member.email and (letter := kind.write(mail)):

@@ -6,9 +6,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 
-def address_for_links() -> str:
-    """`CLUBHOUSE_URL`, or else the address that `clubhouse serve` printed. It is empty under another server."""
-    address: str = settings.PUBLIC_URL or settings.SERVED_AT
+def address_for_links(queued_from: str = "") -> str:
+    """`CLUBHOUSE_URL`, or else the address that the mail was queued from, or else what `clubhouse serve` printed.
+
+    Under another server it may be empty.
+    """
+    address: str = settings.PUBLIC_URL or queued_from or settings.SERVED_AT
     return address
 
 

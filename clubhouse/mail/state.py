@@ -14,8 +14,8 @@ from clubhouse.mail.troubles import advice_in_words, cause_in_words
 class QueueState:
     """`waiting` counts the mail that is due, and `oldest` is when the first of it fell due.
 
-    While the queue `is_stopped`, `last_failure` says why no mail can go. Otherwise it is about the latest mail that
-    was given up or held up, if there is one. It and its `advice` are whole sentences.
+    While the queue `is_stopped`, `last_failure` says why no mail can go. While some mail `is_held_up`, it is about
+    the first of that. Otherwise it is about the latest that was given up, if any. It and `advice` are whole sentences.
     """
 
     waiting: int
@@ -23,6 +23,7 @@ class QueueState:
     failed: int
     last_sent_at: datetime | None
     is_stopped: bool = False
+    is_held_up: bool = False
     last_failure: str = ""
     advice: str = ""
 
@@ -37,13 +38,15 @@ def queue_state() -> QueueState:
     )
     # With nothing to send the server is not tried, so an outage may be long over.
     outage = Outage.objects.first() if figures["waiting"] else None
-    troubled = QueuedMail.objects.unsent().exclude(trouble="")
-    latest = outage or troubled.failed().order_by("finished_at", "pk").last() or troubled.order_by("pk").last()
+    troubled = QueuedMail.objects.exclude(trouble="")
+    holding_up = outage or troubled.waiting().order_by("due_at", "pk").first()
+    latest = holding_up or troubled.failed().order_by("finished_at", "pk").last()
     if latest is None:
         return QueueState(**figures)
     return QueueState(
         **figures,
         is_stopped=outage is not None,
+        is_held_up=holding_up is not None,
         last_failure=cause_in_words(latest.trouble, latest.reply),
         advice=advice_in_words(latest.trouble),
     )

@@ -7,6 +7,10 @@ import re
 KEYED = re.compile(r"(/(?:c|b|setup|join|joining|unsubscribe|password/[\w-]+)/)[\w-]{16,}")
 
 
+def without_keys(text: str) -> str:
+    return KEYED.sub(r"\1(key)", text)
+
+
 class WithoutKeys(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return KEYED.sub(r"\1(key)", super().format(record))
+        return without_keys(super().format(record))

@@ -13,6 +13,7 @@ from django.core.mail.backends import smtp
 from django.utils.translation import gettext as _
 
 from clubhouse.mail.troubles import MailFailure, Trouble
+from clubhouse.serving.logs import without_keys
 
 _SEND_THE_NEXT_PART, _LOGGED_IN, _CLOSING, _LOGIN_NEEDED = 334, 235, 421, 530
 _FIRST_FINAL_CODE = 500
@@ -20,9 +21,14 @@ _FIRST_FINAL_CODE = 500
 _TIMES_AS_LONG_FOR_DATA = 3
 # Said of one mail, but true of all: the account may not send, or has sent its fill. 5.1.x is about the address.
 _ABOUT_THE_ACCOUNT = re.compile(
-    r"(?!5\.1\.).*(relay(ing)? (access )?(denied|not )|to relay|authentication (is )?required|sending (quota|limit))",
+    r"(?!5\.1\.).*(relay(ing)? (access )?(denied|not )|to relay|authentication (is )?required|sending (quota|limit)"
+    r"|client host .*(rejected|blocked))",
     re.IGNORECASE | re.DOTALL,
 )
+# Postfix and Exim wait to be told who a mail is for, and only then say what they have against its sender.
+_ABOUT_THE_SENDER = re.compile(r"sender (address rejected|verify failed)", re.IGNORECASE)
+# RFC 3463's class for security and policy, which says nothing against the address.
+_BY_POLICY = "5.7."
 
 
 class _Smtp(smtplib.SMTP):
@@ -120,10 +126,15 @@ def _refusal(if_final: Trouble, code: int, text: bytes | str) -> MailFailure:
     # smtplib gives -1 for an answer that has no code, after which the two sides are out of step.
     if code in (_CLOSING, -1):
         return MailFailure(Trouble.HUNG_UP, reply)
+    words = reply.partition(" ")[2]
+    if _ABOUT_THE_SENDER.search(words):
+        return MailFailure(Trouble.SENDER_REFUSED, reply)
     if code < _FIRST_FINAL_CODE:
         return MailFailure(Trouble.PUT_OFF, reply)
-    if code == _LOGIN_NEEDED or _ABOUT_THE_ACCOUNT.match(reply.partition(" ")[2]):
+    if code == _LOGIN_NEEDED or _ABOUT_THE_ACCOUNT.match(words):
         return MailFailure(Trouble.SERVICE_REFUSED, reply)
+    if if_final is Trouble.ADDRESS_REFUSED and words.startswith(_BY_POLICY):
+        return MailFailure(Trouble.MAIL_REFUSED, reply)
     return MailFailure(if_final, reply)
 
 
@@ -134,5 +145,6 @@ def _lost_connection(error: Exception) -> MailFailure:
 
 
 def _reply(code: int, text: bytes | str) -> str:
+    """It is stored and shown, and a spam filter may quote the link that it objects to."""
     words = text.decode(errors="replace") if isinstance(text, bytes) else text
-    return " ".join([str(code), *words.split()])
+    return without_keys(" ".join([str(code), *words.split()]))

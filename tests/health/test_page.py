@@ -210,6 +210,20 @@ def test_mail_that_is_held_up_or_given_up(cast, admin, settings):
     assert soup(admin.get(PAGE)).select("#email a[href='/mail/']")
 
 
+def test_one_full_mailbox_is_not_said_to_stop_all_email_and_each_cause_is_beside_its_own_mail(cast, admin, settings):
+    settings.EMAIL_HOST = "localhost"
+    times = dict.fromkeys(["queued_at", "due_at", "next_try_at", "stale_at"], timezone.now() - timedelta(hours=3))
+    QueuedMail.objects.create(member=cast.ann, kind="news", status="failed", trouble="login_refused", **times)
+    # The login may have been corrected since, so that is not asked for.
+    assert texts(admin.get(PAGE), "#email p")[1:] == [
+        "1 email could not be sent. The mail server refused the site's name and password."
+    ]
+    QueuedMail.objects.create(member=cast.bob, kind="news", trouble="put_off", **times)
+    assert verdict(admin) == ["Some email is held up", "Some email could not be sent"]
+    _waiting, why, failed = texts(admin.get(PAGE), "#email p")
+    assert ("mailbox may be full" in why, failed) == (True, "1 email could not be sent.")
+
+
 def test_another_app_can_add_a_check_and_a_broken_one_hides_nothing(admin, monkeypatch):
     old = Trouble("lockers.old", "The lockers' list is old", "Upload it again.")
     checks = [

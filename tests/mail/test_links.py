@@ -92,6 +92,20 @@ def test_a_link_that_was_held_up_works_for_a_week_at_the_mended_address(cast, ma
         assert (mailoutbox[0].to, works(link_in(mailoutbox[0].body))) == (["mended@example.org"], True)
 
 
+def test_a_link_that_was_held_up_goes_to_the_address_that_the_site_has_been_given_since(cast, settings, mailoutbox):
+    send_links(members=[cast.ann], site="http://localhost:8000")
+    settings.PUBLIC_URL = "https://golf.example.org"
+    run_jobs()
+    assert link_in(mailoutbox[0].body).startswith("https://golf.example.org/")
+
+
+def test_a_link_that_the_server_quotes_in_its_refusal_is_not_kept(cast, smtp):
+    [link] = send_links(members=[cast.ann], site=SITE)
+    smtp.replies["DATA"] = f"550 5.7.1 Blocked for {link.url}"
+    run_jobs()
+    assert re.fullmatch(rf"550 5\.7\.1 Blocked for {SITE}/password/\w+/\(key\)/", QueuedMail.objects.get().reply)
+
+
 def test_a_second_link_replaces_one_that_has_not_gone(cast, mailoutbox):
     send_links(members=[cast.ann], site=SITE)
     [second] = send_links(members=[cast.ann], site=SITE)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from clubhouse.mail.models import Outage, QueuedMail
 from clubhouse.mail.queue import resume_sending
-from clubhouse.mail.state import queue_state
+from clubhouse.mail.state import queue_state, server_is_down
 from clubhouse.models import Member
 from clubhouse.services.links import request_reset, send_links
 from clubhouse.serving.mail import EmailBackend
@@ -93,6 +93,35 @@ def test_only_a_refusal_of_the_address_is_final(cast, smtp, reply, is_given_up):
 
 
 @pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("553 5.7.1 <golf@example.org>: Sender address rejected: not owned by user", "that the site sends from"),
+        ("550 5.1.0 <golf@example.org>: Sender address rejected: User unknown", "that the site sends from"),
+        ("450 4.1.8 <golf@example.org>: Sender address rejected: Domain not found", "that the site sends from"),
+        ("550 Sender verify failed", "that the site sends from"),
+        ("554 5.7.1 <unknown[192.0.2.1]>: Client host rejected: Access denied", "taking no mail from the site"),
+        ("554 5.7.1 Service unavailable; Client host [192.0.2.1] blocked using a list", "taking no mail from the site"),
+    ],
+)
+def test_members_addresses_are_not_blamed_when_the_server_refuses_the_site_at_each_of_them(cast, smtp, reply, words):
+    smtp.replies |= dict.fromkeys(addresses(*range(5)), reply)
+    queue_news(*people(5))
+    run_jobs()
+    state = queue_state()
+    assert (state.failed, state.is_stopped, words in state.last_failure) == (0, True, True)
+    smtp.replies.clear()
+    run_jobs_later(minutes=1)
+    assert sorted(smtp.recipients) == addresses(*range(5))
+
+
+def test_a_refusal_by_the_servers_policy_does_not_ask_for_a_new_address(cast, smtp):
+    smtp.replies["ann@example.org"] = "550 5.7.1 Rejected by policy"
+    queue_news(cast.ann)
+    run_jobs()
+    assert (queue_state().failed, queue_state().advice) == (1, "Ask the mail provider why, and then try again.")
+
+
+@pytest.mark.parametrize(
     "address", ["a@example.org, b@example.org", "a@example.org\nBcc: b@example.org", "å@x.org", "a"]
 )
 def test_an_address_that_cannot_be_used_is_not_offered(cast, smtp, address):
@@ -161,6 +190,26 @@ def test_starting_the_site_again_tries_at_once(cast, smtp, configure):
     resume_sending()
     run_jobs()
     assert smtp.recipients == ["ann@example.org"]
+
+
+def test_mail_is_tried_once_more_when_the_site_has_been_off_for_its_four_days(cast, smtp, configure):
+    configure(smtp.url("wrong"))
+    queue_news(cast.ann)
+    run_jobs()
+    configure(smtp.url())
+    with later(days=5):
+        resume_sending()
+        run_jobs()
+    assert smtp.recipients == ["ann@example.org"]
+
+
+def test_starting_the_site_again_forgets_an_outage_that_held_up_no_mail(cast, smtp, configure):
+    configure(smtp.url("wrong"))
+    request_reset(typed="Nobody Known", site="https://golf.example.org")
+    run_jobs()
+    assert server_is_down()
+    resume_sending()
+    assert not server_is_down()
 
 
 def test_a_password_link_goes_ahead_of_a_batch_that_has_begun(cast, smtp, monkeypatch):
