@@ -79,6 +79,7 @@ class ClubhouseConfig(AppConfig):
         registry.add_mail_kinds(*emails.MAIL_KINDS.values())
         registry.jobs += [
             Job(digest.send_digests, gettext_lazy("The weekly digest"), Weekly(weekday=0, at=time(7))),
+            Job(old_notices.clear_untrue_notices, gettext_lazy("Clearing away notices that no longer hold"), Hourly()),
             Job(old_notices.clear_old_notices, gettext_lazy("Clearing away old notices"), Nightly(time(4, 30))),
         ]
         registry.add_mail_kinds(links.LINK_FROM_ADMIN, links.LINK_ASKED_FOR, mail_queue.TEST_MAIL)

@@ -21,6 +21,7 @@ from clubhouse.member_data.mentions import admin_log_of
 from clubhouse.models import JoinRequest, Member, Notice
 from clubhouse.rules.written_names import untitled_key
 from clubhouse.services.notices.merging import repoint_notices
+from clubhouse.services.notices.telling import withdraw_untrue
 from clubhouse.services.notices.words import in_words
 from clubhouse.signin import throttled_names_of
 
@@ -45,6 +46,7 @@ def _notices_in_words(member: Member) -> Iterator[dict[str, object]]:
 def _merging(merge: MemberMerge) -> Iterator[None]:
     repoint_notices(gone_id=merge.gone.pk, kept_id=merge.kept.pk)
     yield
+    withdraw_untrue(Notice.objects.filter(member=merge.kept, read_at=None))
 
 
 def _delete_requests_to_join(erasure: Erasure) -> None:

@@ -16,6 +16,7 @@ Then call `clubhouse/services/notices/telling.py`, inside the transaction that m
     withdraw(LOCKER_DUE, about=locker)     # It has been renewed.
     withdraw_all_about([locker])           # It is about to be deleted.
 
+- Home counts notices without wording them, so withdraw one in the transaction that makes it untrue.
 - Facts are values and ids, never sentences or names, so that merging, anonymising and translation stay right. They are
   stored as JSON, so a date or a `Decimal` comes back as text.
 - A notice's subject is its kind, the record that it is `about` and, if one record needs several, a `part`. For news

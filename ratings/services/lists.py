@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from clubhouse.errors import Problem, Refusal
 from clubhouse.models import Member
 from clubhouse.services.members import require_committee
+from clubhouse.services.notices.telling import withdraw_all_about
 from ratings.models import Game, Player, RatingList
 from ratings.models.lists import START_FIELDS
 from ratings.rules.replay import EDITION
@@ -104,6 +105,7 @@ def delete_list(*, list_id: int, by: Member) -> None:
     rating_list = lock(list_id)
     if Game.objects.filter(rating_list=rating_list).standing().exists() or rating_list.events.exists():
         raise Refusal(_("A list that has games or events cannot be deleted."))
+    withdraw_all_about([rating_list, *rating_list.games.only("pk")])
     rating_list.games.all().delete()
     rating_list.delete()
 

@@ -11,16 +11,17 @@ from django.utils import timezone
 from clubhouse.models import Notice
 from clubhouse.services.upkeep import recalculate
 from clubhouse.wording.dates import day_name
-from matches.models import Card, Edit
+from matches.models import Card, Edit, Stage
 from matches.rules.game import Status
 from matches.services.access import Scorer
 from matches.services.cards import discard_card
-from matches.services.competition import closing, paper
+from matches.services.competition import closing, paper, planning
 from matches.services.disputes import settle
 from matches.services.finishing import answer_for_round, decline_reopening, finish_card, reopen_card
 from matches.services.notices import results
 from matches.services.notices.reminders import remind_about_golf
-from tests import build, told
+from matches.services.scoring import SentEdit
+from tests import build, pages, told
 from tests.background import run_jobs
 from tests.build import PARS
 from tests.matches import days, games
@@ -154,6 +155,53 @@ def test_a_card_left_overnight_is_told_once_until_it_is_finished(card, cast):
     assert told.unread() == 0
     finish(card, cast.ann)
     assert not Notice.objects.filter(kind="matches.unfinished").exists()
+
+
+def call_off(cup, cast, ago):
+    draft = Stage(number=1, played_on=build.days_ago(ago), tee=cast.white, womens_tee=cast.white, abandoned=True)
+    planning.save_round(competition_id=cup.pk, draft=draft, by=cast.carol)
+
+
+@pytest.mark.parametrize(
+    "deal_with_it",
+    [
+        lambda cup, cast: days.send(days.cards(cup)[0], games.edit("1", slot=17)),
+        lambda cup, cast: paper.type_card(
+            card=days.cards(cup)[0], edits=[SentEdit(**games.edit("1", slot=17))], hand_in=False, by=cast.carol
+        ),
+        lambda cup, cast: days.mark(cup, cast.carol, 1, Status.WITHDRAWN),
+        lambda cup, cast: days.move(cup, cast.carol, {1: 2}),
+        lambda cup, cast: call_off(cup, cast, ago=1),
+    ],
+    ids=["the last score", "typed from the paper", "withdrawn", "moved", "called off"],
+)
+def test_home_stops_counting_a_reminder_that_no_longer_holds(cast, signed_in, deal_with_it):
+    with time_machine.travel(timezone.now() - timedelta(1)):
+        cup = days.create(cast.carol, cast.white, [cast.ann, cast.bob])
+        days.draw(cup, cast.carol)
+        days.score(cup, cast.carol, {1: PARS[:17], 2: PARS})
+    told.all_read()
+    remind(days_on=0)
+    bob = signed_in(cast.bob)
+    assert pages.texts(bob.get("/"), ".new-notices") == ["1 new notice"]
+    deal_with_it(cup, cast)
+    assert pages.texts(bob.get("/"), ".new-notices") == []
+
+
+@pytest.mark.parametrize("stored_by", ["a competition", "another card"])
+def test_nobody_is_left_asked_to_confirm_a_round_that_their_record_now_has(card, cast, stored_by):
+    finish(card, cast.ann, store_for=[2])
+    assert titles(cast.bob) == ["Confirm your round"]
+    if stored_by == "a competition":
+        cup = days.create(cast.carol, cast.white, [cast.bob])
+        days.draw(cup, cast.carol)
+        days.score(cup, cast.carol, {1: BOGEYS})
+        days.close(cup, cast.carol)
+    else:
+        own = games.start(cast.white, [cast.bob])
+        games.score(own, {"1": BOGEYS})
+        finish(own, cast.bob, store_for=[1])
+    assert "Confirm your round" not in titles(cast.bob)
 
 
 def test_discarding_a_card_takes_its_reminder(cast):

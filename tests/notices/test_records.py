@@ -15,14 +15,20 @@ from clubhouse.models import EmailChoice, Import, Member, Notice, Tee
 from clubhouse.services import upkeep
 from clubhouse.services.notices import choices
 from clubhouse.services.notices.choices import choices_of, choose_emails
-from clubhouse.services.notices.clearing import clear_old_notices
+from clubhouse.services.notices.clearing import clear_old_notices, clear_untrue_notices
 from clubhouse.services.notices.silence import is_telling
 from clubhouse.services.notices.telling import tell
 from clubhouse.services.notices.words import in_words
 from clubhouse.services.orphans import delete_orphans
 from clubhouse.undo.undoing import undo_import
-from tests import build
+from matches.models import Card
+from matches.services.notices.waiting import UNFINISHED
+from ratings.services.games import delete_game
+from ratings.services.lists import delete_list
+from tests import build, told
+from tests.matches import games
 from tests.notices.kinds import START, titles
+from tests.ratings import club
 
 
 def start(cast, members, *partners):
@@ -89,6 +95,36 @@ def test_a_notice_about_a_deleted_record_is_not_shown_and_cannot_pass_to_another
     assert titles(cast.ann) == []
     delete_orphans()
     assert not Notice.objects.exists()
+
+
+def test_what_was_dealt_with_silently_stops_being_counted_within_the_hour(cast):
+    for member in (cast.ann, cast.bob):
+        tell(UNFINISHED, [member], about=games.start(cast.white, [member]))
+    Card.objects.filter(created_by=cast.ann).update(finished_at=timezone.now())
+    clear_untrue_notices.call()
+    assert [each.member for each in Notice.objects.all()] == [cast.bob]
+
+
+def test_a_merge_leaves_no_notice_that_is_counted_and_not_shown(cast):
+    standard, twin = club.rating_list(), build.member("Ann Leigh")
+    delete_game(game_id=_game_that_both_know_of(standard, cast.ann, twin).pk, by=cast.carol)
+    assert told.unread() == 2
+    merge_members(kept=cast.ann, gone=twin, by=cast.admin)
+    assert told.unread() == 0
+
+
+def test_a_rating_list_that_is_deleted_takes_its_notices(cast):
+    standard = club.rating_list()
+    delete_game(game_id=_game_that_both_know_of(standard, cast.ann, cast.bob).pk, by=cast.carol)
+    assert told.unread() == 2
+    delete_list(list_id=standard.pk, by=cast.carol)
+    assert told.unread() == 0
+
+
+def _game_that_both_know_of(rating_list, white, black):
+    game = club.play(rating_list, white, black, when=0)
+    told.all_read()
+    return game
 
 
 def test_old_notices_are_cleared_away(cast):

@@ -16,6 +16,7 @@ from clubhouse.models import Club, Member, Notice
 from clubhouse.registry.notices import Facts, NoticeKind
 from clubhouse.services.notices.emails import drop_emails, may_be_leaving, queue_emails
 from clubhouse.services.notices.silence import is_telling
+from clubhouse.services.notices.words import in_words
 
 # A member, a member's id, or None for a guest.
 Somebody = Member | int | None
@@ -159,6 +160,13 @@ def _delete_those_about(records: Iterable[Model], rows: QuerySet[Notice]) -> Non
         ids_by_model[record._meta.label_lower].append(record.pk)
     for model, ids in ids_by_model.items():
         withdraw_notices(rows.filter(model=model, record_id__in=ids))
+
+
+def withdraw_untrue(rows: QuerySet[Notice]) -> None:
+    """Take back those of them that can no longer be put into words. The list leaves those out, but Home counts them."""
+    notices = list(rows)
+    untrue = {notice.pk for notice in notices} - {each.notice.pk for each in in_words(notices)}
+    withdraw_notices(Notice.objects.filter(pk__in=untrue))
 
 
 def withdraw_notices(rows: QuerySet[Notice]) -> None:

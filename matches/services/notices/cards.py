@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.utils import timezone
+
 from clubhouse.models import Member
 from clubhouse.registry.notices import RESULTS, NoticeKind
 from clubhouse.services.notices.results import notices_about, withdraw_unseen
@@ -10,7 +12,13 @@ from clubhouse.submissions.stale_edits import fingerprint
 from matches.models import Card, CardEventKind, Player
 from matches.rules.result import play
 from matches.services.notices.results import tell_competition_result
-from matches.services.notices.waiting import ROUND_TO_CONFIRM, cards_to_word, tell_what_waits
+from matches.services.notices.waiting import (
+    ROUND_TO_CONFIRM,
+    cards_to_word,
+    tell_what_waits,
+    withdraw_reminders_dealt_with,
+    withdraw_rounds_now_on_record,
+)
 from matches.working.notices.results import card_result_words
 
 CARD_RESULT = NoticeKind("matches.card-result", RESULTS, card_result_words, records=cards_to_word, sport="golf")
@@ -26,13 +34,19 @@ _ANSWERS_FOR_A_ROUND = {CardEventKind.ROUND_CONFIRMED, CardEventKind.ROUND_DECLI
 
 
 def tell_about_card(card: Card, by: Member | None, events: Collection[str]) -> None:
-    """`events` are the kinds of those that the change put in its history. An ordinary score costs no query here."""
+    """`events` are the kinds of those that the change put in its history. A score on the day costs no query here."""
     disputes_changed, card.disputes_changed = card.disputes_changed, False
-    if not (events or disputes_changed) or _NOT_TOLD_HERE.intersection(events):
+    if _NOT_TOLD_HERE.intersection(events):
+        return
+    if not (events or disputes_changed):
+        if card.stage_id and card.played_on < timezone.localdate():
+            withdraw_reminders_dealt_with([card])
         return
     tell_what_waits([card], by)
     if card.stage_id:
         return
+    if card.finished_at:
+        withdraw_rounds_now_on_record([card.played_on])
     if CardEventKind.REOPENED in events:
         withdraw_unseen(CARD_RESULT, card)
     elif _ANSWERS_FOR_A_ROUND.intersection(events):

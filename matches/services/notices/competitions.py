@@ -10,7 +10,14 @@ from clubhouse.services.notices.telling import withdraw
 from matches.models import Competition
 from matches.services.notices.results import RESULT, tell_competition_result
 from matches.services.notices.starts import START, tell_starts
-from matches.services.notices.waiting import TO_CLOSE, cards_to_word, cards_told_about, tell_what_waits
+from matches.services.notices.waiting import (
+    TO_CLOSE,
+    cards_to_word,
+    cards_told_about,
+    tell_what_waits,
+    withdraw_reminders_dealt_with,
+    withdraw_rounds_now_on_record,
+)
 
 if TYPE_CHECKING:
     from matches.services.competition.roster import Roster
@@ -27,12 +34,16 @@ def tell_roster_saved(roster: Roster, by: Member | None) -> None:
     if competition.started_at:
         # A dispute goes to another card with its player.
         tell_what_waits([card for card in roster.every_card if roster.changed(card)], by)
+        withdraw_reminders_dealt_with(
+            card for stage in competition.rounds if stage.abandoned for card in roster.groups(stage)
+        )
 
 
 def tell_closed(competition: Competition, by: Member) -> None:
     withdraw(START, about=competition)
     withdraw(TO_CLOSE, about=competition)
     _tell_what_waits_in(competition, by)
+    withdraw_rounds_now_on_record([stage.played_on for stage in competition.rounds])
     tell_competition_result(competition, by)
 
 

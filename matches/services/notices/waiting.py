@@ -1,7 +1,7 @@
 """Telling members what waits for them on a card, and taking that back once it is done."""
 
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from clubhouse.models import Club, Member, Notice, Role
 from clubhouse.registry.notices import WAITING, NoticeKind
 from clubhouse.services.notices.results import NEWS_FOR
-from clubhouse.services.notices.telling import News, tell_each, withdraw, withdraw_notices
+from clubhouse.services.notices.telling import News, tell_each, withdraw_notices, withdraw_untrue
 from matches.models import Card, Edit, Player
 from matches.services.posting import already_on_record
 from matches.working.notices import waiting as words
@@ -57,7 +57,20 @@ def tell_what_waits(cards: Sequence[Card], by: Member | None) -> None:
     tell_each(DISPUTE, wanted[DISPUTE.name], email_waits=_TIME_TO_SETTLE)
     tell_each(REQUEST_TO_REOPEN, wanted[REQUEST_TO_REOPEN.name], by=by)
     tell_each(ROUND_TO_CONFIRM, wanted[ROUND_TO_CONFIRM.name])
-    withdraw(UNFINISHED, about=[card for card in cards if card.finished_at])
+    withdraw_reminders_dealt_with(cards)
+
+
+def withdraw_reminders_dealt_with(cards: Iterable[Card]) -> None:
+    """A competition's card need not be finished for that. Its last score will do, or a player's withdrawal."""
+    withdraw_untrue(_notices_about([UNFINISHED.name], cards))
+
+
+def withdraw_rounds_now_on_record(days: Collection[date]) -> None:
+    """One round can be on two cards, as with a side match. Once either stores it, the other has nothing to ask."""
+    asking = Notice.objects.filter(kind=ROUND_TO_CONFIRM.name, model=Card._meta.label_lower).values("record_id")
+    if cards := list(cards_to_word().filter(played_on__in=days, pk__in=asking)):
+        still_asked = [News(player.member_id, about=card) for card, player in _rounds_to_confirm(cards)]
+        _withdraw_the_rest(cards, {ROUND_TO_CONFIRM.name: still_asked})
 
 
 def tell_of_rounds_that_can_now_count(cards: QuerySet[Card], by: Member) -> None:
@@ -90,11 +103,14 @@ def _rounds_to_confirm(cards: Sequence[Card]) -> list[tuple[Card, Player]]:
 
 def _withdraw_the_rest(cards: Sequence[Card], wanted: dict[str, list[News]]) -> None:
     staying = {(kind, each.member, each.about.pk) for kind, news in wanted.items() for each in news if each.about}
-    ids = [card.pk for card in cards]
-    told = Notice.objects.filter(kind__in=wanted, model=Card._meta.label_lower, record_id__in=ids)
-    rows = told.values_list("pk", "kind", "member", "record_id")
+    rows = _notices_about(wanted, cards).values_list("pk", "kind", "member", "record_id")
     if done := [pk for pk, *subject in rows if tuple(subject) not in staying]:
         withdraw_notices(Notice.objects.filter(pk__in=done))
+
+
+def _notices_about(kinds: Collection[str], cards: Iterable[Card]) -> QuerySet[Notice]:
+    ids = [card.pk for card in cards]
+    return Notice.objects.filter(kind__in=kinds, model=Card._meta.label_lower, record_id__in=ids)
 
 
 def cards_told_about() -> Any:
