@@ -69,7 +69,7 @@ class ClubhouseConfig(AppConfig):
         registry.home_sources.append(HomeSource(join_requests.home_items))
         registry.home_sources.append(HomeSource(unrated_tees.home_items, sport="golf"))
         registry.jobs += [
-            Job(catching_up.catch_up, gettext_lazy("Working out handicaps and ratings")),
+            Job(catching_up.catch_up, gettext_lazy("Working out handicaps and ratings"), Hourly()),
             Job(stored_requests.answer_request, gettext_lazy("A long job that somebody asked for")),
             Job(stored_requests.clear_old_answers, gettext_lazy("Clearing away old downloads"), Hourly()),
             Job(history.clear_finished_jobs, gettext_lazy("Clearing away finished jobs"), Hourly()),

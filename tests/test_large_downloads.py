@@ -123,19 +123,18 @@ def test_a_member_has_one_long_file_under_way_at_a_time(cast, signed_in, large_c
     assert DBTaskResult.objects.filter(task_path__endswith="answer_request").count() == 2
 
 
-def test_a_script_is_told_to_wait_for_its_last_long_file(cast, signed_in, large_club, monkeypatch):
+def test_a_scripts_long_file_holds_up_no_short_one_and_nobody_elses(cast, signed_in, large_club, monkeypatch):
     large_club()
     ann, bob, export_file, meanwhile = signed_in(cast.ann), signed_in(cast.bob), exports.export_file, []
 
     def interrupted(kind, *rest):
         export_file(kind, *rest)
         if kind.name == "standings":
-            meanwhile.extend([ann.get("/export/results/"), bob.get("/export/results/"), ann.get("/export/members/")])
+            meanwhile.extend([bob.get("/export/results/"), ann.get("/export/members/"), ann.post("/export/results/")])
 
     monkeypatch.setattr(exports, "export_file", interrupted)
     assert ann.get("/export/standings/").status_code == 200
-    assert [each.status_code for each in meanwhile] == [429, 200, 200]
-    assert meanwhile[0]["Retry-After"] == "30"
+    assert [each.status_code for each in meanwhile] == [200, 200, 429]
     assert ann.get("/export/results/").status_code == 200
 
 

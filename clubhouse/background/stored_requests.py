@@ -21,12 +21,12 @@ from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django_tasks import TaskContext, task
+from django_tasks import TaskContext, TaskResultStatus, task
 from django_tasks_db.models import DBTaskResult
 
 from clubhouse.data_folder.json_files import read_json, write_json
 from clubhouse.errors import Refusal
-from clubhouse.models import Notice
+from clubhouse.models import Member, Notice
 from clubhouse.registry.notices import WAITING, NoticeKind, Wording
 from clubhouse.services import progress
 from clubhouse.services.notices.telling import tell, withdraw
@@ -99,11 +99,17 @@ def _answer(job_id: str, request: dict[str, Any]) -> dict[str, Any]:
             progress_file.parent.mkdir(exist_ok=True)
             write_json(progress_file, {"step": step, "done": done, "total": total})
 
+    made_again = _made_again(request)
     try:
         with progress.watched(report):
-            return _describe_answer(WSGIHandler().get_response(_made_again(request)))
+            answer = _describe_answer(WSGIHandler().get_response(made_again))
     finally:
         progress_file.unlink(missing_ok=True)
+    # There is no user if the site turned the request away before it looked, as during a restore.
+    asker = getattr(made_again, "user", None)
+    if asker and not asker.is_authenticated:
+        return {"reason": _("Nothing was done, because you were signed out before its turn came. Ask for it again.")}
+    return answer | {"role": asker and asker.role}
 
 
 def _made_again(request: dict[str, Any]) -> WSGIRequest:
@@ -137,6 +143,17 @@ def answer_of(job: DBTaskResult) -> HttpResponse:
     return response
 
 
+def why_not_answered(job: DBTaskResult) -> str:
+    """Blank unless the job has ended with no answer to give."""
+    return str((job.return_value or {}).get("reason", ""))
+
+
+def may_be_given_to(member: Member, job: DBTaskResult) -> bool:
+    """What a page or a file holds depends on the role of whoever asked. The outcome of their own change does not."""
+    is_a_change = job.args_kwargs["kwargs"]["request"]["method"] == "POST"
+    return not why_not_answered(job) and (is_a_change or job.return_value["role"] in (None, member.role))
+
+
 def is_download(job: DBTaskResult) -> bool:
     headers = (job.return_value or {}).get("headers", {})
     return bool(headers.get("Content-Disposition", "").startswith("attachment"))
@@ -164,6 +181,13 @@ def discard_answers(jobs: QuerySet[DBTaskResult]) -> None:
         for job_id in jobs.values_list("pk", flat=True):
             withdraw(JOB_ENDED, part=str(job_id))
         jobs.delete()
+
+
+def discard_every_answer() -> None:
+    """For when a member is anonymised, since any may hold their name. A page or file under way is begun again."""
+    under_way = _stored_requests().filter(args_kwargs__kwargs__request__method="GET", status=TaskResultStatus.RUNNING)
+    under_way.update(status=TaskResultStatus.READY, worker_ids=[])
+    discard_answers(_stored_requests().filter(status=TaskResultStatus.SUCCESSFUL))
 
 
 @task(queue_name="upkeep")

@@ -100,9 +100,15 @@ def _run(job: DBTaskResult) -> None:
     except Exception as error:
         _fail(job, error)
     else:
-        with transaction.atomic():
-            job.set_successful(answer)
-            same_as(job, DBTaskResult.objects.finished()).delete()
+        _succeed(job, answer)
+
+
+@transaction.atomic
+def _succeed(job: DBTaskResult, answer: object) -> None:
+    """A job that was put back in its queue while it ran is to run again, so this answer is dropped."""
+    if DBTaskResult.objects.running().select_for_update().filter(pk=job.pk).exists():
+        job.set_successful(answer)
+        same_as(job, DBTaskResult.objects.finished()).delete()
 
 
 def _fail(job: DBTaskResult, error: Exception) -> None:

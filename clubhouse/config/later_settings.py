@@ -15,9 +15,9 @@ LATER_APPS = ["clubhouse.mail", "clubhouse.health", "django_tasks_db"]
 BACKUP_FOLDER = variables.folder("CLUBHOUSE_BACKUPS")
 # `clubhouse serve` tells its background processes the address that it printed.
 SERVED_AT = os.environ.get("CLUBHOUSE_SERVED_AT", "")
-# Each queue has a process of its own, so that neither a slow mail server nor a backup keeps a person waiting.
+# Each queue has a process of its own, so that no download, slow mail server or backup keeps an organiser waiting.
 TASKS: dict[str, Any] = {
-    "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail", "upkeep"]},
+    "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "downloads", "mail", "upkeep"]},
 }
 # Whether the site starts those processes. Tests run the jobs in their own.
 STARTS_JOBS = True

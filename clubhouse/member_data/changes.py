@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.background.catching_up import catching_up_afterwards
+from clubhouse.background.stored_requests import discard_every_answer
 from clubhouse.data_folder.member_lock import keeping_members, removing_members
 from clubhouse.database.turns import prepare_then_write
 from clubhouse.errors import Refusal
@@ -205,6 +206,7 @@ def _erase(erasure: Erasure, ticked: Collection[str] | None, seen: str | None, s
         _erase_mentions(erasure, ticked, seen, searched)
         blank = _erase_details(member, erasure)
     save_members([blank])
+    discard_every_answer()
 
 
 def _erase_mentions(erasure: Erasure, ticked: Collection[str] | None, seen: str | None, searched: SearchMemory) -> None:

@@ -29,19 +29,20 @@ from django_tasks_db.models import DBTaskResult
 
 from clubhouse.background import stored_requests
 from clubhouse.background.long_work import WouldTakeLong, watching_for_long_work
+from clubhouse.serving.turns import wait_without_a_thread
 from clubhouse.submissions.middleware import MADE_AGAIN
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 _JOB_PARAMETER = "job"
 MOST_UNFINISHED_EACH = 3
-_SECONDS_BEFORE_ASKING_AGAIN = 30
 
 
 def may_take_long(title: str | Promise, *, one_at_a_time: bool = False) -> Callable[[View], View]:
     """`title` heads the progress page. For a method, as in Django admin, use it with `method_decorator`.
 
-    `one_at_a_time` is for long work that any member can start, so that one of them cannot keep the site busy.
+    `one_at_a_time` is for a download that any member can start, so that one of them cannot keep the site busy. Its
+    jobs have a queue of their own, and so hold up no change.
     """
 
     def decorate(view: View) -> View:
@@ -58,7 +59,7 @@ def may_take_long(title: str | Promise, *, one_at_a_time: bool = False) -> Calla
             except WouldTakeLong:
                 if not _can_watch_progress(request):
                     return _answer_in_turn(request, partial(view, request, *args, **kwargs))
-                return _leave_to_a_job(request, str(title), 1 if one_at_a_time else MOST_UNFINISHED_EACH)
+                return _leave_to_a_job(request, str(title), one_at_a_time=one_at_a_time)
 
         return cast(View, patient_view)
 
@@ -72,15 +73,21 @@ def _can_watch_progress(request: HttpRequest) -> bool:
 
 
 def _answer_in_turn(request: HttpRequest, answer: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-    """A script's request holds a thread until it is answered, so a member's second is turned away, not kept waiting."""
+    """A script's request holds a thread while it is being answered, so each member's are answered one by one."""
     folder = Path(settings.DATA_FOLDER) / "progress"
     folder.mkdir(exist_ok=True)
-    with (folder / f"member-{request.user.pk}.lock").open("w") as turn:
+    lock = folder / f"member-{request.user.pk}.lock"
+    with lock.open("w") as turn:
         try:
             fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            wait = {"Retry-After": str(_SECONDS_BEFORE_ASKING_AGAIN)}
-            return HttpResponse(_another_is_under_way(), "text/plain; charset=utf-8", status=429, headers=wait)
+            if request.method not in ("GET", "HEAD"):
+                # Its wait would take one of the threads that save scores.
+                return HttpResponse(_another_is_under_way(), "text/plain; charset=utf-8", status=429)
+            if wait_without_a_thread(request, lock):
+                # This answer is never sent.
+                return HttpResponse(status=204)
+            fcntl.flock(turn, fcntl.LOCK_EX)
         return answer()
 
 
@@ -88,10 +95,11 @@ def _another_is_under_way() -> str:
     return _("That was not begun, as something else that you asked for is not ready yet. Ask again when it is.")
 
 
-def _leave_to_a_job(request: HttpRequest, title: str, most_unfinished: int) -> HttpResponse:
+def _leave_to_a_job(request: HttpRequest, title: str, *, one_at_a_time: bool) -> HttpResponse:
+    queue, most_unfinished = ("downloads", 1) if one_at_a_time else ("default", MOST_UNFINISHED_EACH)
     member_id = cast(int, request.user.pk)
     described = stored_requests.describe_request(request)
-    unfinished = list(stored_requests.stored_requests_of(member_id).filter(finished_at=None))
+    unfinished = list(stored_requests.stored_requests_of(member_id).filter(queue_name=queue, finished_at=None))
     for job in unfinished:
         if job.args_kwargs["kwargs"]["request"]["digest"] == described["digest"]:
             return redirect("job", job.pk)
@@ -99,9 +107,8 @@ def _leave_to_a_job(request: HttpRequest, title: str, most_unfinished: int) -> H
         several = _("That was not begun, as you have several jobs waiting. Ask again when they are done.")
         messages.error(request, several if len(unfinished) > 1 else _another_is_under_way())
         return redirect("job", unfinished[-1].pk)
-    return redirect(
-        "job", stored_requests.answer_request.enqueue(member_id=member_id, title=title, request=described).id
-    )
+    task = stored_requests.answer_request.using(queue_name=queue)
+    return redirect("job", task.enqueue(member_id=member_id, title=title, request=described).id)
 
 
 def address_of_answer(job: DBTaskResult) -> str:
@@ -134,8 +141,6 @@ def _finished_job(request: HttpRequest) -> DBTaskResult | None:
         return None
     if not request.user.is_authenticated:
         return None
-    return (
-        stored_requests.stored_requests_of(request.user.pk)
-        .filter(pk=job_id, status=TaskResultStatus.SUCCESSFUL)
-        .first()
-    )
+    own = stored_requests.stored_requests_of(request.user.pk)
+    job = own.filter(pk=job_id, status=TaskResultStatus.SUCCESSFUL).first()
+    return job if job and stored_requests.may_be_given_to(request.user, job) else None

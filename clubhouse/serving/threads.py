@@ -14,6 +14,7 @@ from django.urls import reverse
 from clubhouse.live.route import Application, Message, Receive, Send
 from clubhouse.middleware.limits import MOST_BYTES_FROM_A_GUEST
 from clubhouse.serving import bodies
+from clubhouse.serving.turns import with_turns
 
 _DOWNLOAD = "clubhouse.download"
 _BYTES_AT_ONCE = 64 * 1024
@@ -26,6 +27,7 @@ def in_threads(site: WSGIHandler, threads: int) -> Application:
     pages cannot.
     """
     pages, writers, uploads, health_checks = (_pool(site, threads) for _ in range(4))
+    pages_in_turn = with_turns(pages)
     health_path = reverse("health")
 
     async def application(scope: Message, receive: Receive, send: Send) -> None:
@@ -36,7 +38,7 @@ def in_threads(site: WSGIHandler, threads: int) -> Application:
         elif scope["path"] == health_path:
             await health_checks(scope, receive, send)
         elif scope["method"] in ("GET", "HEAD"):
-            await pages(scope, receive, send)
+            await pages_in_turn(scope, receive, send)
         else:
             await writers(scope, receive, send)
 

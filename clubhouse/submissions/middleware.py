@@ -18,7 +18,8 @@ from clubhouse.signin import BACKEND
 from clubhouse.submissions import receipts
 from clubhouse.submissions.receipts import FormReceipt, KeptMessage, keyed_digest
 
-# In the `META` of a request that a job makes on a browser's behalf. The browser's own has been through here already.
+# In the `META` of a request that a job makes on a browser's behalf. The browser's own has been through here already,
+# and left a receipt that leads to the job's progress page.
 MADE_AGAIN = "clubhouse.made_again"
 
 
@@ -42,8 +43,12 @@ class OnceOnly:
         request.held_until_answered = ExitStack()
         with request.held_until_answered:
             response = self.get_response(request)
-            if request.receipt_to_keep and response.status_code in (302, 303):
-                _keep_receipt(request, response, request.receipt_to_keep)
+            submission = request.receipt_to_keep
+            if submission and MADE_AGAIN not in request.META:
+                _keep_receipt(request, response, submission)
+        if submission and MADE_AGAIN in request.META:
+            # This comes after the page's lock is let go, as a repeat may be waiting for that with its receipt's lock.
+            _replace_receipt(request, response, submission)
         return response
 
     def process_view(self, request: Any, *args: Any) -> HttpResponse | None:
@@ -51,9 +56,10 @@ class OnceOnly:
         if name is None:
             return None
         values = _values_sent(request)
-        request.held_until_answered.enter_context(receipts.locked(name))
-        if repeated := _answer_again(name, values, request, may_sign_in=True):
-            return repeated
+        if MADE_AGAIN not in request.META:
+            request.held_until_answered.enter_context(receipts.locked(name))
+            if repeated := _answer_again(name, values, request, may_sign_in=True):
+                return repeated
         if "seen" in request.POST:
             # Otherwise two people saving one page at the same instant could each find it unchanged.
             request.held_until_answered.enter_context(receipts.locked(keyed_digest(request.path)))
@@ -67,7 +73,7 @@ def answer_if_repeated(request: Any, *, may_sign_in: bool) -> HttpResponse | Non
     A request that failed the CSRF check may come from another site, so it must not sign anyone in.
     """
     name = _receipt_name(request)
-    if name is None or not (receipts.folder() / name).exists():
+    if name is None or MADE_AGAIN in request.META or not (receipts.folder() / name).exists():
         return None
     with receipts.locked(name):
         return _answer_again(name, _values_sent(request), request, may_sign_in=may_sign_in)
@@ -75,7 +81,7 @@ def answer_if_repeated(request: Any, *, may_sign_in: bool) -> HttpResponse | Non
 
 def _receipt_name(request: Any) -> str | None:
     """None where there is no key, as from a script. HTMX posts only to redraw a form."""
-    if request.method != "POST" or request.htmx or MADE_AGAIN in request.META:
+    if request.method != "POST" or request.htmx:
         return None
     try:
         UUID(request.POST.get("submission", ""))
@@ -96,7 +102,18 @@ def _file_in_brief(file: Any) -> tuple[str, str]:
     return file.name, digest
 
 
+def _replace_receipt(request: Any, response: HttpResponseBase, submission: _Submission) -> None:
+    """Leave what the form would have left had it needed no job. So one that was refused can be sent again."""
+    with receipts.locked(submission.name):
+        earlier = receipts.read(submission.name)
+        if earlier is None or earlier.values == submission.values:
+            receipts.discard(submission.name)
+            _keep_receipt(request, response, submission)
+
+
 def _keep_receipt(request: Any, response: HttpResponseBase, submission: _Submission) -> None:
+    if response.status_code not in (302, 303):
+        return
     said = _waiting_messages(request)
     asks_to_sign_in = f"?{REDIRECT_FIELD_NAME}=" in response["Location"]
     if asks_to_sign_in or any(message.level >= messages.ERROR for message in said):

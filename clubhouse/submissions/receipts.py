@@ -102,6 +102,11 @@ def keep(name: str, receipt: FormReceipt) -> None:
         log.warning("Cannot keep a form's receipt: %s", error.strerror)
 
 
+def discard(name: str) -> None:
+    """The file stays, because it is also the lock."""
+    os.truncate(folder() / name, 0)
+
+
 def clear_old_receipts() -> None:
     for path in folder().glob("*"):
         with suppress(FileNotFoundError):

@@ -25,9 +25,9 @@ def job(request: Request, job_id: UUID) -> HttpResponse:
     if found is None:
         return render(request, "clubhouse/jobs/gone.html")
     context = {"title": found.args_kwargs["kwargs"]["title"]}
-    if found.status == TaskResultStatus.FAILED:
+    if reason := stored_requests.why_not_answered(found):
         withdraw(stored_requests.JOB_ENDED, part=str(found.pk))
-        return render(request, "clubhouse/jobs/failed.html", context | {"reason": found.return_value["reason"]})
+        return render(request, "clubhouse/jobs/failed.html", context | {"reason": reason})
     if found.status == TaskResultStatus.SUCCESSFUL:
         if stored_requests.is_download(found):
             return render(request, "clubhouse/jobs/ready.html", context | {"address": address_of_answer(found)})

@@ -14,16 +14,21 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from clubhouse import urls
-from clubhouse.background import stored_requests
+from clubhouse.background import history, stored_requests
 from clubhouse.background.long_work import expect_long_work
+from clubhouse.background.worker import run_next_job
+from clubhouse.data_folder.background import is_held
+from clubhouse.member_data.changes import anonymise_member
 from clubhouse.models import Course, Member, Notice
 from clubhouse.pages.long_requests import MOST_UNFINISHED_EACH, may_take_long
 from clubhouse.services import progress
 from clubhouse.signin import BACKEND
+from clubhouse.submissions import receipts
 from tests.background import AS_A_BROWSER, finished, run_jobs
 
 pytestmark = pytest.mark.urls(__name__)
-seen_while_working = []
+seen_while_working, while_listing = [], []
+KEY = {"submission": "0b0e5a3c-6c2f-4e0e-9d5a-1f2e3d4c5b6a"}
 
 
 @may_take_long("Adding a course")
@@ -57,7 +62,31 @@ def download(request):
     return HttpResponse(b"\xff,1\r\n", headers={"Content-Disposition": 'attachment; filename="a.csv"'})
 
 
+@may_take_long("Adding a course")
+def add_if_free(request):
+    expect_long_work()
+    name = request.POST["name"]
+    if is_held(receipts.folder() / receipts.keyed_digest(request.path)):
+        seen_while_working.append("The page is locked")
+    if "step" in request.POST:
+        return HttpResponse(f"Would add {name}")
+    if not Course.objects.get_or_create(name=name)[1]:
+        messages.error(request, f"{name} is taken.")
+    return redirect("home")
+
+
+@may_take_long("Listing names", one_at_a_time=True)
+def list_names(request):
+    expect_long_work()
+    names = ", ".join(Member.objects.values_list("name", flat=True))
+    if while_listing:
+        while_listing.pop()()
+    return HttpResponse(names, headers={"Content-Disposition": "attachment"})
+
+
 urlpatterns = [
+    path("add-if-free/", add_if_free),
+    path("names/", list_names),
     path("add/", add_course),
     path("add-two/", add_two_courses),
     path("count/", count),
@@ -124,7 +153,7 @@ def test_only_a_form_that_passes_the_csrf_check_reaches_a_job(cast):
     assert _courses_named("Dunes") == 1
 
 
-@pytest.mark.parametrize("key", [{}, {"submission": "0b0e5a3c-6c2f-4e0e-9d5a-1f2e3d4c5b6a"}])
+@pytest.mark.parametrize("key", [{}, KEY])
 def test_a_form_that_is_sent_twice_makes_one_job(ann, key):
     first, second = (ann.post("/add/", {"name": "Dunes"} | key) for _ in range(2))
     assert first["Location"] == second["Location"]
@@ -204,3 +233,72 @@ def test_one_member_cannot_fill_the_queue(ann):
         ann.get(f"/count/?what={number}")
     assert "That was not begun" in ann.get("/count/?what=more", follow=True).text
     assert run_jobs() == MOST_UNFINISHED_EACH
+
+
+def test_a_form_that_a_job_accepted_is_not_acted_on_again_and_says_what_it_did(ann):
+    form = {"name": "Dunes"} | KEY
+    finished(ann, ann.post("/add/", form))
+    ann.get("/")
+    again = ann.post("/add/", form, follow=True)
+    assert again.redirect_chain == [("/", 302)]
+    assert "added Dunes" in again.text
+    assert "nothing was done a second time" in again.text
+    assert (run_jobs(), _courses_named("Dunes")) == (0, 1)
+
+
+def test_a_form_that_a_job_refused_or_only_previewed_can_be_sent_again(cast, ann):
+    form = {"name": "Dunes"} | KEY
+    for _time in range(2):
+        assert "Would add Dunes" in finished(ann, ann.post("/add-if-free/", form | {"step": "preview"})).text
+    taken = Course.objects.create(name="Dunes")
+    assert "Dunes is taken" in ann.get(finished(ann, ann.post("/add-if-free/", form))["Location"]).text
+    taken.delete()
+    finished(ann, ann.post("/add-if-free/", form))
+    assert _courses_named("Dunes") == 1
+
+
+def test_nobody_else_saves_a_page_while_a_job_is_saving_it(ann):
+    seen_while_working.clear()
+    finished(ann, ann.post("/add-if-free/", {"name": "Dunes", "seen": "a"} | KEY))
+    assert seen_while_working == ["The page is locked"]
+
+
+def test_somebody_who_signed_out_before_their_turn_is_told_that_nothing_was_done(cast, ann, browser_of):
+    sent = ann.post("/add/", {"name": "Dunes"})
+    ann.logout()
+    run_jobs()
+    assert "because you were signed out" in browser_of(cast.ann).get(sent["Location"]).text
+    assert _courses_named("Dunes") == 0
+    assert not history.failed_jobs()
+
+
+def test_a_file_is_made_again_for_somebody_whose_role_has_changed(cast, browser_of):
+    carol = browser_of(cast.carol)
+    sent = carol.get("/download/")
+    run_jobs()
+    address = carol.get(sent["Location"]).context["address"]
+    Member.objects.filter(pk=cast.carol.pk).update(role="member")
+    assert carol.get(address)["Location"] == "/download/"
+
+
+def test_anonymising_discards_every_answer_and_remakes_one_that_is_under_way(cast, ann, browser_of):
+    bob = browser_of(cast.bob)
+    earlier = bob.get("/names/")
+    assert "Ann Lee" in finished(bob, earlier).text
+    while_listing.append(lambda: anonymise_member(member=cast.ann, by=cast.admin))
+    carol = browser_of(cast.carol)
+
+    names = finished(carol, carol.get("/names/")).text
+
+    assert "Bob Young" in names
+    assert "Ann Lee" not in names
+    assert "That job is over" in bob.get(earlier["Location"]).text
+
+
+def test_a_change_waits_for_no_download(ann, cast, browser_of):
+    browser_of(cast.bob).get("/names/")
+    ann.post("/add/", {"name": "Dunes"})
+    assert ann.get("/names/", follow=True).context["title"] == "Listing names"
+    assert run_next_job("default")
+    assert _courses_named("Dunes") == 1
+    assert run_jobs() == 2
