@@ -7,11 +7,9 @@ from pathlib import Path
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django_tasks import task
 
 from clubhouse.backups import checking, nightly_files, room, saving
-from clubhouse.errors import Refusal
 from clubhouse.rules.thinning import backups_to_keep
 
 
@@ -43,12 +41,16 @@ def _write_out(folder: Path) -> None:
 
 
 def _thin(newest: datetime) -> None:
-    backups, passed = nightly_files.nightly_backups(), nightly_files.backup_record().get("passed")
+    backups, record = nightly_files.nightly_backups(), nightly_files.backup_record()
     kept = backups_to_keep([backup.made_at for backup in backups], newest)
+    # One that failed its check must not be all that is kept of its day, week or month.
+    good = [backup for backup in backups if backup.path.name not in record.get("damaged", [])]
+    kept |= backups_to_keep([backup.made_at for backup in good], newest)
+    undeletable = {}
     for backup in backups:
-        if backup.made_at not in kept and backup.path.name != passed:
+        if backup.made_at not in kept and backup.path.name != record.get("passed"):
             try:
                 backup.path.unlink(missing_ok=True)
             except OSError as error:
-                words = _("The backup was made, but the old one %(path)s cannot be deleted: %(cause)s.")
-                raise Refusal(words % {"path": backup.path, "cause": error.strerror}) from error
+                undeletable[backup.path.name] = error.strerror
+    nightly_files.add_to_record(undeletable=undeletable)

@@ -1,11 +1,12 @@
 """Where the nightly backups are, and which of a folder's files are ours.
 
 One is named like `nightly-2027-01-31-030000+0100-5f0c91d2.zip`: the time by the club's clock, and this site's mark.
-Nothing under any other name is ever listed, and so nothing else is ever deleted.
+Only those with this mark are ever checked, offered or deleted. One with another may be another club's.
 """
 
 import os
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +24,7 @@ from clubhouse.errors import Refusal
 from clubhouse.health.models import HealthRecord
 
 _RECORD = "backups"
+_NAME = re.compile(r"nightly-(?P<time>\d{4}-\d\d-\d\d-\d{6}[+-]\d{4})-(?P<mark>[0-9a-f]{8})\.zip")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class NightlyBackup:
     path: Path
     made_at: datetime
     size: int
+    mark: str
 
 
 def folder() -> Path:
@@ -54,15 +57,33 @@ def _mark() -> str:
 
 
 def nightly_backups() -> list[NightlyBackup]:
-    """The latest date first."""
-    name = re.compile(rf"nightly-(\d{{4}}-\d\d-\d\d-\d{{6}}[+-]\d{{4}})-{_mark()}\.zip")
+    """This site's own, with the latest date first."""
+    mark = _mark()
+    return [backup for backup in _backups_in(folder()) if backup.mark == mark]
+
+
+def other_series() -> list[list[NightlyBackup]]:
+    """The nightly backups that this site does not thin, in a list for each folder and mark, the latest date first.
+
+    A site that has been moved or given a new key cannot tell its earlier ones from another club's.
+    """
+    present, mark = os.path.realpath(folder()), _mark()
+    series = defaultdict(list)
+    for place in sorted({present, os.path.realpath(saving.kept_folder())}):
+        for backup in _backups_in(Path(place)):
+            if (place, backup.mark) != (present, mark):
+                series[place, backup.mark].append(backup)
+    return list(series.values())
+
+
+def _backups_in(place: Path) -> list[NightlyBackup]:
     found = []
     with suppress(OSError):
-        for path in folder().iterdir():
+        for path in place.iterdir():
             with suppress(ValueError, FileNotFoundError):
-                if (parts := name.fullmatch(path.name)) and path.is_file() and not path.is_symlink():
-                    made_at = datetime.strptime(parts[1], "%Y-%m-%d-%H%M%S%z")
-                    found.append(NightlyBackup(path, made_at, path.stat().st_size))
+                if (parts := _NAME.fullmatch(path.name)) and path.is_file() and not path.is_symlink():
+                    made_at = datetime.strptime(parts["time"], "%Y-%m-%d-%H%M%S%z")
+                    found.append(NightlyBackup(path, made_at, path.stat().st_size, parts["mark"]))
     return sorted(found, key=lambda backup: backup.made_at, reverse=True)
 
 
@@ -88,14 +109,17 @@ def add_to_record(**facts: Any) -> None:
 
 def require_folder() -> None:
     """A named folder is never created: with its drive unplugged, that would fill the disk underneath."""
-    if not settings.BACKUP_FOLDER:
-        return
     place = folder()
-    if not folder_is_there():
+    if not settings.BACKUP_FOLDER and not os.path.lexists(place):
+        # The first backup makes it.
+        return
+    if not os.path.lexists(place):
         words = _("The folder %(folder)s is not there.")
+    elif not folder_is_there():
+        words = _("%(folder)s is not a folder that the site can open.")
     elif _has_another_use(place):
         words = _("The site keeps other files in %(folder)s, so backups cannot go there.")
-    elif _has_lost_its_drive():
+    elif settings.BACKUP_FOLDER and _has_lost_its_drive():
         words = _("The drive that held the backups is no longer at %(folder)s.")
     elif not os.access(place, os.R_OK | os.W_OK | os.X_OK):
         words = _("The site is not allowed to write in %(folder)s.")
@@ -123,7 +147,7 @@ def describe_drive() -> dict[str, Any]:
 def _has_lost_its_drive() -> bool:
     """An unplugged drive often leaves an empty folder of the same name, on the server's own disk."""
     before, now = backup_record().get("drive"), describe_drive()
-    if not before or before["folder"] != now["folder"] or nightly_backups():
+    if not before or before["folder"] != now["folder"] or _backups_in(folder()):
         return False
     is_unmounted = len(now["mounted_at"]) < len(before["mounted_at"])
     return is_unmounted or (now["holds_the_club"] and not before["holds_the_club"])

@@ -71,6 +71,14 @@ def test_thinning_deletes_only_this_sites_own_nightly_files(cast, named_folder, 
     assert 18 < len(nightly_files.nightly_backups()) <= 25
 
 
+def test_backups_that_failed_their_check_do_not_push_out_good_ones(cast, named_folder):
+    good = earlier_backups(range(401, 404))
+    nightly_files.add_to_record(damaged=[path.name for path in earlier_backups(range(1, 401))])
+    nightly.back_up.call()
+    assert [path.exists() for path in good] == [True] * 3
+    assert len(names(named_folder)) <= 28
+
+
 def test_the_one_made_last_is_the_newest_whatever_a_wrong_clock_called_the_others(cast, named_folder):
     earlier_backups(range(-4000, -3960))
     nightly.back_up.call()
@@ -125,9 +133,24 @@ class TestNothingIsLostOrLeftWhenItCannotBeMade:
         nightly.back_up.call()
         assert len(names(named_folder)) == 2
 
+    def test_a_file_in_the_place_of_the_usual_folder(self, cast, data_folder):
+        (data_folder / "backups").touch()
+        with pytest.raises(Refusal, match="backups is not a folder"):
+            nightly.back_up.call()
+
     def test_a_folder_that_anybody_can_download_from(self, cast, named_folder, settings):
         settings.STATIC_ROOT = named_folder.parent
         assert "keeps other files" in self.refusal(named_folder)
+
+
+def test_a_club_that_is_moved_onto_the_drive_of_its_backups_does_not_take_it_for_unplugged(
+    cast, named_folder, settings
+):
+    earlier_backups([1])
+    nightly_files.add_to_record(drive=nightly_files.describe_drive() | {"holds_the_club": False})
+    settings.SECRET_KEY = "the mark changes with this, as it does with the data folder"
+    nightly.back_up.call()
+    assert len(names(named_folder)) == 2
 
 
 def test_a_backup_and_its_check_stop_no_writer_and_the_check_never_uses_the_club(

@@ -1,11 +1,14 @@
 """The health page, and what admins are told."""
 
+import errno
 from datetime import timedelta
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from clubhouse import registry
@@ -20,6 +23,7 @@ from clubhouse.registry.health import Finding, HealthCheck, Trouble
 from clubhouse.serving import leftovers
 from tests import build
 from tests.background import run_jobs
+from tests.health.test_nightly import earlier_backups
 from tests.pages import soup, text, texts
 
 PAGE = "/health/"
@@ -160,6 +164,60 @@ def test_a_damaged_backup_is_reported_and_not_offered(admin):
     run_jobs()
     assert told() == verdict(admin) == ["A backup could not be restored"]
     assert "Download" not in text(admin.get(PAGE), "#backups")
+
+
+@pytest.mark.parametrize("change", ["key", "folder"])
+def test_backups_left_by_an_earlier_set_up_are_shown_and_after_their_year_admins_are_told(
+    cast, signed_in, settings, data_folder, tmp_path, clock, trial_finds, change
+):
+    (data_folder / "backups").mkdir()
+    left = earlier_backups([1, 2])
+    if change == "key":
+        settings.SECRET_KEY = "the key of a new server"
+    else:
+        settings.BACKUP_FOLDER = tmp_path
+    nightly.back_up.call()
+    run_jobs()
+    shown = text(signed_in(cast.admin).get(PAGE), "#backups")
+    assert f"2 other nightly backups (32 bytes) are in {data_folder / 'backups'}" in shown.replace("\xa0", " ")
+    assert left[0].name[-13:] in shown
+    assert told() == []
+
+    clock.shift(timedelta(days=366))
+    nightly.back_up.call()
+    run_jobs()
+    assert told() == ["Some backups are over a year old"]
+    for path in left:
+        path.rename(path.with_name(f"keep-{path.name}"))
+    assert told() == []
+
+
+def test_an_old_backup_that_cannot_be_deleted_fails_no_backup_and_saves_no_other(
+    admin, named_folder, trial_finds, monkeypatch
+):
+    stuck = [path for path in earlier_backups(range(1, 200)) if path.name[16:18] == "15"][3]
+    unlink = Path.unlink
+
+    def unlink_any_other(path, **options):
+        if path == stuck:
+            raise PermissionError(errno.EPERM, "Operation not permitted")
+        unlink(path, **options)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "unlink", unlink_any_other)
+        nightly.back_up.enqueue()
+        run_jobs()
+    assert verdict(admin) == ["Old backups cannot be deleted"]
+    assert f"{stuck.name} cannot be deleted: Operation not permitted." in text(admin.get(PAGE), "#backups")
+    assert len(nightly_files.nightly_backups()) < 20
+    stuck.unlink()
+    assert verdict(admin) == ["All is well"]
+
+
+def test_the_page_says_which_database_the_trial_restore_used(admin, trial_finds):
+    nightly.back_up.call()
+    run_jobs()
+    assert ("not into PostgreSQL" in text(admin.get(PAGE), "#backups")) == (connection.vendor == "postgresql")
 
 
 def test_a_picture_that_the_club_has_lost_is_reported_and_the_backup_is_still_good(admin, trial_finds):

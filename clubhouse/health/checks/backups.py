@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import connection
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,11 +17,13 @@ from clubhouse.backups.nightly_files import NightlyBackup
 from clubhouse.errors import Refusal
 from clubhouse.health.watch import Watch
 from clubhouse.registry.health import Finding, HealthCheck, Trouble
-from clubhouse.wording.dates import day_and_time
+from clubhouse.wording.dates import day_and_time, day_name
 
 # One missed night, or one missed week, with some hours to spare.
 _BACKUP_IS_LATE_AFTER = timedelta(hours=36)
 _CHECK_IS_LATE_AFTER = timedelta(days=10)
+# By then thinning would have deleted the last of them.
+_OTHERS_ARE_OLD_AFTER = timedelta(days=365)
 
 _NO_FOLDER = Trouble(
     "backups.no-folder",
@@ -60,6 +63,22 @@ _PICTURES_LOST = Trouble(
     gettext_lazy("Some hole pictures are missing"),
     gettext_lazy("Upload or remove them under Admin, Courses. Then press “Back up now”."),
 )
+_UNDELETABLE = Trouble(
+    "backups.undeletable",
+    gettext_lazy("Old backups cannot be deleted"),
+    gettext_lazy(
+        "New ones are still made, so the disk will fill in time. Ask whoever runs the server to let the site delete "
+        "files in that folder. Then press “Back up now”."
+    ),
+)
+_LEFT_BEHIND = Trouble(
+    "backups.left-behind",
+    gettext_lazy("Some backups are over a year old"),
+    gettext_lazy(
+        "They hold members' private details, and the site will never delete them. Ask whoever runs the server to "
+        "delete the files that the health page names, or to rename any that should be kept."
+    ),
+)
 _JOBS = (nightly.back_up, checking.check_newest)
 
 # A line of the page, and the trouble that it shows, if any.
@@ -76,10 +95,11 @@ def _look() -> Finding:
     lines = [
         *_about_backups(newest, record, began_at, failures.get(nightly.back_up.module_path)),
         *_about_checks(newest, record, began_at, failures.get(checking.check_newest.module_path)),
+        *_about_thinning(record),
     ]
     return Finding(
         [words for words, _trouble in lines],
-        [trouble for _words, trouble in lines if trouble],
+        list(dict.fromkeys(trouble for _words, trouble in lines if trouble)),
         template="clubhouse/health/backups.html",
         context={"newest": newest, "is_under_way": is_under_way(), "where": _where_they_are()},
     )
@@ -94,7 +114,7 @@ def _about_backups(
         words = _("The last good backup was made on %(time)s (%(size)s).") % figures
         is_late = _is_older_than(newest.made_at, _BACKUP_IS_LATE_AFTER)
     elif "newest" in record or fault or _is_older_than(began_at, _BACKUP_IS_LATE_AFTER):
-        words, is_late = _("There is no good backup in the folder."), True
+        words, is_late = _("This site has no good backup of its own in the folder."), True
     else:
         words, is_late = _("The first backup will be made tonight."), False
     # One cause is one trouble.
@@ -120,8 +140,14 @@ def _about_checks(
     passed_at, is_damaged = checking.last_passed_at(), record.get("last_check_failed")
     is_late = newest and not (failure or is_damaged) and _is_older_than(passed_at or began_at, _CHECK_IS_LATE_AFTER)
     if passed_at:
-        words = _("A backup last passed a trial restore on %(time)s.") % {"time": day_and_time(passed_at)}
-        yield words, _UNCHECKED if is_late else None
+        if connection.vendor == "postgresql":
+            words = _(
+                "A backup last passed a trial restore on %(time)s. That was into a scratch SQLite database, as a real "
+                "restore begins, and not into PostgreSQL."
+            )
+        else:
+            words = _("A backup last passed a trial restore on %(time)s.")
+        yield words % {"time": day_and_time(passed_at)}, _UNCHECKED if is_late else None
     elif newest:
         yield _("None has had a trial restore yet."), _UNCHECKED if is_late else None
     if failure:
@@ -144,6 +170,36 @@ def _lost_pictures_in_words(missing: list[tuple[str, int]]) -> str:
     return words % {"count": len(missing), "hole": hole, "course": course}
 
 
+def _about_thinning(record: dict[str, Any]) -> Iterator[_Line]:
+    causes = record.get("undeletable", {})
+    if stuck := [backup.path for backup in nightly_files.nightly_backups() if backup.path.name in causes]:
+        words = _("%(path)s cannot be deleted: %(cause)s.")
+        yield words % {"path": stuck[0], "cause": causes[stuck[0].name]}, _UNDELETABLE
+    for series in nightly_files.other_series():
+        is_old = timezone.now() - series[0].made_at > _OTHERS_ARE_OLD_AFTER
+        yield _other_series_in_words(series), _LEFT_BEHIND if is_old else None
+
+
+def _other_series_in_words(series: list[NightlyBackup]) -> str:
+    words = ngettext(
+        "%(count)s other nightly backup (%(size)s) is in %(folder)s. Its name ends in %(ending)s, and it is from "
+        "%(day)s. It was made by another site, or before this one was moved or its settings were changed, so this "
+        "site neither checks nor deletes it.",
+        "%(count)s other nightly backups (%(size)s) are in %(folder)s. Their names end in %(ending)s, and the latest "
+        "is from %(day)s. They were made by another site, or before this one was moved or its settings were changed, "
+        "so this site neither checks nor deletes them.",
+        len(series),
+    )
+    latest = series[0]
+    return words % {
+        "count": len(series),
+        "size": filesizeformat(sum(backup.size for backup in series)),
+        "folder": latest.path.parent,
+        "ending": f"-{latest.mark}.zip",
+        "day": day_name(latest.made_at),
+    }
+
+
 def _where_they_are() -> str:
     count = len(nightly_files.nightly_backups())
     if not count:
@@ -161,6 +217,6 @@ CHECK = HealthCheck(
     "backups",
     gettext_lazy("Backups"),
     _look,
-    [_NO_FOLDER, _FAILED, _LATE, _DAMAGED, _UNCHECKED, _PICTURES_LOST],
+    [_NO_FOLDER, _FAILED, _LATE, _DAMAGED, _UNCHECKED, _PICTURES_LOST, _UNDELETABLE, _LEFT_BEHIND],
     _JOBS,
 )
