@@ -168,6 +168,7 @@ MEMBER_DATA = MemberData(
             describe=_describe,
         ),
         TextWithNames(Cancellation, ["name"], label=gettext_lazy("Deleted competition's name")),
+        TextWithNames(Cancellation, ["last_message"], typed=True, label=gettext_lazy("Message to the entrants")),
     ],
     more_sheets=more_sheets,
     objections=objections,

@@ -128,6 +128,9 @@ class NoticeKind:
     `combine` gets the facts of a notice that the member never saw, and those that replace it. It gives the facts to
     tell, or None if the two cancel out. Without it, the newer facts are told.
 
+    News that other pages show too, such as a tee time, is `known_after` it has stood for a while, even if its notice is
+    unread. A change after that is told as a change, and cancels nothing out.
+
     An email is the title, the detail and the address. A kind that has more to say there gives `email_text`, which gets
     the notice and the site's address. It may make queries, and if it gives nothing, no email is sent.
     """
@@ -140,6 +143,7 @@ class NoticeKind:
     combine: Callable[[Facts, Facts], Facts | None] | None = None
     sport: str = ""
     email_text: Callable[[Notice, str], str] | None = None
+    known_after: timedelta | None = None
 
     def is_for(self, member: Member, club: Club) -> bool:
         return member.holds(self.topic.role) and club.plays(self.sport) and club.plays(self.topic.sport)

@@ -33,6 +33,8 @@ class Cancellation(models.Model):
 
     name = models.CharField(max_length=100)
     day = models.DateField()
+    # What the committee wrote to the entrants shortly before, if anything.
+    last_message = models.TextField(blank=True)
 
     class Meta:
         ordering = ["id"]

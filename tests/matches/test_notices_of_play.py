@@ -245,6 +245,25 @@ def test_closing_again_tells_only_those_whose_result_changed(medal, cast):
     assert result_for(cast.bob).detail.startswith("You came 2nd")
 
 
+def test_the_list_has_only_the_latest_result(medal, cast, signed_in):
+    days.close(medal, cast.carol)
+    told.all_read()
+    closing.reopen_competition(competition_id=medal.pk, by=cast.carol)
+    days.mark(medal, cast.carol, 3, Status.NO_RETURN)
+    days.close(medal, cast.carol)
+    listed = pages.texts(signed_in(cast.bob).get("/notices/"), ".told a > span")
+    assert listed == ["The result of Spring Cup is corrected"]
+
+
+def test_closing_a_competition_that_was_rained_off_says_that_and_gives_no_result(medal, cast):
+    told.all_read()
+    call_off(medal, cast, ago=0)
+    days.close(medal, cast.carol)
+    wording = told.only(cast.bob)
+    assert wording.title == "Called off: Spring Cup"
+    assert wording.detail == f"There is no play on {day_name(build.days_ago(0), 'short-weekday')}."
+
+
 def test_a_result_that_was_reopened_unseen_is_told_afresh(medal, cast):
     days.close(medal, cast.carol)
     closing.reopen_competition(competition_id=medal.pk, by=cast.carol)

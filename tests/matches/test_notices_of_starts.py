@@ -8,14 +8,15 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from clubhouse.member_data.changes import anonymise_member, merge_members
+from clubhouse.member_data.changes import anonymise_member, mentions_to_erase, merge_members
 from clubhouse.models import Notice
 from clubhouse.services.notices.silence import telling_nobody
 from clubhouse.wording.dates import day_name
 from matches.models import Stage
 from matches.rules.game import Status
 from matches.services.competition import entries, groups, own_entry, planning, running
-from tests import build, told
+from matches.services.notices.messages import write_to_entrants
+from tests import build, pages, told
 from tests.background import run_jobs
 from tests.matches import days, games
 
@@ -105,6 +106,49 @@ def test_a_new_time_says_what_it_was_and_changing_it_back_tells_nothing(drawn, c
     assert told.unread() == 0
 
 
+def test_a_tee_time_that_has_changed_leaves_the_list_and_comes_back_if_it_is_put_back(drawn, cast, signed_in):
+    days.draw(drawn, cast.carol, at(9))
+    listed = pages.texts(signed_in(cast.ann).get("/notices/"), ".told a > span")
+    assert listed == [f"Your tee time is now {day(3)}, 09:00: Spring Cup"]
+    days.draw(drawn, cast.carol, at(8))
+    listed = pages.texts(signed_in(cast.bob).get("/notices/"), ".told a > span")
+    assert listed == [f"Your tee time is {day(3)}, 08:00: Spring Cup"]
+
+
+@pytest.mark.parametrize(
+    ("change", "title"),
+    [
+        (lambda cup, by: days.draw(cup, by, at(9)), "Your tee time is now"),
+        (lambda cup, by: entries.remove_entry(competition_id=cup.pk, number=1, by=by), "You have been taken out"),
+        (lambda cup, by: planning.delete_competition(competition_id=cup.pk, by=by), "is cancelled"),
+    ],
+    ids=["moved", "taken out", "cancelled"],
+)
+def test_a_tee_time_that_has_stood_is_taken_as_known_though_its_notice_is_unread(cup, cast, change, title):
+    days.draw(cup, cast.carol, at(8))
+    with time_machine.travel(timezone.now() + timedelta(minutes=11)):
+        change(cup, cast.carol)
+    assert title in told.only(cast.ann).title
+
+
+@pytest.mark.parametrize(("days_held_up", "emails"), [(3, 1), (4, 0)])
+def test_a_tee_time_is_not_emailed_once_its_day_has_gone(cast, settings, mailoutbox, days_held_up, emails):
+    settings.EMAIL_HOST, settings.PUBLIC_URL = "mail.example", "https://club.example"
+    with time_machine.travel(timezone.now().replace(hour=12)) as clock:
+        days.draw(days.create(cast.carol, cast.white, [cast.ann], ago=-3), cast.carol)
+        clock.shift(timedelta(days_held_up))
+        run_jobs()
+    assert len(mailoutbox) == emails
+
+
+def test_removing_the_only_round_that_is_still_to_come_is_told(cast):
+    cup = days.create(cast.carol, cast.white, [cast.ann], ago=1)
+    days.add_round(cup, cast.carol, cast.white, ago=-1)
+    told.all_read()
+    planning.remove_last_round(competition_id=cup.pk, number=2, by=cast.carol)
+    assert told.titles(cast.ann) == ["Called off: Spring Cup, round 2"]
+
+
 def test_only_those_whom_a_change_reaches_are_told(drawn, cast):
     days.move(drawn, cast.carol, {4: 3})
     assert told.titles(cast.admin) == ["Your group has changed: Spring Cup"]
@@ -179,6 +223,16 @@ def test_deleting_it_is_told_to_those_who_knew_that_they_were_in_it(drawn, cast)
     assert told.titles(cast.ann) == [f"Spring Cup on {day(3)} is cancelled"]
     assert told.titles(dan) == []
     assert set(Notice.objects.values_list("kind", flat=True)) == {"matches.cancelled"}
+
+
+@pytest.mark.parametrize(("hours_before", "is_given"), [(0, True), (25, False)])
+def test_a_message_just_before_deleting_it_is_not_lost(cup, cast, hours_before, is_given):
+    write_to_entrants(competition_id=cup.pk, text="Bob Young says that it is flooded.", by=cast.carol)
+    with time_machine.travel(timezone.now() + timedelta(hours=hours_before)):
+        planning.delete_competition(competition_id=cup.pk, by=cast.carol)
+    assert told.only(cast.ann).detail.endswith("\nBob Young says that it is flooded.") == is_given
+    anonymise_member(member=cast.bob, by=cast.admin, ticked=[each.key for each in mentions_to_erase(cast.bob)])
+    assert "Young" not in told.only(cast.ann).detail
 
 
 def test_a_competition_that_is_typed_in_afterwards_has_no_tee_times_to_tell(cast):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -52,15 +52,14 @@ MAIL_KINDS = {
 }
 
 
-def queue_emails(topic: Topic, notices: Sequence[Notice], waits: timedelta | None = None) -> None:
+def queue_emails(topic: Topic, notices: Sequence[Notice], waits: timedelta | None, stale_at: datetime | None) -> None:
     """For those whose members want them. Each notice has its `member` loaded."""
     if not is_emailing():
         return
     wanting = set(emailed_about(topic, {notice.member for notice in notices}))
     mails = [(notice.member_id, str(notice.pk)) for notice in notices if notice.member in wanting]
-    queue_mail(
-        MAIL_KINDS[topic.key], mails, not_before=timezone.now() + (topic.email_waits if waits is None else waits)
-    )
+    not_before = timezone.now() + (topic.email_waits if waits is None else waits)
+    queue_mail(MAIL_KINDS[topic.key], mails, not_before=not_before, stale_at=stale_at)
 
 
 def drop_emails(notices: Iterable[Notice]) -> None:

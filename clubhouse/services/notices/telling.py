@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
@@ -53,9 +54,17 @@ def tell(
 
 
 def tell_each(
-    kind: NoticeKind, news: Iterable[News], *, by: Somebody = None, email_waits: timedelta | None = None
+    kind: NoticeKind,
+    news: Iterable[News],
+    *,
+    by: Somebody = None,
+    email_waits: timedelta | None = None,
+    last_day_to_email: date | None = None,
 ) -> list[Notice]:
-    """Returns the notices that were made, which leaves out whoever already knew. `email_waits` replaces the topic's."""
+    """Returns the notices that were made, which leaves out whoever already knew.
+
+    `email_waits` replaces the topic's. An email that is held up beyond `last_day_to_email` is not sent.
+    """
     if not is_telling():
         return []
     told = {_subject_of(each): _as_stored(each.facts) for each in news if each.member is not None}
@@ -71,7 +80,8 @@ def tell_each(
             if draft.member_id == _id_of(by):
                 draft.read_at = timezone.now()
         notices = Notice.objects.bulk_create(drafts)
-        queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member], email_waits)
+        stale_at = last_day_to_email and datetime.combine(last_day_to_email, time.max, ZoneInfo(club.time_zone))
+        queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member], email_waits, stale_at)
     return notices
 
 
@@ -97,7 +107,8 @@ def _successor(kind: NoticeKind, facts: Facts, history: Sequence[Notice], leavin
     if not history:
         return {"facts": facts}
     *before, older = history
-    if older.has_reached_member:
+    has_stood = kind.known_after is not None and older.told_at + kind.known_after <= timezone.now()
+    if older.has_reached_member or (has_stood and older.pk not in leaving):
         return {"facts": facts, "earlier": older.facts}
     combined = kind.combine(older.facts, facts) if kind.combine else facts
     if combined is not None and _as_stored(combined) != older.earlier:

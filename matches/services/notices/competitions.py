@@ -8,7 +8,7 @@ from clubhouse.models import Club, Member
 from clubhouse.services.notices.results import withdraw_unseen
 from clubhouse.services.notices.telling import withdraw
 from matches.models import Competition
-from matches.services.notices.results import RESULT, tell_competition_result
+from matches.services.notices.results import RESULT, is_called_off, tell_competition_result
 from matches.services.notices.starts import START, tell_starts
 from matches.services.notices.waiting import (
     TO_CLOSE,
@@ -40,7 +40,9 @@ def tell_roster_saved(roster: Roster, by: Member | None) -> None:
 
 
 def tell_closed(competition: Competition, by: Member) -> None:
-    withdraw(START, about=competition)
+    # That it is called off is all the news there is of it, and they may not have had that yet.
+    if not is_called_off(competition):
+        withdraw(START, about=competition)
     withdraw(TO_CLOSE, about=competition)
     _tell_what_waits_in(competition, by)
     withdraw_rounds_now_on_record([stage.played_on for stage in competition.rounds])

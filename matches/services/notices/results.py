@@ -70,7 +70,13 @@ def _closed_field(competition_id: int) -> FieldScores | None:
     return FieldScores(competition, sides_of(competition.entries.all()), rounds)
 
 
+def is_called_off(competition: Competition) -> bool:
+    return all(stage.abandoned for stage in competition.rounds)
+
+
 def _news_of(field: FieldScores) -> list[News]:
+    if is_called_off(field.competition):
+        return []
     facts = field.competition.kind.results_to_tell(field)
     entries = (entry for side in field.sides.values() for entry in side)
     return [

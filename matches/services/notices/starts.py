@@ -14,10 +14,12 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
+from django.utils import timezone
+
 from clubhouse.models import Club, Member
 from clubhouse.registry.notices import PAIRINGS, Facts, NoticeKind
 from clubhouse.rules.before_and_after import as_one_change, before_and_after, change_from
-from clubhouse.services.notices.telling import News, tell, tell_each, withdraw, withdraw_all_about
+from clubhouse.services.notices.telling import News, Somebody, tell_each, withdraw, withdraw_all_about
 from matches.models import Cancellation, Entry, Stage
 from matches.models.competitions import MOST_ROUNDS
 from matches.models.sides import sides_of
@@ -33,6 +35,7 @@ _NOT_PLAYING = (Status.WITHDRAWN, Status.DISQUALIFIED, Status.NO_SHOW)
 # Long enough for an organiser to look at a draw and change it, unless the players may be about to leave home.
 _EMAIL_WAITS = timedelta(minutes=10)
 _EMAIL_WAITS_ON_THE_DAY = timedelta(minutes=2)
+_MESSAGE_EXPLAINS_FOR = timedelta(days=1)
 
 START = NoticeKind(
     "matches.start",
@@ -42,6 +45,8 @@ START = NoticeKind(
     people=before_and_after("partners", *_IN_GROUPS),
     combine=as_one_change,
     sport="golf",
+    # By then they may have seen it on Home, on the start sheet or in a group chat.
+    known_after=_EMAIL_WAITS,
 )
 CANCELLED = NoticeKind("matches.cancelled", PAIRINGS, cancellation_words, sport="golf")
 
@@ -102,19 +107,21 @@ def tell_starts(roster: Roster, by: Member | None) -> None:
         return
     today, competition = Club.current().today(), roster.competition
     entries = {entry.member_id: entry for entry in roster.entries.values()}
+    last_day = max(_last_day(before.get(member, {}), after.get(member, {})) for member in changed)
     news, know_already = [], []
     for member in changed:
         was, now = before.get(member, {}), after.get(member, {})
         rounds = changed_rounds(was, now, today)
         is_on_the_course = _concerns_only_rounds_begun(roster, entries.get(member), rounds)
-        if (by and member == by.pk) or is_on_the_course or not _has_a_round_to_come(now or was, today):
+        if (by and member == by.pk) or is_on_the_course or last_day < today:
             know_already.append(member)
         elif rounds or _sides_differ(was, now):
             news.append(News(member, change_from(was, now), about=competition))
     if know_already:
         withdraw(START, about=competition, members=know_already)
     is_today = any(stage.played_on == today for stage in competition.rounds)
-    tell_each(START, news, email_waits=_EMAIL_WAITS_ON_THE_DAY if is_today else _EMAIL_WAITS)
+    waits = _EMAIL_WAITS_ON_THE_DAY if is_today else _EMAIL_WAITS
+    tell_each(START, news, email_waits=waits, last_day_to_email=last_day)
 
 
 def _concerns_only_rounds_begun(roster: Roster, entry: Entry | None, rounds: list[int]) -> bool:
@@ -127,8 +134,11 @@ def _concerns_only_rounds_begun(roster: Roster, entry: Entry | None, rounds: lis
     return not any(stage.abandoned for stage in roster.competition.rounds if stage.number in rounds)
 
 
-def _has_a_round_to_come(plan: Facts, today: date) -> bool:
-    return any(date.fromisoformat(start["day"]) >= today for start in plan["rounds"])
+def _last_day(was: Facts, now: Facts) -> date:
+    """Of the rounds that they have now, and those that the change has taken away."""
+    rounds = now.get("rounds", [])
+    taken_away = was.get("rounds", [])[len(rounds) :]
+    return max(date.fromisoformat(start["day"]) for start in [*rounds, *taken_away])
 
 
 def _sides_differ(was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
@@ -144,7 +154,15 @@ def tell_cancelled(roster: Roster, by: Member) -> None:
         News(member, change_from(plan, {}), about=competition) for member, plan in plans.items() if member != by.pk
     ]
     # An entry that was never seen cancels out against its removal, which leaves those who knew of theirs.
-    knew = [notice.member_id for notice in tell_each(START, taken_out)]
-    withdraw_all_about([competition, *roster.every_card, *competition.messages.all()])
-    if knew:
-        tell(CANCELLED, knew, about=Cancellation.objects.create(name=competition.name, day=days_to_come[0]))
+    knew: list[Somebody] = [notice.member_id for notice in tell_each(START, taken_out)]
+    messages = list(competition.messages.all())
+    withdraw_all_about([competition, *roster.every_card, *messages])
+    # A message that has just been sent probably gives the reason, and may not have reached everybody yet.
+    has_recent_message = messages and messages[-1].sent_at >= timezone.now() - _MESSAGE_EXPLAINS_FOR
+    reason = messages[-1].text if has_recent_message else ""
+    to_tell = [each.member for each in taken_out] if reason else knew
+    if to_tell:
+        cancellation = Cancellation.objects.create(name=competition.name, day=days_to_come[0], last_message=reason)
+        tell_each(
+            CANCELLED, [News(member, about=cancellation) for member in to_tell], last_day_to_email=days_to_come[-1]
+        )

@@ -104,7 +104,7 @@ def _round_line(notice: Notice, number: int, was: Facts, now: Facts) -> str:
 
 def _round_sentences(notice: Notice, was: Facts, now: Facts) -> Iterator[str]:
     if not now or now.get("abandoned"):
-        yield _("It is called off.")
+        yield _("There is no play on %(day)s.") % {"day": day_name(_day_of(now or was), "short-weekday")}
         return
     if now.get("status"):
         yield _("You are not expected to play. If that is a mistake, ask the organiser.")
@@ -153,4 +153,7 @@ def cancelled_in_words(name: str, day: date) -> str:
 
 def cancellation_words(notice: Notice) -> Wording:
     title = cancelled_in_words(notice.record.name, notice.record.day)
-    return Wording(title, reverse("competitions"), _("The organiser has deleted it, with its entries."), chat=title)
+    detail = _("The organiser has deleted it, with its entries.")
+    if message := notice.record.last_message:
+        detail = "\n\n".join([detail, _("The committee's last message:") + f"\n{message}"])
+    return Wording(title, reverse("competitions"), detail, chat=title)
