@@ -3,7 +3,7 @@
 import { PICKED_UP } from "./card-state.js";
 import { drawStatus, onceFinished } from "./live.js";
 import { hasEditsOnlyInMemory } from "./outbox.js";
-import { gettext, interpolate, ngettext } from "./words.js";
+import { gettext, interpolate, ngettext, showText } from "./words.js";
 
 /** The rules live on the server alone, so until it answers a cell can show only its gross score. */
 export function drawUnsentScores(fragment, card) {
@@ -11,7 +11,7 @@ export function drawUnsentScores(fragment, card) {
     if (field !== "scores") continue;
     for (const cell of fragment.querySelectorAll(`[data-cell="${ball} ${slot}"]`)) {
       cell.className = "mark unsent";
-      cell.textContent = value === PICKED_UP ? gettext("Picked up") : value;
+      showText(cell, value === PICKED_UP ? gettext("Picked up") : value);
     }
   }
 }

@@ -2,7 +2,7 @@
 
 import { PICKED_UP } from "./card-state.js";
 import { HIGHEST_SCORE, PICKED_UP_KEY, parCaption, ScoreKeys } from "./score-keys.js";
-import { gettext, interpolate } from "./words.js";
+import { gettext, interpolate, showText } from "./words.js";
 
 function asText(field, value) {
   if (value === null) return "";
@@ -93,15 +93,14 @@ export class HoleScreen {
 
   draw(summary) {
     const { hole } = this.card;
-    this.#part("hole-title").textContent = hole.title;
-    this.#part("hole-facts").textContent = hole.facts;
-    // A screen reader would say it again each time that it was set.
-    if (this.#part("said").textContent !== summary) this.#part("said").textContent = summary;
+    showText(this.#part("hole-title"), hole.title);
+    showText(this.#part("hole-facts"), hole.facts);
+    showText(this.#part("said"), summary);
 
     const previous = this.card.holeAway(-1);
     this.#part("hole-before").hidden = !previous;
     this.#part("hole-before").href = `?show=hole-${previous?.slot}`;
-    this.#part("hole-after").textContent = this.card.holeAway(1) ? gettext("Next hole") : gettext("See the result");
+    showText(this.#part("hole-after"), this.card.holeAway(1) ? gettext("Next hole") : gettext("See the result"));
 
     this.#drawPicture(hole.picture);
     for (const row of this.form.querySelectorAll("[data-ball]")) this.#drawBall(row, hole.balls[row.dataset.ball]);
@@ -126,11 +125,11 @@ export class HoleScreen {
   }
 
   #drawBall(row, facts) {
-    for (const fact of row.querySelectorAll("[data-fact]")) fact.textContent = facts[fact.dataset.fact] ?? "";
+    for (const fact of row.querySelectorAll("[data-fact]")) showText(fact, facts[fact.dataset.fact] ?? "");
     for (const button of row.querySelectorAll("[data-over]")) {
       const score = facts.par + Number(button.dataset.over);
       button.dataset.value = score;
-      button.textContent = score;
+      showText(button, score);
     }
     row.querySelector("[data-par]").dataset.par = facts.par;
     for (const field of ["scores", "putts"]) {

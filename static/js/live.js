@@ -1,6 +1,6 @@
 // Follow a fragment that the server keeps up to date: by a stream where one gets through, and otherwise by polling.
 
-import { gettext, interpolate, ngettext } from "./words.js";
+import { gettext, interpolate, ngettext, showText } from "./words.js";
 
 const POLL_MS = 3000;
 // The server sends at least a heartbeat every 5 seconds, so a stream that is silent for this long is lost.
@@ -158,7 +158,7 @@ export class Follower {
       const response = await fetch(this.#address(), { headers: { "HX-Request": "true" }, signal: patience.signal });
       this.#readAnswer(response, await response.text());
     } catch {
-      this.trouble = navigator.onLine ? gettext("No connection to the site.") : gettext("No signal.");
+      this.trouble = navigator.onLine ? gettext("No connection.") : gettext("No signal.");
     } finally {
       clearTimeout(timeout);
       this.#polling = false;
@@ -213,9 +213,8 @@ export function onceFinished(status) {
 /** `line` has two spans: the words, then the age. */
 export function drawStatus(line, { live, stale, words, age }) {
   const [wordsSpan, ageSpan] = line.children;
-  // A screen reader would say the words again each time that they were set.
-  if (wordsSpan.textContent !== words) wordsSpan.textContent = words;
-  if (ageSpan.textContent !== age) ageSpan.textContent = age;
+  showText(wordsSpan, words);
+  showText(ageSpan, age);
   line.classList.toggle("live", live);
   line.classList.toggle("stale", stale);
   line.hidden = false;

@@ -1,6 +1,6 @@
 // The keyboard and keypad for a row of score boxes. It only edits inputs: all arithmetic is the server's.
 
-import { gettext, interpolate, pgettext } from "./words.js";
+import { gettext, interpolate, pgettext, showText } from "./words.js";
 
 export const HIGHEST_SCORE = 30;
 const MOST_PUTTS = 9;
@@ -79,7 +79,7 @@ export class ScoreKeys {
     const { hole, par } = box.dataset;
     const heading = isPutts(box) ? gettext("Hole %(hole)s · putts") : gettext("Hole %(hole)s · par %(par)s");
     keypad.querySelector("p").textContent = interpolate(heading, { hole, par });
-    keypad.querySelector("[data-key=more]").textContent = isPutts(box) ? "0" : "10+";
+    showText(keypad.querySelector("[data-key=more]"), isPutts(box) ? "0" : "10+");
     keypad.querySelector("[data-key=pickUp]").disabled = isPutts(box);
     for (const key of keypad.querySelectorAll("[data-number]")) {
       key.classList.toggle("offered", key.dataset.number === par);

@@ -39,3 +39,11 @@ export function dayName(isoDate) {
   // Translators: a date, as in "Fri 25 Dec 2026".
   return interpolate(gettext("%(weekday)s %(day)s %(month)s %(year)s"), parts);
 }
+
+/**
+ * Leaves text that is already right alone. Safari drops a tap if the text under it is replaced before it is let go,
+ * and a screen reader would say a live region again.
+ */
+export function showText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}

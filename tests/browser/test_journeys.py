@@ -17,6 +17,9 @@ from tests.phones import Phone
 from tests.process import Installation
 
 HERE = "tests.browser.test_journeys"
+TOP_OF_KEYS = "return document.querySelector('[data-ball] [data-value]').getBoundingClientRect().top + scrollY"
+# As when a send fails, or another phone's score arrives, between a button's being pressed and let go.
+REDRAW_DURING_EVERY_TAP = "addEventListener('mousedown', () => document.dispatchEvent(new Event('outbox:changed')))"
 
 
 def small_club(engines):
@@ -107,9 +110,13 @@ def test_scoring_a_match_out_of_signal_and_back(engine, server, mine):
     engine.sees("#sync", "All scores saved")
 
     # WebDriver cannot switch every engine's network off, so the site goes out of reach instead.
+    top_of_keys = engine.run(TOP_OF_KEYS)
     server.kill()
+    engine.run(REDRAW_DURING_EVERY_TAP)
     score_hole(engine, 2, 5, 4)
-    engine.sees("#sync", "2 scores not sent yet")
+    engine.sees("#sync", "2 scores not sent yet. No connection")
+    assert engine.run(TOP_OF_KEYS) == top_of_keys
+    engine.sees("#hole-title", "^Hole 3$")
     engine.reload()
     engine.sees("#sync", "2 scores not sent yet")
     score_hole(engine, 3, 4, 3)
