@@ -1,6 +1,5 @@
 """The `clubhouse` command: Django's own, with refusals as plain messages."""
 
-import gc
 import os
 import signal
 import sys
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from clubhouse.backups.claims import share_club
 from clubhouse.data_folder import disk, opening
 from clubhouse.errors import Refusal
+from clubhouse.garbage_collection import collect_garbage_seldom, skip_last_garbage_collection
 from clubhouse.mail.troubles import MailFailure
 from clubhouse.stack_room import with_stack_room
 
@@ -62,9 +62,7 @@ def main() -> None:
         os.environ.pop("CLUBHOUSE_DEBUG", None)
         if "--demo" in sys.argv:
             opening.use_sample_club()
-    # Starting, migrating and replaying keep many objects alive, and by default Python walks them all again and again
-    # in search of cycles.
-    gc.set_threshold(100_000)
+    collect_garbage_seldom()
     if sys.argv[1:2] in (["backup"], ["restore"], ["work"]):
         # Python's default is to die at once, which would leave their unfinished files behind.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
@@ -72,8 +70,7 @@ def main() -> None:
         with_stack_room(_Commands(sys.argv).execute)
         # A full disk may refuse only the last of an export, so that is written here, where the error is caught.
         print(end="", flush=True)
-        # The command has closed its files and its database, so a last search for garbage would only delay the exit.
-        gc.freeze()
+        skip_last_garbage_collection()
     except (Refusal, MailFailure) as refusal:
         sys.exit(str(refusal))
     except OperationalError as error:

@@ -1,9 +1,8 @@
 """Taking short turns at writing. SQLite has one writer at a time, so a long transaction stops every scorer."""
 
-import gc
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from django.db import connection, transaction
@@ -46,15 +45,3 @@ def give_way() -> None:
     """Call this between one transaction and the next, to let in whoever is waiting."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(SECONDS_TO_GIVE_WAY)
-
-
-@contextmanager
-def without_collecting_garbage() -> Iterator[None]:
-    """For a transaction that reads thousands of rows. Python's searches for cycles can double its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

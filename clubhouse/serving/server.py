@@ -1,7 +1,6 @@
 """Run gunicorn on a socket that is already bound."""
 
 import errno
-import gc
 import resource
 import socket
 from contextlib import suppress
@@ -15,11 +14,10 @@ from gunicorn.app.base import BaseApplication
 
 from clubhouse.background.starter import start_jobs_from_this_process
 from clubhouse.errors import Refusal
+from clubhouse.garbage_collection import collect_garbage_often
 
 # Bytes that the kernel may hold for a viewer who is not keeping up, so that they skip frames rather than fall behind.
 UNSENT_LIMIT = 16_384
-# Python 3.11's own figure. Commands start with a far larger one, whose pauses would be too long for a live board.
-_OBJECTS_BETWEEN_COLLECTIONS = 700
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -74,5 +72,5 @@ class Server(BaseApplication):  # type: ignore[misc]
         application = import_string(settings.ASGI_APPLICATION)
         # A connection must not be shared with the workers that are about to be forked.
         connections.close_all()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        collect_garbage_often()
         return application

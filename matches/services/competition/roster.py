@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from clubhouse.database.turns import without_collecting_garbage
 from clubhouse.errors import Refusal
+from clubhouse.garbage_collection import without_collecting_garbage
 from clubhouse.registry.notices import Facts
 from matches.models import Card, Competition, Entry, Player, Stage
 from matches.rules.game import Status
