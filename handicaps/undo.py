@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
-from clubhouse.database.alike import among, delete_rows
+from clubhouse.database.bulk import among, delete_rows
 from clubhouse.database.turns import WentStale
 from clubhouse.models import Member
 from clubhouse.services import progress

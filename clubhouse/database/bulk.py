@@ -4,22 +4,29 @@ Most of `bulk_create`'s time goes on turning values into the database's form. `B
 
     batch = Batch(Round, drafts)    # outside the transaction
     batch.insert()                  # inside it; each draft now has its id
+
+Django also prepares each id of a long list by itself, slowly. `among` and `with_ids` name any number of rows at once.
 """
 
+import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.db import connections
-from django.db.models import Field, Model
+from django.db.models import Field, Model, Q
+from django.db.models.deletion import Collector
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from clubhouse.services import progress
 
 # Django's SQLite cursor keeps every row that it is given until the last is inserted.
 _ROWS_AT_ONCE = 1000
+# SQLite sets up its checks once for each statement, which takes as long as inserting a row.
+_ROWS_A_STATEMENT = 100
 _ROOMY_CACHE_KB = 32_000
 
 
@@ -44,12 +51,12 @@ class Batch:
             fields.append(auto)
             for draft, pk in zip(self.drafts, _next_ids(self.model, len(self.drafts)), strict=True):
                 draft.pk, draft._state.adding = pk, False
-        insert_rows(self.model, fields, self._rows(with_ids=auto is not None))
+        insert_rows(self.model, fields, self._rows(numbered=auto is not None))
 
-    def _rows(self, *, with_ids: bool) -> Iterator[list[Any]]:
+    def _rows(self, *, numbered: bool) -> Iterator[list[Any]]:
         for draft, values in zip(self.drafts, self.values, strict=True):
             row = [*values, *[_key(draft, field) for field in self.keys]]
-            if with_ids:
+            if numbered:
                 row.append(draft.pk)
             yield row
 
@@ -61,9 +68,11 @@ def _held_once(value: Any) -> Any:
 
 def _key(draft: Model, field: Any) -> Any:
     """The id that a foreign key holds, even if its target was saved only after it was assigned."""
-    if getattr(draft, field.attname) is None and (target := field.get_cached_value(draft, None)):
-        setattr(draft, field.name, target)
-    return getattr(draft, field.attname)
+    key = getattr(draft, field.attname)
+    if key is None and (target := field.get_cached_value(draft, None)):
+        # Setting the attribute would make the draft forget its target.
+        key = vars(draft)[field.attname] = target.pk
+    return key
 
 
 def _next_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -98,7 +107,7 @@ def room_for_indexes() -> Iterator[None]:
 
 
 def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:
-    """`rows` are already in the database's form."""
+    """`rows` are already in the database's form. The caller holds a transaction, which an error must end."""
     database = connections["default"]
     quote = database.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column or '') for field in fields)})"
@@ -108,10 +117,31 @@ def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
-            remaining = iter(rows)
+            one_row, remaining = f"({', '.join(['%s'] * len(fields))})", iter(rows)
             while some := list(islice(remaining, _ROWS_AT_ONCE)):
-                cursor.executemany(statement, some)
+                size = _ROWS_A_STATEMENT if len(some) == _ROWS_AT_ONCE else 1
+                # OR FAIL spares SQLite a copy of each page, with which to take back this statement alone.
+                cursor.executemany(
+                    f"INSERT OR FAIL INTO {target} VALUES {', '.join([one_row] * size)}",
+                    [list(chain.from_iterable(some[start : start + size])) for start in range(0, len(some), size)],
+                )
+
+
+def insert_for_each(draft: Model, key: str, ids: Iterable[int]) -> None:
+    """Insert one copy of an unsaved row for each id, with that id in the foreign key of this name."""
+    database, options = connections["default"], draft._meta
+    quote = database.ops.quote_name
+    shared = [field for field in options.concrete_fields if field is not options.auto_field and field.name != key]
+    [key_field] = [field for field in options.concrete_fields if field.name == key]
+    columns = ", ".join(quote(field.column or "") for field in [*shared, key_field])
+    values = [field.get_db_prep_save(field.pre_save(draft, True), database) for field in shared]
+    select_ids, parameters = _select_ids(ids)
+    with database.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {quote(options.db_table)} ({columns}) "
+            f"SELECT {'%s, ' * len(shared)}ids.value FROM ({select_ids}) AS ids",
+            [*values, *parameters],
+        )
 
 
 def update_rows(model: type[Model], rows: Sequence[Model], names: Iterable[str]) -> None:
@@ -131,3 +161,49 @@ def update_rows(model: type[Model], rows: Sequence[Model], names: Iterable[str])
 
     with database.cursor() as cursor:
         cursor.executemany(statement, [[*(stored_form(row, field) for field in fields), row.pk] for row in rows])
+
+
+def delete_rows(model: type[Model], ids: Set[int]) -> None:
+    """It reads no row, and follows no `on_delete`. So first see to whatever points at them."""
+    model._base_manager.filter(with_ids(ids))._raw_delete("default")
+
+
+def delete_with_dependants(model: type[Model], ids: Set[int]) -> None:
+    """As Django's `delete`, it follows each `on_delete`, and makes a model of every row."""
+    collector = _CollectorByIds(using="default")
+    collector.collect(model._base_manager.filter(with_ids(ids)).only("pk").order_by())
+    collector.delete()
+
+
+class _CollectorByIds(Collector):
+    """Django's own prepares every id again for each foreign key that points at the model, and a member has dozens."""
+
+    def get_del_batches(self, objs: Any, fields: Any) -> Any:
+        return [objs]
+
+    def related_objects(self, related_model: Any, related_fields: Any, objs: Any) -> Any:
+        ids: Any = among(each.pk for each in objs)
+        return super().related_objects(related_model, related_fields, ids)
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For a lookup such as `filter(member__in=among(ids))`, with any number of ids."""
+    return RawSQL(*_select_ids(ids))
+
+
+def with_ids(ids: Set[int]) -> Q:
+    """The rows that have these ids. Those of rows that were added together run on, so only the gaps need be listed."""
+    if not ids:
+        return Q(pk__in=[])
+    span = range(min(ids), max(ids) + 1)
+    if len(span) > 2 * len(ids):
+        return Q(pk__in=among(ids))
+    within = Q(pk__range=(span[0], span[-1]))
+    return within if len(span) == len(ids) else within & ~Q(pk__in=among(pk for pk in span if pk not in ids))
+
+
+def _select_ids(ids: Iterable[int]) -> tuple[str, list[str]]:
+    listed = [json.dumps(sorted(ids))]
+    if connections["default"].vendor == "postgresql":
+        return "SELECT value::bigint FROM json_array_elements_text(%s::json)", listed
+    return "SELECT value FROM json_each(%s)", listed

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
 
-from clubhouse.database.alike import among
+from clubhouse.database.bulk import among
 from clubhouse.member_data.declarations import FigureKey, MemberFigure
 from clubhouse.member_data.effects import Move
 from clubhouse.models import Import, ImportChange, Member

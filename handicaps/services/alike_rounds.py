@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Count, JSONField, Max, Model, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from clubhouse.database.alike import among, insert_for_each
+from clubhouse.database.bulk import among, insert_for_each
 from clubhouse.models import Member
 from handicaps.models import Round, RoundChange
 from handicaps.rules.layout import TeeLayout

@@ -24,7 +24,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.background.long_work import expect_long_work
-from clubhouse.database.alike import among, insert_for_each
+from clubhouse.database.bulk import among, insert_for_each
 from clubhouse.database.turns import WentStale
 from clubhouse.models import Member, Tee
 from clubhouse.services import progress

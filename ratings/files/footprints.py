@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from django.db.models import Count, Max, Q
 
-from clubhouse.database.alike import among
+from clubhouse.database.bulk import among
 from clubhouse.rules.names import fold
 from clubhouse.submissions.stale_edits import fingerprint
 from ratings.files.game_rows import ImportedGameRow

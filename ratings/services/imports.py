@@ -137,13 +137,14 @@ class ListImport:
 
     def _add_games(self, ids: dict[int, int], events: dict[int, int]) -> None:
         list_id, record_id = self.rating_list.pk, self.record.pk if self.record else None
+        confirmed = Game.Status.CONFIRMED.value
 
         def row(number: int, game: NewGame) -> tuple[object, ...]:
             """In the order of `GAME_COLUMNS`, and then the import. Making a model of each game would be far slower."""
             white = ids.get(game.white, game.white)
             black = ids.get(game.black, game.black) if game.black else None
             facts = game.day.isoformat(), white, black, str(game.result), events.get(game.event), game.round
-            return list_id, number, *facts, Game.Status.CONFIRMED.value, record_id
+            return list_id, number, *facts, confirmed, record_id
 
         def draft(number: int, game: NewGame) -> Game:
             facts = {"played_on": game.day, "white_id": game.white, "black_id": game.black, "result": game.result}

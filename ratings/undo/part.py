@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.background.long_work import expect_long_work
-from clubhouse.database.alike import delete_rows
-from clubhouse.database.bulk import room_for_indexes
+from clubhouse.database.bulk import delete_rows, room_for_indexes
 from clubhouse.undo.plan import UndoLine, UndoPart
 from ratings.models import Change, ErasedGame, Event, Game, Player, RatingList, Revision
 from ratings.rules.replay import Reach
