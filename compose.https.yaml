@@ -15,18 +15,13 @@ services:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       # Their issuers limit how often a name may be given a new one.
       - certificates:/data
-    # Unlike Docker's usual log, this one drops old lines, so it cannot fill the disk.
-    logging: &bounded
+    logging:
       driver: local
 
   site:
     environment:
       # Docker's own networks, from which the proxy's word for a visitor's address is believed.
       CLUBHOUSE_PROXIES: ${CLUBHOUSE_PROXIES:-172.16.0.0/12}
-    logging: *bounded
-
-  database:
-    logging: *bounded
 
 volumes:
   certificates:

@@ -25,6 +25,9 @@ services:
     depends_on:
       database:
         condition: service_healthy
+    # Unlike Docker's usual log, this one drops old lines, so it cannot fill the disk.
+    logging: &bounded
+      driver: local
 
   database:
     # Raise only the number after the point. Another major version cannot open this volume.
@@ -39,6 +42,7 @@ services:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "clubhouse"]
       interval: 5s
       retries: 24
+    logging: *bounded
 
 volumes:
   data:

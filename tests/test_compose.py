@@ -65,6 +65,11 @@ def test_the_manuals_settings_put_caddy_in_front_and_keep_the_clubs_volumes(tmp_
     assert project(tmp_path, PASSWORD)["volumes"].items() < read["volumes"].items()
 
 
+@pytest.mark.parametrize("settings", [PASSWORD, f"{HTTPS}CLUBHOUSE_URL=https://{NAME}"], ids=["plain", "https"])
+def test_no_log_can_fill_the_disk(tmp_path, settings):
+    assert {service["logging"]["driver"] for service in project(tmp_path, settings)["services"].values()} == {"local"}
+
+
 def test_a_folder_for_backups_has_one_name_on_the_server_and_in_the_site(tmp_path):
     site = project(tmp_path, PASSWORD + "CLUBHOUSE_BACKUPS=/srv/club-backups")["services"]["site"]
     assert site["environment"]["CLUBHOUSE_BACKUPS"] == "/srv/club-backups"
