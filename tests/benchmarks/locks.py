@@ -53,7 +53,7 @@ def jobs(club):
         Job(
             "A back-dated PCC",
             "/decisions/pcc/",
-            {"course": club["course"], "date": first_day, "amount": 2, "reason": "Wind"},
+            {"course": club["course"], "date": first_day, "amount": 2, "reason": "Wind", "step": "preview"},
             "handicaps_adjustment",
         ),
         Job(
@@ -78,7 +78,7 @@ def jobs(club):
             "Anonymise a junior",
             f"/members/{junior['id']}/anonymise/",
             {"name": junior["name"]},
-            f"clubhouse_member WHERE id = {junior['id']} AND born IS NULL",
+            f"clubhouse_member WHERE id = {junior['id']} AND name != '{junior['name']}'",
         ),
     ]
 

@@ -18,7 +18,7 @@ def prepare(phones):
     kept, junior, dated = Member.objects.order_by("-pk")[:3]
     met = Game.objects.filter(Q(white=kept) | Q(black=kept)).values_list("white", "black")
     gone = Member.objects.exclude(pk__in={junior.pk, dated.pk}.union(*met)).latest("pk")
-    Member.objects.filter(pk=junior.pk).update(born=date(2005, 1, 1))
+    Member.objects.filter(pk=junior.pk).update(born=date(2005, 6, 15))
     upkeep.recalculate()
     field = ready_to_close()
     # As when the course has been rated again.
