@@ -16,7 +16,7 @@ from clubhouse.pages.parameters import page_of
 from clubhouse.pages.requests import Request, posted, site_address
 from clubhouse.registry.notices import Wording
 from clubhouse.services.notices.choices import choose_emails
-from clubhouse.services.notices.digest_words import WEEKLY_DIGEST, sections_of, title_of
+from clubhouse.services.notices.digest_words import WEEKLY_DIGEST, days_of, sections_of
 from clubhouse.services.notices.reading import mark_as_read, notices_of
 from clubhouse.services.notices.words import in_words
 
@@ -60,7 +60,7 @@ def digest(request: Request, notice_id: int) -> HttpResponse:
     notice = get_object_or_404(notices_of(request.user, request.club), pk=notice_id, kind=WEEKLY_DIGEST.name)
     if request.method == "GET":
         mark_as_read([notice])
-    context = {"title": title_of(notice), "sections": sections_of(notice, request.club)}
+    context = {"days": days_of(notice), "sections": sections_of(notice, request.club)}
     return render(request, "clubhouse/notices/digest.html", context)
 
 

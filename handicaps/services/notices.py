@@ -58,6 +58,8 @@ class HandicapMove:
             "after": None if self.after is None else f"{self.after:.1f}",
             "causes": [cause.as_stored() for cause in self.causes],
             "counts_from": self.counts_from,
+            # The same move is news again if something that was not told here has undone it in between.
+            "at": timezone.now(),
         }
         return News(self.member_id, facts, part=_SEEN_ON_SCREEN if self.was_seen_on_screen else "")
 

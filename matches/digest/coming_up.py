@@ -36,7 +36,8 @@ def _tee_time_in_words(line: Notice) -> Wording | None:
 
 def _beginning_soon(week: Week) -> QuerySet[Competition]:
     not_closed = Competition.objects.filter(closed_at=None)
-    return not_closed.filter(stages__number=1, stages__played_on__range=week.ahead).order_by("stages__played_on", "pk")
+    soon = not_closed.filter(stages__number=1, stages__played_on__range=week.ahead, stages__abandoned=False)
+    return soon.order_by("stages__played_on", "pk")
 
 
 def _entries_with_no_tee_time(week: Week) -> Iterator[News]:

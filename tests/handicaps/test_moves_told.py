@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 
 from clubhouse.member_data.changes import anonymise_member, merge_members
 from clubhouse.member_data.details import save_details
@@ -130,6 +131,16 @@ def test_todays_round_says_when_the_figure_applies(cast, best):
 def test_nothing_is_told_if_the_figure_stays(cast, best):
     build.decision(cast.carol, "pcc", "1", ago=3, course=cast.white.course)
     assert told(cast.ann) == []
+
+
+def test_the_same_move_is_told_again_after_they_put_it_back_themselves(cast, best):
+    rounds.delete_round(round_id=best.pk, by=cast.carol)
+    Notice.objects.update(read_at=timezone.now())
+    rounds.restore_round(round_id=best.pk, by=cast.ann)
+    rounds.delete_round(round_id=best.pk, by=cast.carol)
+    assert [title for title, _detail in told(cast.ann, read_at=None)] == [
+        "Your handicap was 18.0, and you now have none"
+    ]
 
 
 def test_ones_own_round_is_already_read_and_hides_no_other_news(cast, best):

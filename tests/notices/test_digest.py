@@ -15,6 +15,7 @@ from clubhouse.services.notices.choices import choose_emails
 from clubhouse.services.notices.digest_words import WEEKLY_DIGEST, sections_of
 from clubhouse.services.notices.silence import telling_nobody
 from handicaps.services.rounds import delete_round
+from matches.models import Stage
 from matches.services.access import Scorer
 from matches.services.finishing import finish_card
 from ratings.rules.replay import Reach
@@ -102,6 +103,7 @@ def test_a_full_week_in_the_site_and_by_email(cast, clock, signed_in, club_with_
     ann, address = signed_in(cast.ann), f"/notices/digest/{digests().get(member=cast.ann).pk}/"
     assert pages.soup(ann.get("/notices/")).select(f"a[href='{address}']")
     page = pages.text(ann.get(address))
+    assert "Your week 31 May to 6 Jun" in page
     assert "Confirm your round" in page
     assert "Confirm a chess result" not in page
 
@@ -142,6 +144,15 @@ def test_killed_halfway_it_neither_repeats_nor_skips_anyone(cast, clock, monkeyp
         run_jobs()
     assert [each.member for each in digests()] == players
     assert [each.to[0] for each in mail.outbox] == [player.email for player in players]
+
+
+def test_a_competition_that_is_called_off_is_not_coming_up(cast, clock):
+    days.create(cast.carol, cast.white, [cast.ann], ago=-5)
+    days.create(cast.carol, cast.white, [cast.bob], ago=-6)
+    Stage.objects.filter(played_on=build.days_ago(-5)).update(abandoned=True)
+    send(clock)
+    assert [each.member for each in digests()] == [cast.bob]
+    assert lines_for(cast.bob) == {"Coming up": ["Sat 12 Jun, Spring Cup"]}
 
 
 def test_a_quiet_week_has_none_and_unread_ones_do_not_pile_up(cast, clock):

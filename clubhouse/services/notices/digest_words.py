@@ -5,7 +5,7 @@ from datetime import date
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
 from clubhouse import registry
 from clubhouse.models import Club, Notice
@@ -52,17 +52,18 @@ def sections_of(digest: Notice, club: Club) -> list[DigestSection]:
     return sections
 
 
-def title_of(digest: Notice) -> str:
+def days_of(digest: Notice) -> str:
     week = Week(date.fromisoformat(digest.part))
     days = {"first": day_name(week.first_day, "no-year"), "last": day_name(week.last_day, "no-year")}
-    return _("Your week, %(first)s to %(last)s") % days
+    return pgettext("a run of days", "%(first)s to %(last)s") % days
 
 
 def _in_a_list(digest: Notice) -> Wording:
     names = {line["part"] for line in digest.facts["lines"]}
     sections = {part.section for name, part in registry.digest_parts.items() if name in names}
     headings = " · ".join(str(heading) for section, heading in HEADINGS.items() if section in sections)
-    return Wording(title_of(digest), reverse("digest", args=[digest.pk]), headings)
+    title = _("Your week, %(days)s") % {"days": days_of(digest)}
+    return Wording(title, reverse("digest", args=[digest.pk]), headings)
 
 
 def _email_text(digest: Notice, site: str) -> str:

@@ -80,7 +80,9 @@ def tell_each(
             if draft.member_id == _id_of(by):
                 draft.read_at = timezone.now()
         notices = Notice.objects.bulk_create(drafts)
-        stale_at = last_day_to_email and datetime.combine(last_day_to_email, time.max, ZoneInfo(club.time_zone))
+        stale_at = (
+            datetime.combine(last_day_to_email, time.max, ZoneInfo(club.time_zone)) if last_day_to_email else None
+        )
         queue_emails(kind.topic, [notice for notice in notices if not notice.has_reached_member], email_waits, stale_at)
     return notices
 
