@@ -9,6 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from clubhouse.member_data.changes import merge_members
 from clubhouse.models import Notice
 from clubhouse.services.upkeep import recalculate
 from ratings.models import Game
@@ -144,6 +145,39 @@ def test_a_correction_and_a_deletion_are_told(standard, cast):
     assert told.only(cast.ann).title == f"A chess result no longer counts: Loss against {cast.bob}"
     games.restore_game(game_id=game.pk, by=cast.admin)
     assert told.unread() == 0
+
+
+def test_a_correction_that_is_taken_back_unread_is_no_news_although_the_rating_has_moved(standard, cast):
+    game = club.play(standard, cast.ann, cast.bob)
+    told.all_read()
+    correct(game, cast.admin, result="0-1")
+    club.play(standard, cast.ann, cast.carol)
+    correct(game, cast.admin, result="1-0")
+    assert told.titles(cast.ann) == [f"Win against {cast.carol}"]
+
+
+def test_a_deleted_event_gives_a_rating_that_is_worked_out_afterwards(
+    cup, cast, monkeypatch, django_capture_on_commit_callbacks
+):
+    club.enter(cup, 1, (cast.ann, cast.bob, "1-0"))
+    monkeypatch.setattr(replays, "FEW_GAMES", 0)
+    with django_capture_on_commit_callbacks(execute=True):
+        events.delete_event(event_id=cup.pk, by=cast.admin)
+    assert "from 1614 to 1600" in told.only(cast.ann).detail
+
+
+def test_opponents_follow_a_merge_in_pairings_results_and_standings(cup, cast):
+    robert = build.member("Robert Young")
+    club.enter(cup, 1, (robert, cast.ann, "1-0"))
+    club.enter(cup, 2, (cast.ann, cast.carol, ""))
+    club.enter(cup, 3, (cast.ann, robert, ""))
+    merge_members(kept=cast.bob, gone=robert, by=cast.admin)
+    result, pairings = told.wordings(cast.ann)
+    assert result.title == f"Loss against {cast.bob}"
+    assert pairings.detail.endswith(f"Round 3: White against {cast.bob}")
+    finish(cup)
+    merge_members(kept=build.member("Bobby Young"), gone=cast.bob, by=cast.admin)
+    assert told.wordings(cast.ann)[-1].detail.endswith("Winner: Bobby Young (1).")
 
 
 def test_a_rating_that_is_worked_out_afterwards_is_given_only_once_it_is(

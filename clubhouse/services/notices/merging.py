@@ -11,7 +11,7 @@ from clubhouse.models import Notice
 def repoint_notices(*, gone_id: int, kept_id: int) -> None:
     naming_people = [name for name, kind in registry.notice_kinds.items() if kind.people]
     # The digits may be part of some other figure, so this only narrows the search.
-    with_the_digits = Q(facts__icontains=str(gone_id)) | Q(earlier__icontains=str(gone_id))
+    with_the_digits = Q(facts__regex=rf"[ \[]{gone_id}[],}}]") | Q(earlier__regex=rf"[ \[]{gone_id}[],}}]")
     changed = []
     for notice in Notice.objects.filter(with_the_digits, kind__in=naming_people):
         names = registry.notice_kinds[notice.kind].people

@@ -1,5 +1,6 @@
 """Telling an event's players how it finished, or that it was deleted."""
 
+from clubhouse.models import Notice
 from clubhouse.registry.notices import PAIRINGS, RESULTS, NoticeKind
 from clubhouse.services.notices.results import NEWS_FOR, tell_result, unseen_about, withdraw_unseen
 from clubhouse.services.notices.telling import News, tell_each, withdraw, withdraw_all_about
@@ -14,17 +15,20 @@ EVENT_RESULT = NoticeKind("ratings.event-result", RESULTS, event_result_words, p
 EVENT_DELETED = NoticeKind("ratings.event-deleted", PAIRINGS, event_deleted_words, sport="chess")
 
 
-def tell_about_events(changes: GameChanges) -> None:
+def tell_about_events(changes: GameChanges) -> list[Notice]:
+    """Returns the notices that say how a rating moved."""
+    of_deletions = []
     touched = {game.event_id for pair in changes.changed_games() for game in pair if game}
     for was in changes.events_before.values():
         now = changes.events.get(was.pk)
         if now is None:
-            _tell_deleted(was, changes)
+            of_deletions += _tell_deleted(was, changes)
         elif was.finished and not now.finished:
             withdraw_unseen(EVENT_RESULT, now)
         elif now.finished and (not was.finished or now.pk in touched):
             withdraw(PAIRED, about=now)
             _tell_places(now, changes)
+    return of_deletions
 
 
 def _tell_places(event: Event, changes: GameChanges) -> None:
@@ -47,7 +51,7 @@ def _tell_places(event: Event, changes: GameChanges) -> None:
     tell_result(EVENT_RESULT, event, news, played_on=last_day, by=changes.by)
 
 
-def _tell_deleted(event: Event, changes: GameChanges) -> None:
+def _tell_deleted(event: Event, changes: GameChanges) -> list[Notice]:
     """Those who knew of a game to play, or whose rating it moved. Its name goes with it, so its date is given."""
     games = [game for game in changes.games_before.values() if game.event_id == event.pk]
     unseen = unseen_about(PAIRED, event).values_list("member", "facts")
@@ -60,4 +64,4 @@ def _tell_deleted(event: Event, changes: GameChanges) -> None:
         News(member, {"day": event.starts_on, **changes.rating_move(member)}, about=rating_list, part=str(event.pk))
         for member in due_to_play | players_of(*recent)
     ]
-    tell_each(EVENT_DELETED, news, by=changes.by)
+    return tell_each(EVENT_DELETED, news, by=changes.by)

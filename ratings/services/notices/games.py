@@ -10,8 +10,8 @@ from django_tasks import task
 
 from clubhouse.data_folder.member_lock import keeping_members
 from clubhouse.models import Member, Notice, Role
-from clubhouse.registry.notices import RESULTS, WAITING, NoticeKind
-from clubhouse.rules.before_and_after import as_one_change, before_and_after, change_from
+from clubhouse.registry.notices import RESULTS, WAITING, Facts, NoticeKind
+from clubhouse.rules.before_and_after import after_in, as_one_change, before_and_after, before_in, change_from
 from clubhouse.services.notices.results import NEWS_FOR
 from clubhouse.services.notices.telling import News, tell_each, withdraw
 from ratings.models import Entrant, Game
@@ -28,6 +28,14 @@ def _games_to_word() -> QuerySet[Game]:
     return Game.objects.select_related("white", "black", "event", "rating_list")
 
 
+def _as_one_correction(unseen: Facts, latest: Facts) -> Facts | None:
+    """A result that is put back is no news, although other games may have moved the rating meanwhile."""
+    rating_aside = {"rating": None}
+    if before_in(unseen) | rating_aside == after_in(latest) | rating_aside:
+        return None
+    return as_one_change(unseen, latest)
+
+
 GAME_WAITS = NoticeKind("ratings.game-waits", WAITING, game_waits_words, records=_games_to_word, sport="chess")
 GAME_RESULT = NoticeKind(
     "ratings.game-result",
@@ -35,7 +43,7 @@ GAME_RESULT = NoticeKind(
     game_result_words,
     records=_games_to_word,
     people=before_and_after("against"),
-    combine=as_one_change,
+    combine=_as_one_correction,
     sport="chess",
 )
 

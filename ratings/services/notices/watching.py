@@ -104,18 +104,19 @@ def _changes_since(watched: _Watched, by: Member) -> GameChanges:
 def _tell(changes: GameChanges, list_id: int) -> None:
     withdraw_all_about(was for was, now in changes.changed_games() if was and not now)
     tell_what_waits(changes)
-    results = tell_results(changes)
+    with_ratings = tell_results(changes)
     tell_pairings(changes)
-    tell_about_events(changes)
-    if results and changes.ratings is None:
+    with_ratings += tell_about_events(changes)
+    if with_ratings and changes.ratings is None and changes.ratings_before is not None:
         # A large change is worked out as its transaction ends, just before this is called.
-        transaction.on_commit(partial(_add_new_ratings, results, list_id))
+        transaction.on_commit(partial(_add_new_ratings, [notice.pk for notice in with_ratings], list_id), robust=True)
 
 
 @transaction.atomic
-def _add_new_ratings(results: list[Notice], list_id: int) -> None:
+def _add_new_ratings(notice_ids: list[int], list_id: int) -> None:
     """If they are still not ready, the notices say nothing of them, and the game's page has them once they are."""
-    if ratings := _ratings_on(list_id):
-        for notice in results:
+    if (ratings := _ratings_on(list_id)) is not None:
+        notices = list(Notice.objects.filter(pk__in=notice_ids))
+        for notice in notices:
             notice.facts["rating"] = ratings.get(notice.member_id, 0)
-        Notice.objects.bulk_update(results, ["facts"])
+        Notice.objects.bulk_update(notices, ["facts"])
