@@ -6,7 +6,7 @@ is on both, and has each list rated again, as after any other change.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
@@ -34,7 +34,7 @@ from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.questions import ImportQuestion
 from clubhouse.wording.dates import day_name
 from ratings.models import Change, Event, Game, Player, RatingList
-from ratings.services.births import birth_matters
+from ratings.services.births import birth_matters, rated_from_another_birth
 from ratings.services.catching_up import bring_up_to_date
 from ratings.services.copies import Copy, copies_in_merge
 from ratings.services.forecasts import Forecaster, as_figures, ratings_on
@@ -42,7 +42,7 @@ from ratings.services.game_writes import keep_one
 from ratings.services.lists import start_of
 from ratings.services.lookalikes import describe
 from ratings.services.merging import games_of_copies, games_touched_by_merge, suppose_merge
-from ratings.services.replays import lock, reach_of_members, rerate_members, rerating
+from ratings.services.replays import follow_change, lock, note_games, reach_of_members
 from ratings.services.working_out import Supposed
 
 GAMES = RowsAboutMember("chess-games", label=gettext_lazy("Chess games"), without=["number"])
@@ -159,14 +159,18 @@ def merging(merge: MemberMerge) -> Iterator[None]:
     Player.objects.filter(member=kept, start_rating=None, rating_list__in=started).delete()
     twice, distinct = _copies(merge)
     remember_as_distinct(Game, [(copy.kept.key, copy.gone.key) for copy in distinct])
-    with ExitStack() as stack:
-        for rating_list in lists:
-            stack.enter_context(rerating(rating_list, games_touched_by_merge(rating_list, gone, twice)))
-        _keep_one_of_each(merge, twice)
-        yield
-    for rating_list, start in starts.items():
-        if start_of(rating_list.pk, kept) != start:
-            rerate_members(rating_list, [kept.pk])
+    reaches = {each: note_games(each, games_touched_by_merge(each, gone, twice)) for each in lists}
+    _keep_one_of_each(merge, twice)
+    yield
+    with_a_new_birth = rated_from_another_birth([kept.pk])
+    for rating_list, reach_since in reaches.items():
+        reach = reach_since()
+        if rating_list.pk in with_a_new_birth or start_of(rating_list.pk, kept) != starts[rating_list]:
+            own = reach_of_members(rating_list, [kept.pk])
+            reach = own | reach if reach else own
+        if reach:
+            # The same transaction may also have made each list's forecast again.
+            follow_change(rating_list, reach, one_of=2 * len(lists))
 
 
 def _keep_one_of_each(merge: MemberMerge, twice: Sequence[Copy]) -> None:

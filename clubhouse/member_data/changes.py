@@ -116,7 +116,8 @@ def merge_members(
 
     with catching_up_afterwards():
         preview, merge, joined = prepare_then_write(prepare, write, holding=removing_members)
-    moves = moves_between(preview.before, stored_figures([joined]), joined, without=gone.pk)
+    # The stored figures are the old ones for as long as somebody else's change is being worked out with this one.
+    moves = moves_between(preview.before, stored_figures([joined]), joined, without=gone.pk) or preview.moves
     figures = list(moves_in_words(moves)) or [_("No handicap or rating moved.")]
     return [*figures, *preview.sign_in, *merge.notes]
 

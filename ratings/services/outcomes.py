@@ -47,11 +47,16 @@ class RatingMove:
 
 @dataclass
 class ListChanges:
-    """`games` counts the games that changed, by how. While ratings are `being_worked_out`, no move is known."""
+    """`games` counts the games that changed, by how.
+
+    No move is known while ratings are `being_worked_out`. Nor is one if they were before the action, which was then
+    `rated_with_another_change`.
+    """
 
     moves: list[RatingMove] = field(default_factory=list)
     games: Counter[GameEffect] = field(default_factory=Counter)
     being_worked_out: bool = False
+    rated_with_another_change: bool = False
 
 
 @contextmanager
@@ -63,7 +68,7 @@ def tracking_changes(list_id: int, games: QuerySet[Game] | None = None) -> Itera
     changes = ListChanges()
     tracked = Game.objects.none() if games is None else games
     with transaction.atomic():
-        lock(list_id)
+        changes.rated_with_another_change = bool(lock(list_id).marks)
         ratings_before, before = ratings_on(list_id), tracked.all().in_bulk()
         yield changes
         _note_ratings(changes, list_id, ratings_before)
@@ -77,7 +82,7 @@ def tracking_changes(list_id: int, games: QuerySet[Game] | None = None) -> Itera
 
 def _note_ratings(changes: ListChanges, list_id: int, before: Mapping[int, int]) -> None:
     changes.being_worked_out = is_being_worked_out(list_id)
-    if not changes.being_worked_out:
+    if not changes.being_worked_out and not changes.rated_with_another_change:
         changes.moves = moves_between(before, ratings_on(list_id))
 
 

@@ -7,7 +7,7 @@ A replay has two kinds of input. The list's settings, games, events and starting
 which raises its version. Dates of birth belong to members and change without it, so a replay keeps those that it used.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 
@@ -42,6 +42,16 @@ def lock(list_id: int) -> RatingList:
 @contextmanager
 def rerating(rating_list: RatingList, games: Iterable[Game], events: Iterable[int] = ()) -> Iterator[None]:
     """Replay whatever the block changes. It may change only these numbered games, and these events."""
+    reach_since = note_games(rating_list, games, events)
+    yield
+    if reach := reach_since():
+        follow_change(rating_list, reach)
+
+
+def note_games(
+    rating_list: RatingList, games: Iterable[Game], events: Iterable[int] = ()
+) -> Callable[[], Reach | None]:
+    """Call this before changing these games and events. What it returns then says what the change reaches."""
     games = list(games)
     event_ids = {*events, *(game.event_id for game in games if game.event_id)}
     numbers = [game.number for game in games if not game.event_id]
@@ -54,9 +64,7 @@ def rerating(rating_list: RatingList, games: Iterable[Game], events: Iterable[in
 
     watch(rating_list.pk, games, event_ids)
     before = touched()
-    yield
-    if reach := reach_of_change(rating_list.rules, before, touched()):
-        follow_change(rating_list, reach)
+    return lambda: reach_of_change(rating_list.rules, before, touched())
 
 
 def rerate(rating_list: RatingList, since: date = EVER, members: Collection[int] = ()) -> None:
@@ -82,15 +90,18 @@ def first_rated(rating_list: RatingList, members: Collection[int]) -> date:
     return first or date.max
 
 
-def follow_change(rating_list: RatingList, reach: Reach) -> None:
-    """Rate the list again now, or mark it to be. The caller holds its lock, and has written the facts."""
+def follow_change(rating_list: RatingList, reach: Reach, *, one_of: int = 1) -> None:
+    """Rate the list again now, or mark it to be. The caller holds its lock, and has written the facts.
+
+    Where it is `one_of` several replays in a transaction, they share the time that a scorer can be kept waiting.
+    """
     # The same transaction may have marked it, or changed its settings, since the caller read it.
     rating_list = RatingList.objects.get(pk=rating_list.pk)
     waiting = rating_list.unrated_changes
     all_of_it = waiting | reach if waiting else reach
     if reach.since == EVER and reach.everyone:
         RatingList.objects.filter(pk=rating_list.pk).update(edition=EDITION)
-    if is_quick(rating_list, all_of_it):
+    if is_quick(rating_list, all_of_it, one_of=one_of):
         rate_now(rating_list, all_of_it)
         return
     _add_newcomers(rating_list, reach.players)
@@ -118,9 +129,9 @@ def save_marks(rating_list: RatingList, marks: list[Mark]) -> None:
     rating_list.save(update_fields=["marks"])
 
 
-def is_quick(rating_list: RatingList, reach: Reach) -> bool:
+def is_quick(rating_list: RatingList, reach: Reach, *, one_of: int = 1) -> bool:
     """Whether it can be replayed while the lock is held."""
-    return not _reaches_more_than(FEW_GAMES, rating_list, reach)
+    return not _reaches_more_than(FEW_GAMES // one_of, rating_list, reach)
 
 
 def is_recent(reach: Reach) -> bool:
@@ -134,8 +145,9 @@ def warn_if_long(rating_list: RatingList, reach: Reach) -> None:
 
 
 def _reaches_more_than(most: int, rating_list: RatingList, reach: Reach) -> bool:
-    """Stored rows count too, two to a game, since their games may just have been deleted."""
-    games = Game.objects.filter(rating_list=rating_list.pk, played_on__gte=rating_list.rules.opening(reach.since))
+    """An event counts whole, as a replay reads it. Stored rows count too, two to a game, as games may have gone."""
+    since = Q(rating_list=rating_list.pk, played_on__gte=rating_list.rules.opening(reach.since))
+    games = Game.objects.filter(since | Q(event__in=Game.objects.filter(since).values("event")))
     rows = Change.objects.filter(rating_list=rating_list.pk, day__gte=reach.since)
     return games.order_by()[most:].exists() or rows.order_by()[2 * most :].exists()
 
@@ -181,8 +193,9 @@ def look_again_at_births(used: dict[int, date | None]) -> None:
 
 def _follow_births(member_ids: Collection[int]) -> None:
     """Rate again any of these members who was rated from a date of birth that they no longer have."""
-    for list_id in sorted(rated_from_another_birth(member_ids)):
+    list_ids = sorted(rated_from_another_birth(member_ids))
+    for list_id in list_ids:
         with suppress(Deleted), transaction.atomic():
             rating_list = lock(list_id)
             if members := rated_from_another_birth(member_ids).get(list_id):
-                rerate_members(rating_list, members)
+                follow_change(rating_list, reach_of_members(rating_list, members), one_of=len(list_ids))

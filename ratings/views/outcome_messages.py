@@ -55,6 +55,8 @@ def about_ratings(outcome: ListChanges, first: Collection[int | None] = ()) -> s
     """A few by name, beginning with those whom the action was about, and a count of the rest."""
     if outcome.being_worked_out:
         return _("The list's ratings are being worked out, and will include this.")
+    if outcome.rated_with_another_change:
+        return _("The list's ratings are worked out, with this and an earlier change.")
     moves = outcome.moves
     if not moves:
         return _("No rating moved.")

@@ -418,3 +418,61 @@ def test_a_program_can_still_work_out_a_list_and_store_it(played):
     with replays.rebuilding(played):
         pass
     assert (len(replayed.changes), club.stored()) == (12, before)
+
+
+def test_an_event_counts_whole_towards_what_is_rated_under_the_lock(cast, standard, large):
+    cup = club.event(standard, [cast.ann, cast.bob, cast.carol])
+    for number, when in enumerate((90, 80, 70), 1):
+        club.enter(cup, number, (cast.ann, cast.bob, "1-0"), when=when)
+    large(few_games=3)
+    club.enter(cup, 4, (cast.ann, cast.carol, "1-0"), when=0)
+    assert is_marked()
+
+
+@pytest.fixture
+def two_lists(cast):
+    """Anne has one game on each, and Ann a later one. Each list is short enough to be rated at once."""
+    anne = build.member("Anne Lee", born=date(2014, 9, 9))
+    for name in ("Standard", "Rapid"):
+        rating_list = club.rating_list(name=name)
+        club.play(rating_list, anne, cast.bob, when=20)
+        club.play(rating_list, cast.ann, cast.carol, when=10)
+    return anne
+
+
+@pytest.mark.parametrize("change", ["birth", "merge"])
+def test_the_lists_of_one_transaction_share_what_is_rated_under_the_lock(cast, two_lists, large, change):
+    large(few_games=2)
+    if change == "birth":
+        give_birth_date(cast.bob)
+    else:
+        merge_members(kept=cast.ann, gone=two_lists, by=cast.admin)
+    assert [bool(each.marks) for each in RatingList.objects.all()] == [True, True]
+    run_jobs()
+    club.assert_equals_a_replay()
+
+
+def test_a_merge_rates_each_list_once_although_games_start_and_birth_all_change(cast, two_lists, monkeypatch):
+    for each in RatingList.objects.all():
+        lists.set_start(list_id=each.pk, member=two_lists, start=StartingFigures(floor=1400), by=cast.admin)
+    rated, rate_now = [], replays.rate_now
+    monkeypatch.setattr(replays, "rate_now", lambda on, reach: (rated.append(on.name), rate_now(on, reach)))
+    merge_members(kept=cast.ann, gone=two_lists, by=cast.admin)
+    assert rated == ["Standard", "Rapid"]
+    club.assert_equals_a_replay()
+
+
+def test_a_merge_whose_ratings_are_not_ready_does_not_say_that_none_moved(cast, two_lists, large):
+    large()
+    notes = merge_members(kept=cast.ann, gone=two_lists, by=cast.admin)
+    run_jobs()
+    rating = Player.objects.get(member=cast.ann, rating_list__name="Rapid").rating
+    assert any(note.startswith("Ann Lee, Rapid rating:") and note.endswith(f" to {rating}.") for note in notes)
+
+
+def test_a_change_is_not_said_to_have_made_the_moves_of_one_that_was_being_worked_out(cast, marked, large, signed_in):
+    large(few_games=100)
+    page = signed_in(cast.admin).post(f"{Game.objects.first().get_absolute_url()}delete/", follow=True)
+    assert "The list's ratings are worked out, with this and an earlier change." in text(page, "body")
+    assert "goes from" not in text(page, "body")
+    club.assert_equals_a_replay()
