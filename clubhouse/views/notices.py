@@ -17,7 +17,7 @@ from clubhouse.pages.requests import Request, posted, site_address
 from clubhouse.registry.notices import Wording
 from clubhouse.services.notices.choices import choose_emails
 from clubhouse.services.notices.digest_words import WEEKLY_DIGEST, days_of, sections_of
-from clubhouse.services.notices.reading import mark_as_read, notices_of
+from clubhouse.services.notices.reading import mark_as_read, notices_of, notices_to_list
 from clubhouse.services.notices.words import in_words
 
 _NOTICES_A_PAGE = 30
@@ -32,7 +32,7 @@ class _Row:
 
 def notice_list(request: Request) -> HttpResponse:
     """Showing a notice is what makes it read."""
-    notices = notices_of(request.user, request.club)
+    notices = notices_to_list(request.user, request.club)
     page = page_of(request, notices, _NOTICES_A_PAGE)
     rows = [_Row(each.notice, each.wording, _for_chat(request, each.wording)) for each in in_words(page)]
     if request.method == "GET":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from clubhouse import registry
@@ -10,14 +10,16 @@ from clubhouse.models import Club, Member, Notice
 
 
 def notices_of(member: Member, club: Club) -> QuerySet[Notice]:
-    """The newest first. Those of a sport that is now off, or of a role that they no longer hold, are left out.
-
-    So is one that a later notice about the same record has overtaken, such as a tee time that has since changed.
-    """
+    """The newest first. Those of a sport that is now off, or of a role that they no longer hold, are left out."""
     kinds = [name for name, kind in registry.notice_kinds.items() if kind.is_for(member, club)]
+    return Notice.objects.filter(member=member, kind__in=kinds).order_by("-told_at", "-pk")
+
+
+def notices_to_list(member: Member, club: Club) -> QuerySet[Notice]:
+    """Without those that were read and then overtaken by later news of the same record, such as an old tee time."""
     same_subject = {name: OuterRef(name) for name in ("kind", "model", "record_id", "part")}
     later = Notice.objects.filter(member=member, pk__gt=OuterRef("pk"), **same_subject)
-    return Notice.objects.filter(~Exists(later), member=member, kind__in=kinds).order_by("-told_at", "-pk")
+    return notices_of(member, club).filter(Q(read_at=None) | ~Exists(later))
 
 
 def unread_count(member: Member, club: Club) -> int:
