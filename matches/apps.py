@@ -1,3 +1,4 @@
+from datetime import time
 from functools import partial
 
 from django.apps import AppConfig
@@ -5,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from clubhouse import registry
+from clubhouse.registry.background import Job, Nightly
 from clubhouse.registry.home import HomeSource
 
 Link = partial(registry.Link, sport="golf")
@@ -49,6 +51,9 @@ class MatchesConfig(AppConfig):
         registry.add_digest_parts(*digest.PARTS)
         registry.add_notice_kinds(*NOTICE_KINDS)
         registry.jobs += JOBS
+        registry.jobs.append(
+            Job(competitions.keep_standings, _("Preparing the download of the standings"), Nightly(time(2, 30)))
+        )
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(names_changed)

@@ -83,6 +83,8 @@ def test_standings_are_the_same_in_any_size_of_batch_and_push_out_no_live_board(
 def large_club(cast, standard, monkeypatch):
     """A small one, with every limit brought down to it."""
     play_everything(cast, standard, 1)
+    # The standings of a closed competition are kept, but this one's are worked out each time.
+    days.draw(days.create(cast.carol, cast.white, [cast.ann, cast.bob]), cast.carol)
 
     def lower_limits():
         monkeypatch.setattr(results, "MOST_ROUNDS_WHILE_WAITING", 1)

@@ -159,6 +159,9 @@ class CompetitionKind(ABC):
         """What the top of the board tells a player about their own score, if anything."""
         return ""
 
+    # Whether the rows below are plain text and whole numbers, and name nobody but one side's `players`.
+    standings_can_be_kept = False
+
     @abstractmethod
     def standings_rows(self, field: FieldScores) -> Iterator[Mapping[str, object]]:
         """The rows of the `standings` export, by column."""

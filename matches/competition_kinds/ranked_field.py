@@ -161,6 +161,7 @@ class RankedField(CompetitionKind):
     has_wide_board = True
     has_prizes = True
     shows_opponents = False
+    standings_can_be_kept = True
 
     def has_gross_result(self, competition: Competition) -> bool:
         return not competition.is_scratch

@@ -1,23 +1,28 @@
 """The `standings` and `entries` kinds, which are only exported."""
 
-from collections.abc import Iterator, Mapping
+import io
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.utils.translation import gettext_lazy
+from django_tasks import task
 
+from clubhouse.background.long_work import expect_long_work
 from clubhouse.errors import Refusal
 from clubhouse.pages.parameters import number_in
 from clubhouse.rules.names import fold
-from clubhouse.tables.kinds import ExportOptions, FileOption, Kind, Rows
+from clubhouse.tables.kinds import ExportOptions, FileOption, Kind, Rows, export_file
 from clubhouse.tables.messages import MessageWording
 from matches.files import results
 from matches.models import Competition
-from matches.services.competition.boards import field_of
 from matches.services.competition.entry_handicaps import handicaps_now
+from matches.services.competition.kept_standings import KeptStandings
 from matches.services.competition.many_rosters import most_rounds_played, read_rosters
 from matches.services.competition.roster import Roster
 
 ENTRY_COLUMNS = ("competition", "date", "round", "group", "time", "hole", "player", "handicap", "tee", "pair", "team")
 COLUMNS = ("competition", "date", "position", "players", "division", "team", "holes", "score", "status", "note")
+# Checking and writing the kept standings of this many players' rounds takes about three seconds.
+_MOST_KEPT_ROUNDS_WHILE_WAITING = 40_000
 _NO_SUCH_COMPETITION = MessageWording(
     "no-such-competition",
     command_line=gettext_lazy("--competition: there is none with the name or number '%(asked)s'."),
@@ -37,24 +42,39 @@ def _chosen(options: ExportOptions) -> list[Competition]:
     return chosen
 
 
-def _rosters(options: ExportOptions) -> Iterator[Roster]:
-    chosen = _chosen(options)
+def _rosters(chosen: Sequence[Competition], options: ExportOptions) -> Iterator[Roster]:
     is_long = sum(most_rounds_played(each) for each in chosen) > results.MOST_ROUNDS_WHILE_WAITING
     return options.work_through(read_rosters(chosen), len(chosen), is_long=is_long)
 
 
 def export(options: ExportOptions) -> Rows:
     """A row for each side, or on a team day for each side of each match."""
+    chosen = _chosen(options)
+    if sum(most_rounds_played(each) for each in chosen) > _MOST_KEPT_ROUNDS_WHILE_WAITING:
+        expect_long_work()
+    kept = KeptStandings(chosen)
+    worked_out = {
+        roster.competition.pk: kept.work_out(roster)
+        for roster in _rosters([each for each in chosen if each.pk not in kept.rows], options)
+    }
+    kept.save()
+    rows = kept.rows | worked_out
     return (
-        {"competition": field.competition.name, "date": field.competition.rounds[0].played_on, **row}
-        for field in map(field_of, _rosters(options))
-        for row in field.competition.kind.standings_rows(field)
+        {"competition": competition.name, "date": competition.rounds[0].played_on, **row}
+        for competition in chosen
+        for row in rows[competition.pk]
     )
+
+
+@task(queue_name="upkeep")
+def keep_standings() -> None:
+    """Making the file keeps its rows, so that the first member who asks for it need not wait."""
+    export_file(STANDINGS, io.StringIO(), ExportOptions())
 
 
 def export_entries(options: ExportOptions) -> Rows:
     """A row for each player in each round, in the order of the groups."""
-    return (row for roster in _rosters(options) for row in _entries(roster))
+    return (row for roster in _rosters(_chosen(options), options) for row in _entries(roster))
 
 
 def _entries(roster: Roster) -> Iterator[Mapping[str, object]]:
