@@ -6,10 +6,11 @@ takes the lock only to store a batch and clear its marks. So a kill leaves the o
 with figures that are right or marked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 
 from django.conf import settings
 from django.db import transaction
@@ -35,15 +36,21 @@ def catch_up() -> None:
         upkeep.recalculate(stale_only=True)
 
 
-def work_out_later() -> None:
-    """Catch up as soon as this transaction commits, before the caller goes on. A job does it if that is cut short."""
+def work_out_later(own_part: Callable[[], None] | None = None) -> None:
+    """Catch up as soon as this transaction commits, before the caller goes on. A job does it if that is cut short.
+
+    A small change gives its `own_part` to do instead, so that it does not wait for a large one that is under way.
+    """
     catch_up.enqueue()
-    transaction.on_commit(_catch_up_unless_held_back)
+    transaction.on_commit(partial(_catch_up_unless_held_back, own_part))
 
 
-def _catch_up_unless_held_back() -> None:
+def _catch_up_unless_held_back(own_part: Callable[[], None] | None = None) -> None:
     if held_back := _held_back.get():
         held_back.is_wanted = True
+    elif own_part:
+        with keeping_members():
+            own_part()
     else:
         catch_up.call()
 

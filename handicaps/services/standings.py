@@ -6,6 +6,7 @@ Whatever changes records calls `records_changed` in its transaction, and that al
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, Max, Q
@@ -28,6 +29,8 @@ from handicaps.services.replays import Replay, expect_to_replay, plan_replays, r
 ANYONE = 0
 # The most rounds that are replayed with the write lock held. They take about a third of a second.
 FEW_ROUNDS = 1500
+# As many as can be on one card.
+_FEW_MEMBERS = 4
 
 
 def lock(member_ids: Iterable[int]) -> list[Member]:
@@ -83,7 +86,8 @@ def _replay_or_mark(locked: Sequence[Member], since: Mapping[int, date], cause: 
     else:
         expect_to_replay(rounds)
         _mark(replays, told)
-        work_out_later()
+        is_small = len(replays) <= _FEW_MEMBERS
+        work_out_later(partial(_work_out_all, [each.member.pk for each in replays], LATEST) if is_small else None)
 
 
 def _as_told(cause: Cause | None) -> Cause:
@@ -139,10 +143,13 @@ def recalculate(*, stale_only: bool) -> int:
     for start in progress.track(starts, _("Working out handicaps"), len(starts), _("batches")):
         if start:
             give_way()
-        waiting = member_ids[start : start + MEMBERS_AT_ONCE]
-        while waiting:
-            waiting = _work_out(waiting, since=LATEST if stale_only else EVER)
+        _work_out_all(member_ids[start : start + MEMBERS_AT_ONCE], since=LATEST if stale_only else EVER)
     return len(member_ids)
+
+
+def _work_out_all(member_ids: list[int], since: date) -> None:
+    while member_ids:
+        member_ids = _work_out(member_ids, since)
 
 
 def _work_out(member_ids: list[int], since: date) -> list[int]:

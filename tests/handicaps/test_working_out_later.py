@@ -19,6 +19,8 @@ from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import corrections, policies, records, replays, rounds, standings
 from handicaps.services.records import EVER, club_system, handicap_on, record_of
 from handicaps.systems.policies import parse_policy
+from matches.models import Stage
+from matches.services.competition import morning_handicaps, planning, roster, running
 from matches.services.competition.entry_handicaps import own_handicaps
 from tests import build
 from tests.background import AS_A_BROWSER, finished, run_jobs
@@ -33,6 +35,7 @@ def club(cast, monkeypatch):
     rounds.add_rounds([build.draft(cast.ann, cast.white, 92, ago) for ago in range(25, 0, -1)])
     rounds.add_rounds([build.draft(cast.bob, cast.white, 90 + 2 * ago, ago) for ago in (3, 2, 1)])
     monkeypatch.setattr(standings, "FEW_ROUNDS", 0)
+    monkeypatch.setattr(standings, "_FEW_MEMBERS", 1)
     return cast
 
 
@@ -82,6 +85,35 @@ def test_the_work_is_done_as_soon_as_the_change_commits(club, django_capture_on_
     with django_capture_on_commit_callbacks(execute=True):
         policies.choose_system(system=parse_policy("classic"))
     assert (marked(), build.handicap_of(club.ann)) == ([], "19.2")
+
+
+def test_a_golfer_who_posts_while_the_club_is_marked_waits_only_for_her_own(club, django_capture_on_commit_callbacks):
+    correct_tee(club)
+    with django_capture_on_commit_callbacks(execute=True):
+        build.post(club.ann, club.white, 92, ago=0)
+    assert marked() == ["Bob Young"]
+    assert_right_or_marked()
+
+
+def test_a_competition_replays_marked_entrants_before_it_takes_the_lock(club, replayed, monkeypatch):
+    competition = days.create(club.carol, club.white, [club.ann, club.bob])
+    monkeypatch.setattr(morning_handicaps, "_MOST_REPLAYED_UNDER_LOCK", 1)
+    marks, work_ahead = [lambda: correct_tee(club)], roster.HandicapsAhead
+
+    def marked_just_afterwards(*arguments):
+        ahead = work_ahead(*arguments)
+        if marks:
+            marks.pop()()
+        return ahead
+
+    monkeypatch.setattr(roster, "HandicapsAhead", marked_just_afterwards)
+    days.draw(competition, club.carol)
+    running.start_play(competition_id=competition.pk, by=club.carol)
+    assert [entry.handicap for entry in competition.entries.all()] == [Decimal(22), Decimal(20)]
+    first = Stage.objects.get()
+    first.played_on = days_ago(-1)
+    planning.save_round(competition_id=competition.pk, draft=first, by=club.carol)
+    assert replayed == [("Ann Lee", 25, False), ("Bob Young", 3, False)] * 3
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_a_stop_after_writing_leaves_it_closed_with_handicaps_marked_until_a_job
     days.score(day, cast.carol, {1: PARS})
     monkeypatch.setattr(standings, "FEW_ROUNDS", 0)
     with monkeypatch.context() as stopped:
-        stopped.setattr(catching_up, "_catch_up_unless_held_back", lambda: None)
+        stopped.setattr(catching_up, "_catch_up_unless_held_back", lambda own_part: None)
         assert close(day, cast).posted == 1
     assert Standing.objects.get(member=cast.ann).is_being_worked_out
     run_jobs()

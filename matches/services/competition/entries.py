@@ -28,7 +28,7 @@ MOST_EVER_TAKEN = 30_000
 
 def enter(*, competition_id: int, partners: Sequence[Member] = (), by: Member) -> bool:
     """A member enters themself, with any partners. It returns whether that changed anything."""
-    with locked_roster(competition_id) as roster:
+    with locked_roster(competition_id, joining=[member.pk for member in (by, *partners)]) as roster:
         competition = roster.competition
         if not competition.takes_entries:
             raise Refusal(_("Entries have closed. Ask the organiser."))

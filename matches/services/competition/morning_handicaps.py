@@ -1,23 +1,27 @@
 """Many members' handicaps on the morning of one day. Nothing here writes.
 
 A stored standing answers for any day from the member's last round onwards. An earlier day needs their record replayed,
-as for a competition that is typed in a week late. For a whole field that takes seconds, so it is done before locking.
+as for a competition that is typed in a week late, and so does a standing that is marked as being worked out. For a
+whole field that takes seconds, so it is done before locking.
 """
 
 from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from clubhouse.models import Member
+from clubhouse.models import Club, Member
 from handicaps.models import Standing
-from handicaps.services.records import club_system, standings_of
+from handicaps.rules.system import System
+from handicaps.services.records import club_system
 from handicaps.services.replays import plan_replays, records_from
 from handicaps.services.standings import fingerprints
 from matches.models import Entry, Stage
 
 _Handicaps = dict[int, Decimal | None]
+# If more records than this change between the replays and the lock, they are replayed again with no lock held.
+_MOST_REPLAYED_UNDER_LOCK = 20
 
 
 def handicaps_on(members: Sequence[Member], day: date) -> _Handicaps:
@@ -25,20 +29,18 @@ def handicaps_on(members: Sequence[Member], day: date) -> _Handicaps:
     if not members:
         return {}
     system = club_system()
-    standings = standings_of(members, system)
-    handicaps, played_since = {}, []
-    for member in members:
-        standing = standings[member.pk]
-        if standing.last_day is None or standing.last_day < day:
-            handicaps[member.pk] = standing.handicap
-        elif standing.last_day == day:
-            handicaps[member.pk] = standing.handicap_that_morning
-        else:
-            played_since.append(member)
-    if played_since:
-        replays = plan_replays(played_since, {member.pk: day for member in played_since}, system)
+    handicaps = {
+        each.pk: each.handicap_that_morning if each.last_day == day else each.handicap
+        for each in _standings_that_answer(day, system).filter(member__in=members).defer("resume_from")
+    }
+    if others := [member for member in members if member.pk not in handicaps]:
+        replays = plan_replays(others, {member.pk: day for member in others}, system)
         handicaps |= {each.member.pk: each.record.on(day).morning.handicap for each in records_from(replays, system)}
     return handicaps
+
+
+def _standings_that_answer(day: date, system: System) -> QuerySet[Standing]:
+    return Standing.objects.up_to_date(system).filter(Q(last_day=None) | Q(last_day__lte=day))
 
 
 class HandicapsAhead:
@@ -49,21 +51,37 @@ class HandicapsAhead:
 
     def __init__(self, competition_id: int, joining: Collection[int] = (), first_day: date | None = None) -> None:
         self._handicaps: _Handicaps = {}
+        self._seen: dict[int, object] = {}
+        self._day: date | None = None
         first = Stage.objects.filter(competition=competition_id, number=1).select_related("competition").first()
-        if first is None or (first.competition.started_at and not joining):
+        if first is None:
+            return
+        # Putting off a competition that has started lets its handicaps follow the records again.
+        are_fixed = first.competition.started_at and not (first_day and first_day > Club.current().today())
+        if are_fixed and not joining:
             return
         self._day = first_day or first.played_on
-        wanted = Q(pk__in=joining)
-        if not first.competition.started_at:
-            wanted |= Q(pk__in=Entry.objects.filter(competition=competition_id, handicap_typed=False).values("member"))
-        stored = Standing.objects.up_to_date(club_system()).filter(Q(last_day=None) | Q(last_day__lte=self._day))
-        members = Member.objects.filter(wanted).exclude(pk__in=stored.values("member"))
-        if member_ids := list(members.values_list("pk", flat=True)):
+        self._wanted = Q(pk__in=joining)
+        if not are_fixed:
+            entries = Entry.objects.filter(competition=competition_id, handicap_typed=False)
+            self._wanted |= Q(pk__in=entries.values("member"))
+        if member_ids := self._needing_a_replay(self._day):
             self._seen = fingerprints(member_ids)
             self._handicaps = handicaps_on(list(Member.objects.filter(pk__in=member_ids)), self._day)
 
+    def _needing_a_replay(self, day: date) -> set[int]:
+        answered = _standings_that_answer(day, club_system()).values("member")
+        return set(Member.objects.filter(self._wanted).exclude(pk__in=answered).values_list("pk", flat=True))
+
+    def forget_what_changed(self) -> None:
+        """Call this under the lock, before either of the methods below."""
+        if self._handicaps:
+            now = fingerprints(self._handicaps)
+            self._handicaps = {pk: each for pk, each in self._handicaps.items() if now.get(pk) == self._seen[pk]}
+
+    def leaves_many_to_replay(self) -> bool:
+        left = self._needing_a_replay(self._day) - self._handicaps.keys() if self._day else ()
+        return len(left) > _MOST_REPLAYED_UNDER_LOCK
+
     def still_right(self, day: date) -> _Handicaps:
-        if not self._handicaps or day != self._day:
-            return {}
-        now = fingerprints(self._handicaps)
-        return {pk: handicap for pk, handicap in self._handicaps.items() if now.get(pk) == self._seen[pk]}
+        return dict(self._handicaps) if day == self._day else {}

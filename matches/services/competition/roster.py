@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from clubhouse.database.turns import MOST_PREPARATIONS
 from clubhouse.errors import Refusal
 from clubhouse.garbage_collection import without_collecting_garbage
 from clubhouse.registry.notices import Facts
@@ -167,14 +168,20 @@ def locked_roster(
 
     `joining` and `first_day` are for `HandicapsAhead`.
     """
-    handicaps_ahead = HandicapsAhead(competition_id, joining, first_day)
-    with without_collecting_garbage(), transaction.atomic():
-        competition = lock_competition(competition_id, even_if_closed=even_if_closed)
-        cards = Card.objects.select_for_update(of=["self"], no_key=True).with_players().order_by("pk")
-        roster = Roster(competition, cards.filter(stage__in=competition.rounds))
-        roster.handicaps_ahead = handicaps_ahead
-        roster.plans_as_saved = plans_in(roster)
-        yield roster
+    for tries_left in reversed(range(MOST_PREPARATIONS)):
+        handicaps_ahead = HandicapsAhead(competition_id, joining, first_day)
+        with without_collecting_garbage(), transaction.atomic():
+            competition = lock_competition(competition_id, even_if_closed=even_if_closed)
+            handicaps_ahead.forget_what_changed()
+            # A first score starts play, and must not be refused. So the last try replays under the lock.
+            if tries_left and handicaps_ahead.leaves_many_to_replay():
+                continue
+            cards = Card.objects.select_for_update(of=["self"], no_key=True).with_players().order_by("pk")
+            roster = Roster(competition, cards.filter(stage__in=competition.rounds))
+            roster.handicaps_ahead = handicaps_ahead
+            roster.plans_as_saved = plans_in(roster)
+            yield roster
+            return
 
 
 def _field_values(row: Model) -> list[Any]:
