@@ -18,7 +18,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from clubhouse.data_folder.json_files import read_json, write_json
-from clubhouse.database.alike import among
+from clubhouse.database.bulk import among
 from clubhouse.models import Member
 from matches.models import Card, Competition, Entry, Player, Stage
 from matches.models.sides import names_of, sides_of
