@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.admin.base import HistoryKeeper
 from clubhouse.admin.other_names import OtherMemberNames, removals_in_words, shows_other_names
+from clubhouse.config.servers import works_only_here
 from clubhouse.forms.members import MemberForm
 from clubhouse.mail.models import MailStatus
 from clubhouse.mail.state import queue_state
@@ -173,6 +174,7 @@ class MemberAdmin(HistoryKeeper):
             "stopped_all_email": links.who_stopped_all_email(link.member for link in shown),
             "is_any_queued": any(link.mail and link.mail.status == MailStatus.WAITING for link in shown),
             "queue": queue_state(),
+            "local_only": any(works_only_here(link.url) for link in shown),
             "can_email": links.can_email(),
             "days": links.valid_days(),
         }

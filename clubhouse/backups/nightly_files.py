@@ -82,9 +82,12 @@ def _backups_in(place: Path) -> list[NightlyBackup]:
         for path in place.iterdir():
             with suppress(ValueError, FileNotFoundError):
                 if (parts := _NAME.fullmatch(path.name)) and path.is_file() and not path.is_symlink():
-                    made_at = datetime.strptime(parts["time"], "%Y-%m-%d-%H%M%S%z")
-                    found.append(NightlyBackup(path, made_at, path.stat().st_size, parts["mark"]))
+                    found.append(NightlyBackup(path, _time_in(parts), path.stat().st_size, parts["mark"]))
     return sorted(found, key=lambda backup: backup.made_at, reverse=True)
+
+
+def _time_in(name: re.Match[str]) -> datetime:
+    return datetime.strptime(name["time"], "%Y-%m-%d-%H%M%S%z")
 
 
 def newest_good_backup() -> NightlyBackup | None:
@@ -96,6 +99,12 @@ def newest_good_backup() -> NightlyBackup | None:
         key=lambda backup: (backup.path.name == record.get("newest"), backup.made_at <= now, backup.made_at),
         default=None,
     )
+
+
+def last_made_at() -> datetime | None:
+    """By the record, so it is known even when the folder cannot be read."""
+    parts = _NAME.fullmatch(backup_record().get("newest", ""))
+    return _time_in(parts) if parts else None
 
 
 def backup_record() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -77,6 +78,18 @@ def mail_server() -> dict[str, Any]:
 def as_host(name: str) -> str:
     """A name or address as a URL or Host header spells it."""
     return f"[{name}]" if ":" in name else name
+
+
+def is_this_computer(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def works_only_here(url: str) -> bool:
+    return is_this_computer(urlsplit(url).hostname or "")
 
 
 def _address(variable: str, example: str, *schemes: str, host: bool = True) -> SplitResult | None:

@@ -3,13 +3,14 @@
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
-from ipaddress import ip_address
 from pathlib import Path
 from time import monotonic, time
 from typing import Any
 
 from django.conf import settings
 from django.utils.deprecation import MiddlewareMixin
+
+from clubhouse.config.servers import is_this_computer
 
 # In the environment, because the site's workers and its jobs' processes all inherit that.
 _LISTENING_ON = "_CLUBHOUSE_LISTENING_ON"
@@ -29,14 +30,6 @@ def listening_on() -> str:
 
 def listening_since() -> datetime:
     return datetime.fromtimestamp(float(os.environ.get(_LISTENING_SINCE) or 0), UTC)
-
-
-def is_this_computer(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def last_visit() -> datetime | None:

@@ -1,8 +1,5 @@
 """What the links in an email begin with. No request is at hand when it is worded."""
 
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 from django.conf import settings
 
 
@@ -13,11 +10,3 @@ def address_for_links(queued_from: str = "") -> str:
     """
     address: str = settings.PUBLIC_URL or queued_from or settings.SERVED_AT
     return address
-
-
-def works_only_here(address: str) -> bool:
-    host = urlsplit(address).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -24,7 +24,7 @@ def make_and_show_links(request: HttpRequest, members: QuerySet[Member]) -> Http
 
 
 def links_last_made(request: HttpRequest) -> list[links.PasswordLink]:
-    """Each with its email as it stands now."""
+    """Each with its email as it stands now. Those that the admin must hand over come first."""
     # A session from an earlier release has no mail's id, and perhaps no address.
     stored = {pk: [*rest, None, None][:4] for pk, *rest in request.session.get("password_links", [])}
     mails = QueuedMail.objects.in_bulk([mail_id for *_rest, mail_id in stored.values() if mail_id])
@@ -36,4 +36,4 @@ def links_last_made(request: HttpRequest) -> list[links.PasswordLink]:
             link.mail, link.emailed = mail, mail.status == MailStatus.SENT
             link.failure = mail.cause if mail.status == MailStatus.FAILED else ""
         shown.append(link)
-    return shown
+    return sorted(shown, key=lambda link: (not link.failure, link.emailed or link.mail is not None))

@@ -1,12 +1,12 @@
 """A link to hand round, with its QR code, for `clubhouse/partials/link.html`."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 import segno
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from clubhouse.config.servers import works_only_here
 from clubhouse.pages.requests import Request, site_address
 
 
@@ -18,5 +18,5 @@ def link_with_code(request: Request, path: str) -> dict[str, Any]:
     return {
         "link": link,
         "qr": mark_safe(drawing),
-        "local_only": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+        "local_only": works_only_here(link),
     }

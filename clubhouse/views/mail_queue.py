@@ -14,10 +14,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from clubhouse import registry
+from clubhouse.config.servers import works_only_here
 from clubhouse.mail.clearing import SENT_KEPT_FOR
 from clubhouse.mail.models import MailStatus, QueuedMail
 from clubhouse.mail.queue import has_mail_server
-from clubhouse.mail.site_address import address_for_links, works_only_here
+from clubhouse.mail.site_address import address_for_links
 from clubhouse.mail.state import queue_state
 from clubhouse.mail.troubles import Trouble, cause_in_words
 from clubhouse.pages.parameters import number_in, page_of

@@ -157,6 +157,13 @@ def test_an_unplugged_drive_is_one_trouble(admin, named_folder, trial_finds):
     assert (told(), verdict(admin)) == ([], ["All is well"])
 
 
+def test_with_the_drive_unplugged_it_still_says_when_the_last_backup_was_made(admin, named_folder):
+    with time_machine.travel("2026-06-01T03:00+01:00", tick=False):
+        nightly.back_up.call()
+    named_folder.rename(named_folder.with_name("unplugged"))
+    assert texts(admin.get(PAGE), "#backups p")[0] == "The last backup was made on 1 Jun 2026, 03:00."
+
+
 def test_a_damaged_backup_is_reported_and_not_offered(admin):
     nightly.back_up.call()
     path = nightly_files.newest_good_backup().path

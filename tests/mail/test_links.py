@@ -14,7 +14,7 @@ from tests import build
 from tests.background import run_jobs
 from tests.mail.letters import later
 from tests.mail.smtp import parsed
-from tests.pages import submit, text
+from tests.pages import submit, text, texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:::aiosmtpd")
 SITE = "http://testserver"
@@ -130,6 +130,23 @@ def test_the_admin_is_told_of_one_who_has_stopped_all_email(cast, signed_in):
     admin, address = signed_in(cast.admin), f"/members/{cast.ann.pk}/invite/"
     assert "queued" not in text(admin.get(address))
     assert "They have stopped all email" in text(submit(admin, address))
+
+
+def test_links_that_must_be_handed_over_are_listed_before_those_that_were_emailed(cast, signed_in, smtp):
+    chosen = [build.member("Al Abel", None, email="al@example.org"), build.member("Kim King", None), cast.ann]
+    smtp.replies["ann@example.org"] = "550 No such person"
+    admin = signed_in(cast.admin)
+    ticked = {"action": "password_links", "_selected_action": [member.pk for member in chosen]}
+    address = admin.post("/admin/clubhouse/member/", ticked)["Location"]
+    run_jobs()
+    assert texts(admin.get(address), ".password-link strong:not(.failure)") == ["Ann Lee", "Kim King", "Al Abel"]
+
+
+@pytest.mark.parametrize(("public", "is_warned"), [("http://localhost:8000", True), ("http://192.0.2.1:8000", False)])
+def test_the_admin_is_warned_of_links_that_no_member_could_open(cast, signed_in, settings, public, is_warned):
+    settings.PUBLIC_URL = public
+    page = submit(signed_in(cast.admin), f"/members/{cast.ann.pk}/invite/")
+    assert ("work only on the computer that runs the site" in text(page)) is is_warned
 
 
 def test_links_that_an_earlier_release_left_in_the_session_are_shown(cast, signed_in):

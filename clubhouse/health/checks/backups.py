@@ -113,6 +113,8 @@ def _about_backups(
         figures = {"time": day_and_time(newest.made_at), "size": filesizeformat(newest.size)}
         words = _("The last good backup was made on %(time)s (%(size)s).") % figures
         is_late = _is_older_than(newest.made_at, _BACKUP_IS_LATE_AFTER)
+    elif fault and fault[1] is _NO_FOLDER and (made_at := nightly_files.last_made_at()):
+        words, is_late = _("The last backup was made on %(time)s.") % {"time": day_and_time(made_at)}, True
     elif "newest" in record or fault or _is_older_than(began_at, _BACKUP_IS_LATE_AFTER):
         words, is_late = _("This site has no good backup of its own in the folder."), True
     else:

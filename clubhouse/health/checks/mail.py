@@ -46,7 +46,7 @@ def _look() -> Finding:
         troubles.append(_GIVEN_UP)
         lines.append(_given_up_in_words(state))
     if state.last_sent_at:
-        lines.append(_("The last one left on %(time)s.") % {"time": day_and_time(state.last_sent_at)})
+        lines.append(_("Email last went out on %(time)s.") % {"time": day_and_time(state.last_sent_at)})
     return Finding(lines, troubles, template="clubhouse/health/mail.html")
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from clubhouse.config.servers import is_this_computer
 from clubhouse.health import public_address, visits
 from clubhouse.health.public_address import Answer, Attempt
 from clubhouse.registry.health import Finding, HealthCheck, Trouble
@@ -54,7 +55,7 @@ _FAILURES = {
 def _look() -> Finding:
     visit = visits.last_visit()
     host = urlsplit(settings.PUBLIC_URL).hostname
-    finding = _with_an_address(visit) if host and not visits.is_this_computer(host) else _with_no_address(visit)
+    finding = _with_an_address(visit) if host and not is_this_computer(host) else _with_no_address(visit)
     if visit:
         seen = _("Another device last reached it on %(time)s.") % {"time": day_and_time(visit)}
     else:
@@ -64,7 +65,7 @@ def _look() -> Finding:
 
 def _with_no_address(visit: datetime | None) -> Finding:
     has_a_proxy = visit is not None and visit > visits.listening_since()
-    if has_a_proxy or not visits.is_this_computer(visits.listening_on()):
+    if has_a_proxy or not is_this_computer(visits.listening_on()):
         return Finding([_("No address for phones is set in CLUBHOUSE_URL, so the site cannot try it.")])
     lines = [_("Only this computer can open the site.")]
     if _is_recent(visit):
@@ -102,7 +103,7 @@ def _after_failure(attempt: Attempt, visit: datetime | None) -> Finding:
     if attempt.answer != Answer.EXPIRED_CERTIFICATE and _others_get_through(attempt, visit):
         lines.append(_("Some networks do not let a server reach its own address, though others can."))
         return Finding(lines)
-    if visits.is_this_computer(visits.listening_on()):
+    if is_this_computer(visits.listening_on()):
         lines.append(_("It listens only on this computer, so it needs a proxy in front, or --host 0.0.0.0."))
     is_certificate = attempt.answer in (Answer.EXPIRED_CERTIFICATE, Answer.BAD_CERTIFICATE)
     return Finding(lines, [_CERTIFICATE if is_certificate else _NO_ANSWER])
