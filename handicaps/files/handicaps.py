@@ -42,14 +42,13 @@ def take_long_to_replay(members: Sequence[Member]) -> bool:
 
 
 def _standings(members: Sequence[Member], options: ExportOptions) -> dict[int, Standing]:
-    """Only those of the club's own system are stored. Any other replays every round."""
+    """Only those of the club's own system are stored. Any other replays every round, as does one that is marked."""
     system = system_for(options)
-    if system.policy == club_system().policy:
-        return standings_of(members, system)
-    groups = list(batches(members))
-    standings: dict[int, Standing] = {}
-    for batch in options.work_through(groups, len(groups), is_long=take_long_to_replay(members)):
-        standings |= standings_of(batch, system)
+    standings = Standing.objects.up_to_date(system).defer("resume_from").in_bulk()
+    if others := [member for member in members if member.pk not in standings]:
+        groups = list(batches(others))
+        for batch in options.work_through(groups, len(groups), is_long=take_long_to_replay(others)):
+            standings |= standings_of(batch, system)
     return standings
 
 

@@ -30,7 +30,7 @@ def decisions(request: Request) -> HttpResponse:
     return render(request, "handicaps/committee/decisions.html", context)
 
 
-@may_take_long(gettext_lazy("Working out what the PCC does"))
+@may_take_long(gettext_lazy("A day's PCC"))
 def pcc(request: Request) -> HttpResponse:
     require_committee(request.user)
     form = PccForm(posted(request), initial={"date": request.club.today()})
@@ -99,7 +99,7 @@ def _effect_of(decision: Adjustment, before: Snapshot) -> str:
     return f"{reach % {'count': rounds}} {effect_on_club(before.handicaps_moved())}"
 
 
-@may_take_long(gettext_lazy("Working out what reversing the decision does"))
+@may_take_long(gettext_lazy("Reverse a decision"))
 def reverse(request: Request, adjustment_id: int) -> HttpResponse:
     require_committee(request.user)
     adjustment = get_object_or_404(Adjustment.objects.for_listing(), pk=adjustment_id)
@@ -118,7 +118,7 @@ def reverse(request: Request, adjustment_id: int) -> HttpResponse:
     return render(request, "handicaps/committee/reverse.html", context)
 
 
-@may_take_long(gettext_lazy("Working out handicaps under the new system"))
+@may_take_long(gettext_lazy("Handicap system"))
 def choose_system(request: Request) -> HttpResponse:
     require_admin(request.user)
     current = club_system()

@@ -15,6 +15,7 @@ from clubhouse.member_data.details import save_details
 from clubhouse.models import Notice, Tee
 from clubhouse.services import upkeep
 from clubhouse.services.notices.silence import telling_nothing_again
+from handicaps.files import handicaps
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import corrections, policies, records, replays, rounds, standings
 from handicaps.services.records import EVER, club_system, handicap_on, record_of
@@ -93,6 +94,13 @@ def test_a_golfer_who_posts_while_the_club_is_marked_waits_only_for_her_own(club
         build.post(club.ann, club.white, 92, ago=0)
     assert marked() == ["Bob Young"]
     assert_right_or_marked()
+
+
+def test_the_download_of_many_marked_handicaps_is_made_by_a_job(club, signed_in, monkeypatch):
+    monkeypatch.setattr(handicaps, "_MOST_ROUNDS_WHILE_WAITING", 27)
+    correct_tee(club)
+    ann = signed_in(club.ann)
+    assert b"Ann Lee,22.0" in finished(ann, ann.get("/export/handicaps/", headers=AS_A_BROWSER)).getvalue()
 
 
 def test_a_competition_replays_marked_entrants_before_it_takes_the_lock(club, replayed, monkeypatch):
