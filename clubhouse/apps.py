@@ -2,6 +2,7 @@ from datetime import time
 from types import ModuleType
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_delete, post_migrate, pre_migrate
 from django.utils.translation import gettext_lazy
@@ -15,7 +16,7 @@ class ClubhouseConfig(AppConfig):
 
     def __init__(self, app_name: str, app_module: ModuleType | None) -> None:
         super().__init__(app_name, app_module)
-        later_settings.add_those_missing()
+        later_settings.add_those_missing_from(settings)
 
     def ready(self) -> None:
         from clubhouse import registry, sample

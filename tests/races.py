@@ -106,10 +106,10 @@ def _telling_when_held_up(flock, runner):
 
 
 def _seen_as_an_insert(insert_rows, runner):
-    """On PostgreSQL these rows go in by COPY, which Django shows to no wrapper."""
+    """Each database has its own statement for this, and PostgreSQL's COPY is shown to no wrapper."""
 
     def spy(model, *arguments):
-        if threading.current_thread() is not runner or connection.vendor != "postgresql":
+        if threading.current_thread() is not runner:
             return insert_rows(model, *arguments)
         return runner.watch(lambda sql: insert_rows(model, *arguments), f'INSERT INTO "{model._meta.db_table}"')
 

@@ -6,8 +6,6 @@ A club may run on its own copy of an earlier `settings.py`, so they are kept her
 import os
 from typing import Any
 
-from django.conf import settings
-
 from clubhouse.config import variables
 
 LATER_APPS = ["clubhouse.mail", "clubhouse.health", "django_tasks_db"]
@@ -26,7 +24,7 @@ EMAIL_BACKEND = "clubhouse.serving.mail.EmailBackend"
 _NAMES = ["BACKUP_FOLDER", "SERVED_AT", "TASKS", "STARTS_JOBS", "EMAIL_BACKEND"]
 
 
-def add_those_missing() -> None:
+def add_those_missing_from(settings: Any) -> None:
     """Django is still going through `INSTALLED_APPS` when this is called, so it loads the added apps too."""
     for app in LATER_APPS:
         if app not in settings.INSTALLED_APPS:
