@@ -97,11 +97,19 @@ def _look() -> Finding:
         *_about_checks(newest, record, began_at, failures.get(checking.check_newest.module_path)),
         *_about_thinning(record),
     ]
+    troubles, others = [trouble for _words, trouble in lines if trouble], nightly_files.other_series()
+    if any(timezone.now() - series[0].made_at > _OTHERS_ARE_OLD_AFTER for series in others):
+        troubles.append(_LEFT_BEHIND)
     return Finding(
         [words for words, _trouble in lines],
-        list(dict.fromkeys(trouble for _words, trouble in lines if trouble)),
+        troubles,
         template="clubhouse/health/backups.html",
-        context={"newest": newest, "is_under_way": is_under_way(), "where": _where_they_are()},
+        context={
+            "newest": newest,
+            "is_under_way": is_under_way(),
+            "where": _where_they_are(),
+            "others": [_other_series_in_words(series) for series in others],
+        },
     )
 
 
@@ -177,9 +185,6 @@ def _about_thinning(record: dict[str, Any]) -> Iterator[_Line]:
     if stuck := [backup.path for backup in nightly_files.nightly_backups() if backup.path.name in causes]:
         words = _("%(path)s cannot be deleted: %(cause)s.")
         yield words % {"path": stuck[0], "cause": causes[stuck[0].name]}, _UNDELETABLE
-    for series in nightly_files.other_series():
-        is_old = timezone.now() - series[0].made_at > _OTHERS_ARE_OLD_AFTER
-        yield _other_series_in_words(series), _LEFT_BEHIND if is_old else None
 
 
 def _other_series_in_words(series: list[NightlyBackup]) -> str:
