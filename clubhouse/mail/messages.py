@@ -57,7 +57,6 @@ def message_for(mail: QueuedMail, letter: Letter) -> EmailMessage:
         subject=_cut(_one_line(letter.subject)),
         body=f"{_lines(letter.body)}\n\n-- \n{last_line}\n{unsubscribe_url}\n",
         to=[address],
-        reply_to=[reply_to] if (reply_to := _usable(letter.reply_to)) else [],
         headers={
             "Date": format_datetime(timezone.localtime()),
             "Message-ID": f"<{mail.token.hex}@{sender_address().rpartition('@')[2]}>",

@@ -23,7 +23,6 @@ class Letter:
     subject: str
     body: str
     unsubscribe_path: str
-    reply_to: str = ""
 
 
 def _nothing(mail: QueuedMail) -> None:

@@ -100,10 +100,8 @@ def test_a_body_arrives_as_it_was_written(arrival_of, body):
     assert message.get_content().replace("\r\n", "\n").startswith(f"{body}\n\n-- \n")
 
 
-def test_control_characters_and_an_odd_address_to_reply_to_are_left_out(arrival_of):
-    message = parsed(
-        arrival_of(Letter("A\0\x1bB", "C\0\r.\rD", "/stop/", reply_to="a@example.org\nBcc: b@example.org"))
-    )
+def test_control_characters_are_left_out(arrival_of):
+    message = parsed(arrival_of(Letter("A\0\x1bB", "C\0\r.\rD", "/stop/")))
     assert (set(message), message["Subject"]) == (HEADERS, "AB")
     assert message.get_content().splitlines()[:3] == ["C", ".", "D"]
 
@@ -111,7 +109,6 @@ def test_control_characters_and_an_odd_address_to_reply_to_are_left_out(arrival_
 def test_hosts_in_another_alphabet(cast, arrival_of, settings):
     settings.PUBLIC_URL = "https://golf.ås.example"
     Member.objects.filter(pk=cast.ann.pk).update(email="ann@ås.example")
-    envelope = arrival_of(Letter("News", "News", "/stop/", reply_to="carol@example.org"))
+    envelope = arrival_of(Letter("News", "News", "/stop/"))
     assert envelope.rcpt_tos == ["ann@xn--s-1fa.example"]
     assert parsed(envelope)["List-Unsubscribe"] == "<https://golf.xn--s-1fa.example/stop/>"
-    assert parsed(envelope)["Reply-To"] == "carol@example.org"
