@@ -70,13 +70,13 @@ class Round(TeeCopy):
 
     source = models.CharField(max_length=10, choices=Source, default=Source.ENTERED)
     # The key of the form that posted it, so that sending the form twice posts once.
-    submission = models.UUIDField(null=True, unique=True)
-    posted_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
+    submission = models.UUIDField(null=True)
+    posted_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+", db_index=False)
     posted_at = models.DateTimeField(default=timezone.now)
     imported_in = imported_in_field()
     deleted_at = models.DateTimeField(null=True)
     # Set on a round that is deleted only because another record of the same round counts in its place.
-    copy_of = models.ForeignKey("self", on_delete=models.SET_NULL, null=True, related_name="copies")
+    copy_of = models.ForeignKey("self", on_delete=models.SET_NULL, null=True, related_name="copies", db_index=False)
 
     # First, so that Django's own dumps and lookups see deleted rounds too.
     with_deleted = models.Manager["Round"]()
@@ -99,8 +99,16 @@ class Round(TeeCopy):
         verbose_name = pgettext_lazy("of golf", "round")
         verbose_name_plural = pgettext_lazy("of golf", "rounds")
         ordering = ["played_on", "id"]
-        indexes = [models.Index(fields=["member", "played_on"], name="round_member_date")]
+        indexes = [
+            models.Index(fields=["member", "played_on"], name="round_member_date"),
+            # An entry for each round that has none would slow every large import, and its undoing.
+            models.Index(fields=["posted_by"], condition=Q(posted_by__isnull=False), name="rounds_by_poster"),
+            models.Index(fields=["copy_of"], condition=Q(copy_of__isnull=False), name="copies_of_a_round"),
+        ]
         constraints = [
+            models.UniqueConstraint(
+                fields=["submission"], condition=Q(submission__isnull=False), name="one_round_a_submission"
+            ),
             models.CheckConstraint(
                 condition=Q(holes__lte=MOST_HOLES, holes_played__range=(1, F("holes"))),
                 name="round_holes_in_range",

@@ -112,12 +112,12 @@ class Game(models.Model):
         Member, models.PROTECT, null=True, blank=True, related_name="chess_games_as_black", db_index=False
     )
     result = models.CharField(max_length=16, choices=RESULTS, blank=True)
-    event = models.ForeignKey(Event, models.PROTECT, null=True, blank=True, related_name="games")
+    event = models.ForeignKey(Event, models.PROTECT, null=True, blank=True, related_name="games", db_index=False)
     round = models.PositiveSmallIntegerField(null=True, blank=True)
     status = models.CharField(max_length=10, choices=GameStatus, default=GameStatus.CONFIRMED)
     # Who gave the result as it now stands. None for an import.
-    reported_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
-    submission = models.UUIDField(null=True, blank=True, unique=True)
+    reported_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
+    submission = models.UUIDField(null=True, blank=True)
     imported_in = imported_in_field()
 
     objects = GameQuerySet.as_manager()
@@ -131,6 +131,9 @@ class Game(models.Model):
         ordering = ["played_on", "number"]
         constraints = [
             models.UniqueConstraint(fields=["rating_list", "number"], name="one_game_a_number"),
+            models.UniqueConstraint(
+                fields=["submission"], condition=Q(submission__isnull=False), name="one_game_a_submission"
+            ),
             models.CheckConstraint(condition=~Q(white=F("black")), name="nobody_plays_themselves"),
             models.CheckConstraint(condition=Q(result__in=list(RESULTS)), name="game_result_known"),
             models.CheckConstraint(
@@ -144,6 +147,9 @@ class Game(models.Model):
             models.Index(fields=["white", "rating_list", "played_on"], name="games_as_white"),
             models.Index(fields=["black", "rating_list", "played_on"], name="games_as_black"),
             models.Index(fields=["status"], name="games_by_status"),
+            # An entry for each game that has none would slow every large import, and its undoing.
+            models.Index(fields=["event"], condition=Q(event__isnull=False), name="games_by_event"),
+            models.Index(fields=["reported_by"], condition=Q(reported_by__isnull=False), name="games_by_reporter"),
         ]
 
     def __str__(self) -> str:
