@@ -6,12 +6,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, npgettext
 
-from clubhouse.database.bulk import among, delete_rows
+from clubhouse.database.bulk import among, with_ids
 from clubhouse.database.turns import WentStale
 from clubhouse.models import Member
 from clubhouse.services import progress
 from clubhouse.submissions.stale_edits import fingerprint
-from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, in_batches
+from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, ids_of, in_batches
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, RoundChange, Standing
 from handicaps.services import standings
@@ -51,10 +51,11 @@ class HandicapsUndo(UndoPart):
         returning = defaultdict(list)
         for total in self.returning.values():
             returning[total.member_id].append(total)
-        going = fingerprint((sorted(rounds), sorted(decisions), sorted(each.pk for each in self.returning.values())))
+        going = hash((frozenset(rounds), frozenset(decisions), frozenset(each.pk for each in self.returning.values())))
         # These are read before the members and their rounds, so that a change in between makes them out of date.
         stored = standings.fingerprints(ids)
-        members = [plan.members.get(member.pk, member) for member in Member.objects.filter(pk__in=stored)]
+        read = Member.objects.filter(pk__in=among(stored)).only("gender", "starting_handicap")
+        members = [plan.members.get(member.pk, member) for member in read]
         keys = {
             each.pk: (Standing, each.pk, fingerprint((stored[each.pk], going, each.gender, each.starting_handicap)))
             for each in members
@@ -88,10 +89,10 @@ class HandicapsUndo(UndoPart):
     def _delete_rounds(self) -> None:
         """In bulk, since there may be very many. A round that anything else points at has been chosen to stay."""
         if rounds := self.plan.taken(Round):
-            copies = Round.with_deleted.exclude(copy_of=None).values_list("pk", "copy_of")
+            copies = Round.with_deleted.filter(copy_of__isnull=False).order_by().values_list("pk", "copy_of")
             Round.with_deleted.filter(pk__in=among(pk for pk, kept in copies if kept in rounds)).update(copy_of=None)
-            delete_rows(RoundChange, self.plan.taken(RoundChange))
-            delete_rows(Round, rounds)
+            self.plan.delete_unread(RoundChange)
+            self.plan.delete_unread(Round)
 
     def _bring_totals_back(self) -> None:
         if not self.returning:
@@ -116,30 +117,31 @@ class HandicapsUndo(UndoPart):
 
     def _choose_rounds(self) -> None:
         plan = self.plan
-        rows = list(plan.added(Round).order_by().values_list("pk", "member", "deleted_at", named=True))
+        added = ids_of(plan.added(Round))
         totals = list(self._replaced_totals())
         replaced = {each.copy_of_id: each for each in totals}
         # Hole scores that replaced a total were not counted among the rounds that it added.
-        if count := plan.count_unmarked("rounds", len(rows) - len(replaced)):
+        if count := plan.count_unmarked("rounds", len(added) - len(replaced)):
             reason = _("Since the import, each has also been entered another way.")
             plan.staying.append(UndoLine(_count_of_rounds(count), [reason]))
-        if not rows:
+        if not added:
             return
         plan.disregard("handicaps.RoundChange.round")
-        plan.disregard("handicaps.Round.copy_of", (row.pk for row in rows))
+        plan.disregard("handicaps.Round.copy_of", added)
         plan.disregard("handicaps.Round.copy_of", (each.pk for each in totals))
         used = plan.used_since(Round)
-        not_theirs = set() if plan.by.is_committee else {row.pk for row in rows if row.member != plan.by.pk}
+        not_theirs = set() if plan.by.is_committee else ids_of(plan.added(Round).exclude(member=plan.by))
         staying = used | not_theirs | self._changed_by_others()
-        going = [row for row in rows if row.pk not in staying]
-        plan.take(Round, (row.pk for row in going))
+        going = added - staying
+        plan.take(Round, going)
         history = RoundChange.objects.filter(round__imported_in=plan.record).values_list("pk", "round")
         plan.take(RoundChange, (pk for pk, round_id in history if round_id not in staying))
 
-        live = [row for row in going if not row.deleted_at]
-        self.touched.update(row.member for row in live)
-        self.returning = {row.pk: replaced[row.pk] for row in live if row.pk in replaced}
-        self._say_what_goes(live=len(live), already_deleted=len(going) - len(live))
+        rows = Round.with_deleted.filter(with_ids(going)).order_by()
+        deleted = ids_of(rows.exclude(deleted_at=None))
+        self.touched |= ids_of(Member.objects.filter(Exists(rows.filter(member=OuterRef("pk"), deleted_at=None))))
+        self.returning = {pk: total for pk, total in replaced.items() if pk in going and pk not in deleted}
+        self._say_what_goes(live=len(going - deleted), already_deleted=len(deleted))
         self._say_corrections_lost()
         if staying:
             self._say_why_they_stay(staying, used)
@@ -167,8 +169,8 @@ class HandicapsUndo(UndoPart):
         return set(changes.values_list("round", flat=True))
 
     def _say_corrections_lost(self) -> None:
-        corrections = RoundChange.objects.filter(round=OuterRef("pk"), action=RoundChange.Action.CORRECTED)
-        corrected = self.plan.added(Round).filter(Exists(corrections), deleted_at=None)
+        corrections = RoundChange.objects.filter(action=RoundChange.Action.CORRECTED)
+        corrected = self.plan.added(Round).filter(pk__in=corrections.values("round"), deleted_at=None)
         going = self.plan.taken(Round)
         if lost := [pk for pk in corrected.values_list("pk", flat=True) if pk in going]:
             count = {"count": len(lost)}

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
 
-from clubhouse.database.bulk import among
+from clubhouse.database.bulk import delete_rows, delete_with_dependants, with_ids
 from clubhouse.member_data.declarations import FigureKey, MemberFigure
 from clubhouse.member_data.effects import Move
 from clubhouse.models import Import, ImportChange, Member
@@ -67,6 +67,7 @@ class UndoPlan:
     after: dict[FigureKey, MemberFigure] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
 
+    _deleted: set[type[Model]] = field(default_factory=set)
     _disregarded_keys: set[str] = field(default_factory=set)
     _disregarded_rows: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
@@ -101,11 +102,22 @@ class UndoPlan:
         self.going.setdefault(model, set()).update(ids)
 
     def take_rows(self, rows: QuerySet[Any]) -> None:
-        self.take(rows.model, rows.order_by().values_list("pk", flat=True))
+        self.take(rows.model, ids_of(rows))
 
     def taken(self, model: type[Model]) -> set[int]:
         """The ids of the rows that have been chosen to be deleted."""
         return self.going.get(model, set())
+
+    def delete_unread(self, model: type[Model]) -> None:
+        """Delete the chosen rows now, in one statement. The caller has seen to whatever points at them."""
+        delete_rows(model, self.taken(model))
+        self._deleted.add(model)
+
+    def delete_the_rest(self) -> None:
+        for model, ids in self.going.items():
+            if model not in self._deleted:
+                for some in _some_at_a_time(ids):
+                    delete_with_dependants(model, some)
 
     def disregard(self, key: str, ids: Iterable[int] | None = None) -> None:
         """These rows, or all, are no reason to keep what they point at. `key` is like "ratings.Change.member"."""
@@ -119,15 +131,17 @@ class UndoPlan:
 
         It asks the models, so a foreign key that is added later keeps its record until a part says otherwise.
         """
-        if not self.added(model).exists():
-            return set()
-        used = set()
-        for holder, name in _foreign_keys_to(model):
+        count = self.added(model).count()
+        used: set[int] = set()
+        # Where many rows are going, it takes longest to find one that is not, and there may be no need by then.
+        for holder, name in sorted(_foreign_keys_to(model), key=lambda key: len(self.taken(key[0]))):
             key = f"{holder._meta.label}.{name}"
+            if len(used) == count:
+                return used
             if key not in self._disregarded_keys:
-                harmless = self.taken(holder) | self._disregarded_rows[key]
                 rows = holder._base_manager.filter(**{f"{name}__imported_in": self.record}).order_by()
-                used |= {target for pk, target in rows.values_list("pk", name) if pk not in harmless}
+                rows = rows.exclude(with_ids(self.taken(holder))).exclude(with_ids(self._disregarded_rows[key]))
+                used.update(rows.values_list(name, flat=True).distinct())
         later = ImportChange.objects.filter(
             model=model._meta.label_lower, record_id__in=self.added(model).values("pk"), imported_in__undone_at=None
         )
@@ -149,6 +163,12 @@ class UndoPart:
     def rehearse(self) -> None:
         """Put the figures that could move in `before` and `after`. Reuse what still holds of `replays`."""
 
+    def clear_caches(self) -> None:
+        """No lock is held yet. Cached rows that would take long to delete can be marked, and deleted in short turns.
+
+        The undo may still be refused or killed, so change no fact, and leave a job to work them out again.
+        """
+
     def before_deleting(self) -> None:
         """The transaction has begun. Take locks, and put back whatever points at a row that goes."""
 
@@ -159,10 +179,19 @@ class UndoPart:
         """Everything else is written."""
 
 
+def ids_of(rows: QuerySet[Any]) -> set[int]:
+    return set(rows.order_by().values_list("pk", flat=True))
+
+
 def in_batches(model: type[Model], ids: Collection[int]) -> Iterator[QuerySet[Any]]:
+    for some in _some_at_a_time(ids):
+        yield model._base_manager.filter(with_ids(some))
+
+
+def _some_at_a_time(ids: Collection[int]) -> Iterator[set[int]]:
     ordered = sorted(ids)
     for start in range(0, len(ordered), _IDS_AT_ONCE):
-        yield model._base_manager.filter(pk__in=among(ordered[start : start + _IDS_AT_ONCE]))
+        yield set(ordered[start : start + _IDS_AT_ONCE])
 
 
 def values_in(model: type[Model], stored: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 from clubhouse import registry
 from clubhouse.background.catching_up import catching_up_afterwards
 from clubhouse.data_folder.member_lock import keeping_members, removing_members
+from clubhouse.database.bulk import room_for_indexes
 from clubhouse.database.turns import prepare_then_write
 from clubhouse.errors import Refusal
+from clubhouse.garbage_collection import without_collecting_garbage
 from clubhouse.member_data.effects import moves_between
 from clubhouse.models import Import, ImportChange, Member
 from clubhouse.registry.order import in_lock_order
@@ -22,7 +24,7 @@ from clubhouse.services.notices.silence import telling_nobody
 from clubhouse.services.orphans import delete_orphans
 from clubhouse.submissions.stale_edits import require_unchanged
 from clubhouse.undo.later_files import say_which_files_may_lose_rows
-from clubhouse.undo.plan import UndoPlan, in_batches
+from clubhouse.undo.plan import UndoPlan
 
 
 def imports_open_to(member: Member) -> QuerySet[Import]:
@@ -58,11 +60,15 @@ def undo_import(*, import_id: int, by: Member, seen: str | None = None) -> UndoP
 
     @keeping_members()
     def prepare() -> UndoPlan:
-        return _require_as_previewed(preview_undo(import_id=import_id, by=by), seen)
+        plan = _require_as_previewed(preview_undo(import_id=import_id, by=by), seen)
+        for part in plan.parts:
+            part.clear_caches()
+        return plan
 
     def write(ahead: UndoPlan) -> UndoPlan:
-        plan = _require_as_previewed(preview_undo(import_id=import_id, by=by, earlier=ahead), seen)
-        _carry_out(plan)
+        with room_for_indexes(), without_collecting_garbage():
+            plan = _require_as_previewed(preview_undo(import_id=import_id, by=by, earlier=ahead), seen)
+            _carry_out(plan)
         return plan
 
     with catching_up_afterwards():
@@ -81,9 +87,7 @@ def _carry_out(plan: UndoPlan) -> None:
     for part in plan.parts:
         part.before_deleting()
     plan.take(ImportChange, plan.reversed_changes)
-    for model, ids in plan.going.items():
-        for rows in in_batches(model, ids):
-            rows.only("pk").delete()
+    plan.delete_the_rest()
     for part in plan.parts:
         part.after_deleting()
     for part in plan.parts:

@@ -66,5 +66,6 @@ def as_figure(handicap: Decimal | None) -> MemberFigure | None:
 
 def as_figures(handicaps: Mapping[int, Decimal | None]) -> MemberFigures:
     """From handicaps by member id, in the form in which every app's figures are compared."""
-    figures = {FigureKey(member_id, _("Handicap")): as_figure(value) for member_id, value in handicaps.items()}
+    what = _("Handicap")
+    figures = {FigureKey(member_id, what): as_figure(value) for member_id, value in handicaps.items()}
     return {key: figure for key, figure in figures.items() if figure}

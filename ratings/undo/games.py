@@ -3,12 +3,12 @@
 from copy import copy
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.database.bulk import with_ids
 from clubhouse.models import ImportChange, Member
-from clubhouse.undo.plan import UndoLine, UndoPlan, values_in
+from clubhouse.undo.plan import UndoLine, UndoPlan, ids_of, values_in
 from clubhouse.wording.dates import day_name
 from ratings.models import ErasedGame, Event, Game, Revision
 
@@ -19,13 +19,17 @@ _RESULT_GIVEN = (_Action.RECORDED, _Action.CONFIRMED)
 
 @dataclass
 class GamesTakenBack:
-    """`numbers` are those of the games that go or change, by list. `restored` are the ones that change back."""
+    """`ids` are those of the games that go or change. `restored` are the ones that change back."""
 
-    numbers: dict[int, set[int]] = field(default_factory=dict)
+    ids: set[int] = field(default_factory=set)
     restored: list[Game] = field(default_factory=list)
 
-    def add(self, list_id: int, number: int) -> None:
-        self.numbers.setdefault(list_id, set()).add(number)
+    def list_ids(self) -> set[int]:
+        return set(Game.objects.filter(with_ids(self.ids)).order_by().values_list("rating_list", flat=True).distinct())
+
+    def numbers_on(self, list_id: int) -> set[int]:
+        games = Game.objects.filter(with_ids(self.ids), rating_list=list_id)
+        return set(games.order_by().values_list("number", flat=True))
 
 
 def choose_games(plan: UndoPlan) -> GamesTakenBack:
@@ -41,21 +45,17 @@ def choose_games(plan: UndoPlan) -> GamesTakenBack:
 
 
 def _choose_new(plan: UndoPlan, taken: GamesTakenBack) -> None:
-    rows = list(plan.added(Game).order_by().values_list("pk", "rating_list", "number", "status"))
-    if not rows:
+    added = ids_of(plan.added(Game))
+    if not added:
         return
     plan.disregard("ratings.Revision.game")
     history = Revision.objects.filter(game__imported_in=plan.record).order_by()
     given_here = set(history.filter(action__in=_RESULT_GIVEN).values_list("game", flat=True))
     staying = given_here | plan.used_since(Game)
-    plan.take(Game, (pk for pk, *facts in rows if pk not in staying))
+    taken.ids = added - staying
+    plan.take(Game, taken.ids)
     plan.take(Revision, (pk for pk, game in history.values_list("pk", "game") if game not in staying))
-    deleted = 0
-    for pk, list_id, number, status in rows:
-        if pk not in staying:
-            taken.add(list_id, number)
-            if status == Game.Status.DELETED:
-                deleted += 1
+    deleted = Game.objects.filter(with_ids(taken.ids), status=Game.Status.DELETED).count()
     if count := len(plan.taken(Game)) - deleted:
         plan.removed.append(UndoLine(_count_of_games(count)))
     if deleted:
@@ -67,8 +67,8 @@ def _choose_new(plan: UndoPlan, taken: GamesTakenBack) -> None:
 
 
 def _say_corrections_lost(plan: UndoPlan, staying: set[int]) -> None:
-    changes = Revision.objects.filter(game=OuterRef("pk"), action__in=(_Action.CORRECTED, _Action.WITHDRAWN))
-    corrected = plan.added(Game).filter(Exists(changes)).exclude(status=Game.Status.DELETED)
+    changes = Revision.objects.filter(action__in=(_Action.CORRECTED, _Action.WITHDRAWN))
+    corrected = plan.added(Game).filter(pk__in=changes.values("game")).exclude(status=Game.Status.DELETED)
     if lost := [_named(game) for game in corrected.select_related("white", "black") if game.pk not in staying]:
         words = ngettext("corrections to %(count)s game", "corrections to %(count)s games", len(lost))
         heading = ngettext("Corrections to %(count)s game", "Corrections to %(count)s games", len(lost))
@@ -77,10 +77,10 @@ def _say_corrections_lost(plan: UndoPlan, staying: set[int]) -> None:
 
 def _say_why_they_stay(plan: UndoPlan, staying: set[int], given_here: set[int]) -> None:
     reasons = []
-    for game in plan.added(Game).select_related("white", "black"):
+    for game in plan.added(Game).filter(with_ids(staying)).select_related("white", "black"):
         if game.pk in given_here:
             reasons.append(_("%(game)s: its result was entered here.") % {"game": _named(game)})
-        elif game.pk in staying:
+        else:
             reasons.append(_("%(game)s: a later import relies on it.") % {"game": _named(game)})
     plan.staying.append(UndoLine(_count_of_games(len(reasons)), reasons))
 
@@ -106,7 +106,7 @@ def _choose_changed(plan: UndoPlan, taken: GamesTakenBack) -> None:
     for game, change in pairs:
         if game.pk not in left:
             earlier = _as_before(game, change, events, members)
-            taken.add(game.rating_list_id, game.number)
+            taken.ids.add(game.pk)
             taken.restored.append(earlier)
             plan.reversed_changes.add(change.pk)
             if game.pk in written_by_import:

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.background.long_work import expect_long_work
-from clubhouse.database.bulk import delete_rows, room_for_indexes
+from clubhouse.database.bulk import among
+from clubhouse.models import Member
 from clubhouse.undo.plan import UndoLine, UndoPart
 from ratings.models import Change, ErasedGame, Event, Game, Player, RatingList, Revision
 from ratings.rules.replay import Reach
@@ -20,6 +21,7 @@ from ratings.services.forecasts import Forecaster, as_figures, ratings_on
 from ratings.services.lists import save_starts
 from ratings.services.replays import MANY_GAMES, follow_change, lock, reach_of_members
 from ratings.services.working_out import Supposed
+from ratings.undo.caches import clear_in_turns
 from ratings.undo.games import choose_games
 from ratings.undo.starts import choose_starts
 
@@ -45,16 +47,18 @@ class RatingsUndo(UndoPart):
         if len(plan.taken(Game)) > MANY_GAMES:
             expect_long_work()
         born, forecaster = self._births_put_back(), Forecaster(plan.replays, plan.under_lock)
-        touched = {*self.games.numbers, *self.starts, *born, *plan.taken(RatingList)}
+        touched = {*self.games.list_ids(), *self.starts, *born, *plan.taken(RatingList)}
         self.reaches: dict[int, Reach] = {}
         for rating_list in (self.lists[pk] for pk in sorted(touched & self.lists.keys())):
+            # The mark that `clear_caches` has put on it since does not make its standings any less right.
+            as_first_read = plan.replays.setdefault((RatingList, rating_list.pk), rating_list)
             if rating_list.pk in plan.taken(RatingList):
-                plan.before |= as_figures(rating_list, ratings_on(rating_list.pk))
+                plan.before |= as_figures(as_first_read, ratings_on(rating_list.pk))
                 continue
             restored = [game for game in self.games.restored if game.rating_list_id == rating_list.pk]
             supposed = Supposed(
                 unsaved=[_played(game) for game in restored if game.is_rated],
-                without=self.games.numbers.get(rating_list.pk, set()),
+                without=self.games.numbers_on(rating_list.pk),
                 starts=self.starts.get(rating_list.pk, {}),
                 born=born.get(rating_list.pk, {}),
             )
@@ -63,8 +67,16 @@ class RatingsUndo(UndoPart):
                 reach |= self._reach_of_games(rating_list, restored)
             self.reaches[rating_list.pk] = reach
             forecast = forecaster.ratings(rating_list, reach, supposed)
-            plan.before |= as_figures(rating_list, forecast.before)
-            plan.after |= as_figures(rating_list, forecast.after)
+            plan.before |= as_figures(as_first_read, forecast.before)
+            plan.after |= as_figures(as_first_read, forecast.after)
+
+    def clear_caches(self) -> None:
+        """A list or a member that goes takes its `Change` rows with it, and there are two for each game."""
+        for list_id in self.plan.taken(RatingList):
+            clear_in_turns(list_id, Change.objects.all())
+        if members := self.plan.taken(Member):
+            for list_id in self.reaches:
+                clear_in_turns(list_id, Change.objects.filter(member__in=among(members)))
 
     def before_deleting(self) -> None:
         self.locked = {pk: lock(pk) for pk in sorted({*self.reaches, *self.plan.taken(RatingList)})}
@@ -73,15 +85,9 @@ class RatingsUndo(UndoPart):
         )
         for list_id, starts in self.starts.items():
             save_starts(self.locked[list_id], starts)
-        self._delete_games()
-
-    def _delete_games(self) -> None:
-        """In bulk, since there may be very many. Only its history points at a game that has been chosen to go."""
-        with room_for_indexes():
-            for model in (Revision, Game):
-                if ids := self.plan.taken(model):
-                    delete_rows(model, ids)
-            Change.objects.filter(rating_list__in=self.plan.taken(RatingList)).delete()
+        # Only its history points at a game that has been chosen to go.
+        self.plan.delete_unread(Revision)
+        self.plan.delete_unread(Game)
 
     def store_figures(self) -> None:
         for list_id, reach in self.reaches.items():

@@ -57,10 +57,11 @@ def _anonymised(plan: UndoPlan) -> list[str]:
 def _disregard_players_with_no_start(plan: UndoPlan, starts: Mapping[int, Mapping[int, StartingFigures]]) -> None:
     """The rest of a player's row is worked out from their games."""
     players = Player.objects.filter(Q(member__imported_in=plan.record) | Q(rating_list__imported_in=plan.record))
+    rows = players.values_list("pk", "rating_list", "member", *(f"start_{name}" for name in START_FIELDS))
     blank = [
-        each.pk
-        for each in players
-        if starts.get(each.rating_list_id, {}).get(each.member_id, each.start) == StartingFigures()
+        pk
+        for pk, list_id, member_id, *start in rows
+        if starts.get(list_id, {}).get(member_id, StartingFigures(*start)) == StartingFigures()
     ]
     for name in ("member", "rating_list"):
         plan.disregard(f"ratings.Player.{name}", blank)
