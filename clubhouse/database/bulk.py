@@ -12,7 +12,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, compress, cycle, islice
 from typing import Any
 
 from django.db import connections
@@ -25,7 +25,7 @@ from clubhouse.services import progress
 
 # Django's SQLite cursor keeps every row that it is given until the last is inserted.
 _ROWS_AT_ONCE = 1000
-# SQLite sets up its checks once for each statement, which takes as long as inserting a row.
+# SQLite sets up its checks once for each statement, which takes as long as inserting a row. It must divide the above.
 _ROWS_A_STATEMENT = 100
 _ROOMY_CACHE_KB = 32_000
 
@@ -68,10 +68,11 @@ def _held_once(value: Any) -> Any:
 
 def _key(draft: Model, field: Any) -> Any:
     """The id that a foreign key holds, even if its target was saved only after it was assigned."""
-    key = getattr(draft, field.attname)
-    if key is None and (target := field.get_cached_value(draft, None)):
-        # Setting the attribute would make the draft forget its target.
-        key = vars(draft)[field.attname] = target.pk
+    # Going through the attribute takes several times as long, and setting it would make the draft forget its target.
+    loaded, name = vars(draft), field.attname
+    key = loaded[name] if name in loaded else getattr(draft, name)
+    if key is None and (target := draft._state.fields_cache.get(field.cache_name)):
+        key = loaded[name] = target.pk
     return key
 
 
@@ -117,14 +118,22 @@ def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            one_row, remaining = f"({', '.join(['%s'] * len(fields))})", iter(rows)
-            while some := list(islice(remaining, _ROWS_AT_ONCE)):
-                size = _ROWS_A_STATEMENT if len(some) == _ROWS_AT_ONCE else 1
-                # OR FAIL spares SQLite a copy of each page, with which to take back this statement alone.
-                cursor.executemany(
-                    f"INSERT OR FAIL INTO {target} VALUES {', '.join([one_row] * size)}",
-                    [list(chain.from_iterable(some[start : start + size])) for start in range(0, len(some), size)],
-                )
+            remaining = iter(rows)
+            while len(some := list(islice(remaining, _ROWS_AT_ONCE))) == _ROWS_AT_ONCE:
+                cursor.executemany(*_as_long_statements(target, some))
+            if some:
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", some)
+
+
+def _as_long_statements(target: str, rows: Sequence[Sequence[Any]]) -> tuple[str, list[list[Any]]]:
+    """A statement for SQLite that inserts many rows, and its values for each time that it is run."""
+    # Python's driver is slow to pass a None, so a column that has nothing else is written into the statement.
+    filled = [any(row[place] is not None for row in rows) for place in range(len(rows[0]))]
+    one_row = f"({', '.join('%s' if is_filled else 'NULL' for is_filled in filled)})"
+    groups = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
+    values = [list(compress(chain.from_iterable(group), cycle(filled))) for group in groups]
+    # OR FAIL spares SQLite a copy of each page, with which to take back this statement alone.
+    return f"INSERT OR FAIL INTO {target} VALUES {', '.join([one_row] * _ROWS_A_STATEMENT)}", values
 
 
 def insert_for_each(draft: Model, key: str, ids: Iterable[int]) -> None:

@@ -23,6 +23,12 @@ def test_every_row_is_inserted_under_its_own_id(db, count):
     assert list(stored) == [(each.pk, each.file_name, each.added) for each in drafts]
 
 
+def test_a_column_that_is_empty_in_all_but_one_row_keeps_that_value(cast):
+    drafts = [Import(kind="rounds", by=cast.ann if number == 1999 else None) for number in range(2000)]
+    bulk.Batch(Import, drafts).insert()
+    assert list(Import.objects.exclude(by=None, undone_at=None)) == [drafts[1999]]
+
+
 def test_a_bad_row_in_the_middle_stores_none(db):
     drafts = [Import(kind="rounds", added=-1 if number == 550 else 0) for number in range(1000)]
     with pytest.raises(IntegrityError), transaction.atomic():
