@@ -180,7 +180,8 @@ def delete_rows(model: type[Model], ids: Set[int]) -> None:
 def delete_with_dependants(model: type[Model], ids: Set[int]) -> None:
     """As Django's `delete`, it follows each `on_delete`, and makes a model of every row."""
     collector = _CollectorByIds(using="default")
-    collector.collect(model._base_manager.filter(with_ids(ids)).only("pk").order_by())
+    rows: Any = model._base_manager.filter(with_ids(ids)).only("pk").order_by()
+    collector.collect(rows)
     collector.delete()
 
 

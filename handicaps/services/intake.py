@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from clubhouse.database.bulk import Batch, room_for_indexes
+from clubhouse.database.bulk import Batch
 from clubhouse.models import Member
 from clubhouse.services import progress
 from clubhouse.services.members import save_members
@@ -85,9 +85,8 @@ class Intake:
             self.check()
         now = fingerprints(self._members_touched())
         save_members(self.new_members)
-        with room_for_indexes():
-            for batch in self.batches:
-                batch.insert()
+        for batch in self.batches:
+            batch.insert()
         give_way_to_import(self.replacing)
 
         ids = {number: draft.pk for number, draft in enumerate(self.drafts, FIRST_DRAFT_ID)}
