@@ -1,5 +1,6 @@
 """Other people's notices follow a member whose record is merged into another."""
 
+import re
 from typing import Any
 
 from django.db.models import Q
@@ -9,11 +10,13 @@ from clubhouse.models import Notice
 
 
 def repoint_notices(*, gone_id: int, kept_id: int) -> None:
-    naming_people = [name for name, kind in registry.notice_kinds.items() if kind.people]
-    # The digits may be part of some other figure, so this only narrows the search.
-    with_the_digits = Q(facts__regex=rf"[ \[]{gone_id}[],}}]") | Q(earlier__regex=rf"[ \[]{gone_id}[],}}]")
+    naming_people = {name: kind.people for name, kind in registry.notice_kinds.items() if kind.people}
+    facts_of_people = "|".join(sorted({re.escape(fact) for facts in naming_people.values() for fact in facts}))
+    # In the JSON, the id alone or in a list, after the name of such a fact. This only narrows the search.
+    holds_the_id = rf'"({facts_of_people})": ([^:]*[ \[])?{gone_id}[],}}]'
+    likely = Notice.objects.filter(Q(facts__regex=holds_the_id) | Q(earlier__regex=holds_the_id))
     changed = []
-    for notice in Notice.objects.filter(with_the_digits, kind__in=naming_people):
+    for notice in likely.filter(kind__in=naming_people):
         names = registry.notice_kinds[notice.kind].people
         facts, earlier = (
             each and each | {name: _repointed(each[name], gone_id, kept_id) for name in names if name in each}
