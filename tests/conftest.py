@@ -3,6 +3,7 @@ import os
 import shutil
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 from types import SimpleNamespace
 
 import pytest
@@ -19,6 +20,7 @@ from clubhouse.stack_room import with_stack_room
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
 from tests import build, clock, kinds, postgres
+from tests.copies import built_or_copied
 from tests.language import pseudo
 
 settings.register_profile(
@@ -81,8 +83,11 @@ def fresh_process():
 
 
 @pytest.fixture
-def cast(db):
-    return build.small_club()
+def cast(db, request):
+    """Neighbouring tests get copies of one club, unless a fixture that comes before this one could make it differ."""
+    earlier = tuple(takewhile(lambda name: name != "cast", request.fixturenames))
+    parameters = request.node.callspec.indices if hasattr(request.node, "callspec") else {}
+    return built_or_copied(build.small_club, (request.node.parent.nodeid, earlier, *map(parameters.get, earlier)))
 
 
 @pytest.fixture
