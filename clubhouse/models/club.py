@@ -34,7 +34,8 @@ class Club(models.Model):
 
     @classmethod
     def current(cls) -> "Club":
-        return cls.objects.first() or cls()
+        # There is at most one, and every request reads it. Django takes longer to write the ordering of `first()`.
+        return next(iter(cls.objects.all()), None) or cls()
 
     @property
     def conventions(self) -> Conventions:
