@@ -15,10 +15,20 @@ PASSWORD = "DATABASE_PASSWORD=a long random one\n"
 HTTPS = PASSWORD + "COMPOSE_FILE=compose.yaml:compose.https.yaml\n"
 
 
+def compose_program():
+    """Looked for as `.ci/run` does. Compose is a plugin, which Debian's `docker` comes without."""
+    if named := os.environ.get("DOCKER_COMPOSE"):
+        return [named]
+    if not shutil.which("docker") or subprocess.run(["docker", "compose", "version"], capture_output=True).returncode:
+        pytest.skip(
+            "`docker compose` does not run here. Install Docker's docker-compose-plugin, "
+            "or install conda-forge's docker-compose and name it in DOCKER_COMPOSE."
+        )
+    return ["docker", "compose"]
+
+
 def compose_config(folder, settings):
-    if not (os.environ.get("DOCKER_COMPOSE") or shutil.which("docker")):
-        pytest.skip("Install Docker Compose, or name conda-forge's docker-compose in DOCKER_COMPOSE.")
-    program = [os.environ["DOCKER_COMPOSE"]] if os.environ.get("DOCKER_COMPOSE") else ["docker", "compose"]
+    program = compose_program()
     for name in ("compose.yaml", "compose.https.yaml", "Caddyfile"):
         shutil.copy(ROOT / name, folder)
     (folder / ".env").write_text(settings)
