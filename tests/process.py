@@ -34,13 +34,18 @@ class Installation:
             [*self.command, *map(str, args)], env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=600
         )
 
-    def call(self, function, *args):
-        """What a function of the tests returns when it runs in this club. Its arguments and result go as JSON."""
+    def migrated(self):
+        """Spare a new club on SQLite the seconds that making its tables takes, in a test that is not about that."""
         data = Path(self.env["CLUBHOUSE_DATA"])
         if not self.env.get("DATABASE_URL") and not data.exists():
             data.mkdir(mode=0o700, parents=True)
             for file in Path(_migrated_club().name, "data").glob(DATABASE_FILES):
                 shutil.copy(file, data)
+        return self
+
+    def call(self, function, *args):
+        """What a function of the tests returns when it runs in this club. Its arguments and result go as JSON."""
+        self.migrated()
         command = [sys.executable, "-m", "tests.inside", function, json.dumps(args)]
         quiet = self.env | {"CLUBHOUSE_VERBOSE": ""}
         return json.loads(subprocess.run(command, env=quiet, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
@@ -57,7 +62,7 @@ class Installation:
 
 @cache
 def _migrated_club():
-    """A folder with an empty database to copy, since making one takes seconds. `run` and `start` make their own."""
+    """A folder with an empty database to copy."""
     folder = tempfile.TemporaryDirectory(prefix="clubhouse-migrated-")
     atexit.register(folder.cleanup)
     Installation(Path(folder.name)).run("migrate").check_returncode()

@@ -22,6 +22,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import DatabaseError, connection, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.exceptions import InconsistentMigrationHistory
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 from django.utils.translation import gettext as _
@@ -53,6 +54,7 @@ DAMAGE = (
     ArithmeticError,
     ValidationError,
     DatabaseError,
+    InconsistentMigrationHistory,
     sqlite3.Error,
 )
 
@@ -253,17 +255,29 @@ def _load_archive(archive: ZipFile, source: str, picture_folder: Path) -> set[st
         with archive.open(layout.PICTURES + name) as packed, (picture_folder / name).open("wb") as file:
             shutil.copyfileobj(packed, file)
 
-    executor = MigrationExecutor(connection)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
-    plan = [(step, backwards) for step, backwards in everything if (step.app_label, step.name) in migrations]
-    executor.migrate(migrations, plan)
-    models = layout.models_after(migrations)
+    models = _create_tables(migrations)
     with _emptied(list(models.values())):
         for label, model in models.items():
             if model._meta.app_label not in layout.NOT_CARRIED:
                 table = manifest["tables"][label]
                 _fill(model, _rows_in(archive, label, table, model), table["rows"])
     return set(manifest["pictures"])
+
+
+def _create_tables(migrations: Sequence[layout.Migration]) -> dict[str, type[Model]]:
+    """Make the tables as these migrations leave them, since running the migrations in turn would take seconds."""
+    executor = MigrationExecutor(connection)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    plan = [(step, backwards) for step, backwards in everything if (step.app_label, step.name) in migrations]
+    executor.migrate(migrations, plan, fake=True)
+    MigrationExecutor(connection).loader.check_consistent_history(connection)
+    models = layout.models_after(migrations)
+    with connection.schema_editor() as editor:
+        for model in models.values():
+            # The table of a many-to-many field is made with the model that has the field.
+            if not model._meta.auto_created:
+                editor.create_model(model)
+    return models
 
 
 def _rows_in(archive: ZipFile, label: str, table: dict[str, Any], model: type[Model]) -> Iterator[list[Any]]:

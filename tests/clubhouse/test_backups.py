@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from PIL import Image
 
 from clubhouse.backups import layout, restoring, saving
@@ -54,11 +56,8 @@ def contents(club):
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
-    club = Installation(tmp_path_factory.mktemp("sample"))
-    build_it = (
-        "from clubhouse import sample; from clubhouse.backups.upgrading import upgrade; upgrade(); sample.build()"
-    )
-    succeed(club, "shell", "-c", build_it)
+    club = Installation(tmp_path_factory.mktemp("sample")).migrated()
+    succeed(club, "shell", "-c", "from clubhouse import sample; sample.build()")
     club.contents, club.backup = contents(club), club.folder / "now.zip"
     return club
 
@@ -79,7 +78,7 @@ def test_from_sqlite_to_postgresql_and_back(sample, tmp_path, postgres_cluster):
     there = installation(tmp_path / "there", DATABASE_URL=postgres_cluster.new_database())
     succeed(there, "restore", sample.backup)
     assert contents(there) == sample.contents
-    back = installation(tmp_path / "back")
+    back = installation(tmp_path / "back").migrated()
     succeed(back, "restore", there.folder / "now.zip")
     assert contents(back) == sample.contents
 
@@ -152,12 +151,41 @@ restoring._load_archive(zipfile.ZipFile({str(FIRST_FORMAT)!r}), "", Path("data/p
     assert str(copy) in upgraded.stderr
     assert upgraded.stdout.splitlines()[1] == "Ann Sample,18.0,24.0,,3"
     assert dump(copy) == before != dump(database)
-    assert "with 2 members" in succeed(installation(tmp_path / "other"), "restore", copy).stderr
+    assert "with 2 members" in succeed(installation(tmp_path / "other").migrated(), "restore", copy).stderr
 
 
 def dump(path):
     with closing(sqlite3.connect(path)) as database:
         return list(database.iterdump())
+
+
+def tables_in(database):
+    """Of each table: its columns, foreign keys and constraints, in no order and without the names that Django gives."""
+    with database.cursor() as cursor:
+        read, tables = database.introspection, {}
+        for table in read.table_names(cursor):
+            columns = sorted(read.get_table_description(cursor, table))
+            constraints = sorted(map(repr, read.get_constraints(cursor, table).values()))
+            tables[table] = columns, read.get_relations(cursor, table), constraints
+        others = cursor.execute("SELECT sql FROM sqlite_master WHERE type NOT IN ('table', 'index')").fetchall()
+    return tables, others, set(MigrationRecorder(database).applied_migrations())
+
+
+@pytest.mark.parametrize("release", ["first", "present"])
+def test_a_backup_is_loaded_into_the_tables_that_its_migrations_would_make(tmp_path, django_db_blocker, release):
+    migrated = Path(Installation(tmp_path).migrated().env["CLUBHOUSE_DATA"], "clubhouse.sqlite3")
+    with django_db_blocker.unblock():
+        with restoring._as_default_database(migrated if release == "present" else tmp_path / "first.sqlite3"):
+            if release == "first":
+                manifest = json.loads(zipfile.ZipFile(FIRST_FORMAT).read(layout.MANIFEST))
+                executor, wanted = MigrationExecutor(connection), set(map(tuple, manifest["migrations"]))
+                plan = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+                executor.migrate(wanted, [each for each in plan if (each[0].app_label, each[0].name) in wanted])
+            expected, migrations = tables_in(connection), layout.known_migrations(saving.applied_migrations(), "")
+        with restoring._as_default_database(tmp_path / "direct.sqlite3"):
+            restoring._create_tables(migrations)
+            assert tables_in(connection) == expected
+    assert len(expected[0]) > 15
 
 
 def with_manifest(**changes):
@@ -173,6 +201,7 @@ def with_manifest(**changes):
         (lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:], "is damaged.*CRC"),
         (with_manifest(format=2), "newer release"),
         (with_manifest(migrations=[["clubhouse", "9999_later"]]), "newer release .*clubhouse.9999_later"),
+        (with_manifest(migrations=[["clubhouse", "0002_hole_pictures"]]), "is damaged.*before its dependency"),
         (with_manifest(pictures=["../secret-key"]), "a name that Clubhouse never gives"),
         (lambda data: rewritten(data, MEMBERS, lambda part: part.splitlines()[0]), "has 1 row, and should have 2"),
         (lambda data: rewritten(data, MEMBERS, lambda part: part.replace(b"[1,", b"[9,")), "invalid foreign key"),
@@ -228,7 +257,7 @@ def test_deleting_a_course_removes_its_picture_files(cast, django_capture_on_com
 
 @pytest.mark.parametrize("lost", ["club.sqlite3", "pictures/*"])
 def test_losing_a_file_halfway_through_a_restore_leaves_the_club_as_it_was(sample, tmp_path, lost):
-    club = installation(tmp_path / "club")
+    club = installation(tmp_path / "club").migrated()
     succeed(club, "restore", FIRST_FORMAT)
     before = contents(club)
     script = f"""

@@ -147,8 +147,7 @@ def test_the_watcher_draws_frames_for_the_club(transactional_db):
 
 
 def test_a_command_follows_the_club(tmp_path):
-    site = Installation(tmp_path)
-    site.run("migrate")
+    site = Installation(tmp_path).migrated()
     site.run("shell", "--command", "Club(clock='12').save()")
     code = "import datetime; from clubhouse.wording import dates; print(dates.clock_time(datetime.time(14, 30)))"
     assert site.run("shell", "--verbosity=0", "--command", code).stdout.split() == ["2:30", "PM"]
