@@ -17,6 +17,8 @@ from tests.browser.screens import HEIGHT, WIDTH, ChromiumHandset, FirefoxHandset
 from tests.ports import ReservedPort
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Debian's build of the same engine with no tabs or toolbars, which opens a page in a third of the time.
+HEADLESS_SHELL = "/usr/lib/chromium/chromium-headless-shell"
 # WebKitGTK's window can be no narrower than its own controls.
 SMALL_CONTROLS = "* { padding: 0; margin: 0; border-width: 0; min-width: 0; font-size: 4px; }"
 
@@ -30,6 +32,8 @@ def program(variable, *names, package):
 
 
 def chromium_path():
+    if not os.environ.get("CHROMIUM") and Path(HEADLESS_SHELL).exists():
+        return HEADLESS_SHELL
     return program("CHROMIUM", *CHROMIUM_NAMES, package="Debian's chromium")
 
 
