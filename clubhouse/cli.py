@@ -15,7 +15,6 @@ from clubhouse.data_folder import disk, opening
 from clubhouse.errors import Refusal
 from clubhouse.garbage_collection import collect_garbage_seldom, skip_last_garbage_collection
 from clubhouse.mail.troubles import MailFailure
-from clubhouse.stack_room import with_stack_room
 
 # Every other command may use the club's data, so it cannot run beside a restore.
 _NEED_NO_SHARE = {
@@ -67,7 +66,7 @@ def main() -> None:
         # Python's default is to die at once, which would leave their unfinished files behind.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        with_stack_room(_Commands(sys.argv).execute)
+        _Commands(sys.argv).execute()
         # A full disk may refuse only the last of an export, so that is written here, where the error is caught.
         print(end="", flush=True)
         skip_last_garbage_collection()

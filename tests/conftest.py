@@ -16,12 +16,12 @@ from clubhouse.live.feeds import forget_frames
 from clubhouse.middleware.club import CurrentClub
 from clubhouse.middleware.limits import tally
 from clubhouse.models import Club
-from clubhouse.stack_room import with_stack_room
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
 from tests import build, clock, kinds, postgres
 from tests.copies import built_or_copied
 from tests.language import pseudo
+from tests.stack_room import with_stack_room
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

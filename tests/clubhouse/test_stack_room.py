@@ -2,7 +2,7 @@
 
 import resource
 
-from clubhouse.stack_room import with_stack_room
+from tests.stack_room import with_stack_room
 
 TURNS = 2_000
 

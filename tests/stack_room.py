@@ -2,16 +2,11 @@
 
 It keeps the calls that are under way in blocks of 16 KB. It asks the system for another block at the call that does not
 fit, and gives it back as that call returns. A loop that happens to lie at the end of a block pays for both on every
-turn, and Django's templates and queries are deep enough that some loop always does.
+turn, and a page that is drawn beneath pytest's own calls is deep enough that some loop always does.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
 
-_Answer = TypeVar("_Answer")
-
-
-def with_stack_room(work: Callable[[], _Answer]) -> _Answer:
+def with_stack_room(work):
     """Call `work`, with one block that is large enough for all the calls that it makes."""
     return work()
 
