@@ -83,6 +83,18 @@ def jobs(club):
     ]
 
 
+def undoings(club):
+    return [
+        Job(
+            f"Undo the import of {LARGE[0]:,} {kind}",
+            f"/files/imports/{club['imports'][kind]}/undo/",
+            {},
+            "clubhouse_import WHERE undone_at IS NOT NULL",
+        )
+        for kind in ("games", "rounds")
+    ]
+
+
 def run(report):
     with tempfile.TemporaryDirectory(prefix="clubhouse-bench-") as folder:
         club = Club(Path(folder) / "club")
@@ -103,6 +115,9 @@ def in_a_large_club(report, club):
             measure(report, club, server, admin, phones, job)
         report.heading("A kill while the figures are being worked out")
         killed(report, club, server, admin, plan)
+        for job in undoings(plan):
+            report.heading(job.label)
+            measure(report, club, server, admin, phones, job)
         report.target("Errors in the site's log", server.log.count("Traceback"), "exactly", 0)
 
 
@@ -186,6 +201,7 @@ def killed(report, club, server, admin, plan):
         sleep(0.05)
     server.kill()
     server.start()
+    admin.open("/")
     caught_up = figures(club)
     club.timed("recalculate")
     wrong = sum(line != right for line, right in zip(caught_up, figures(club), strict=True))

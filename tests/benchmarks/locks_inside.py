@@ -4,7 +4,7 @@ from datetime import date
 
 from django.db.models import Q
 
-from clubhouse.models import Member, Tee
+from clubhouse.models import Import, Member, Tee
 from clubhouse.services import upkeep
 from ratings.models import Game
 from tests import build
@@ -28,6 +28,7 @@ def prepare(phones):
         "field": field,
         "groups": big_day.prepare(4 * phones, under_way=False)["groups"],
         "members": [{"id": each.pk, "name": each.name} for each in (kept, gone, junior, dated)],
+        "imports": dict(Import.objects.values_list("kind", "pk")),
         "course": tee.course_id,
         "tee": tee.pk,
         "slope": tee.slope + 3,
