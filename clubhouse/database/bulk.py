@@ -155,21 +155,27 @@ def insert_for_each(draft: Model, key: str, ids: Iterable[int]) -> None:
 
 def update_rows(model: type[Model], rows: Sequence[Model], names: Iterable[str]) -> None:
     """Save these fields of each row. `bulk_update` builds a CASE for every value, which takes many times as long."""
-    if not rows:
-        return
     database, wanted = connections["default"], set(names)
-    quote = database.ops.quote_name
     fields = [field for field in model._meta.concrete_fields if field.name in wanted or field.attname in wanted]
-    assignments = ", ".join(f"{quote(field.column or '')} = %s" for field in fields)
-    statement = (
-        f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {quote(model._meta.pk.column or '')} = %s"
-    )
 
     def stored_form(row: Model, field: Field) -> Any:
         return _key(row, field) if field.is_relation else field.get_db_prep_save(getattr(row, field.attname), database)
 
+    overwrite_rows(model, fields, [[*(stored_form(row, field) for field in fields), row.pk] for row in rows])
+
+
+def overwrite_rows(model: type[Model], fields: Sequence[Field], rows: Sequence[Sequence[Any]]) -> None:
+    """Each of the `rows` has these fields in the database's form, and then its id."""
+    if not rows:
+        return
+    database = connections["default"]
+    quote = database.ops.quote_name
+    assignments = ", ".join(f"{quote(field.column or '')} = %s" for field in fields)
+    statement = (
+        f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {quote(model._meta.pk.column or '')} = %s"
+    )
     with database.cursor() as cursor:
-        cursor.executemany(statement, [[*(stored_form(row, field) for field in fields), row.pk] for row in rows])
+        cursor.executemany(statement, rows)
 
 
 def delete_rows(model: type[Model], ids: Set[int]) -> None:

@@ -98,7 +98,7 @@ def _may_rate_under_lock(rating_list: RatingList, waiting: Reach, has_tried_rece
 def _store_in_batches(seen: RatingList, replayed: ReplayedRatings) -> None:
     """Store all that no later change has reached. `seen` is the list as it was read before the replay."""
     # The sort is stable, so each day's old rows go before its new ones come.
-    writes: list[OutdatedRow | ChangeRow] = sorted([*replayed.outdated, *replayed.changes], key=attrgetter("day"))
+    writes: list[OutdatedRow | ChangeRow] = sorted([*replayed.outdated, *replayed.additions], key=attrgetter("day"))
     starts = range(0, len(writes) or 1, ROWS_AT_ONCE)
     for start in progress.track(starts, _("Storing the ratings"), len(starts), _("batches")):
         batch, rest = writes[start : start + ROWS_AT_ONCE], writes[start + ROWS_AT_ONCE : start + ROWS_AT_ONCE + 1]

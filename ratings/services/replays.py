@@ -117,7 +117,7 @@ def follow_change(rating_list: RatingList, reach: Reach, *, one_of: int = 1) -> 
 def rate_now(rating_list: RatingList, reach: Reach) -> None:
     """Under the list's lock. The `reach` must cover all of its marks."""
     replayed = replay_reach(rating_list, reach)
-    store_changes(rating_list, replayed.outdated, replayed.changes)
+    store_changes(rating_list, replayed.outdated, replayed.additions)
     store_standings(rating_list, replayed.states)
     if rating_list.marks:
         save_marks(rating_list, [])

@@ -1,24 +1,30 @@
 """Writing what a replay found. The caller holds the list's lock."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Field, Model
 
-from clubhouse.database.bulk import insert_rows
+from clubhouse.database.bulk import insert_rows, overwrite_rows
 from ratings.models import Change, Player, RatingList
 from ratings.models.lists import dump
 from ratings.rules.system import PlayerState
 from ratings.services.working_out import MOST_NAMED, ChangeRow, OutdatedRow
 
 CHANGE_COLUMNS = ("rating_list", *ChangeRow._fields)
+_FIGURES = ["first_day", "before", "after", "inputs"]
 _STANDING_FIELDS = ["rating", "games", "provisional", "stored_state"]
 
 
-def store_changes(rating_list: RatingList, outdated: Sequence[OutdatedRow], changes: Sequence[ChangeRow]) -> None:
-    Change.objects.filter(pk__in=[row.id for row in outdated]).delete()
-    if changes:
-        insert(Change, CHANGE_COLUMNS, ((rating_list.pk, *row) for row in changes))
+def store_changes(rating_list: RatingList, outdated: Sequence[OutdatedRow], additions: Sequence[ChangeRow]) -> None:
+    """A row that has a replacement is written over. That touches no index, so it takes a fraction of the time."""
+    Change.objects.filter(pk__in=[row.id for row in outdated if not row.replacement]).delete()
+    figures_of = attrgetter(*_FIGURES)
+    rewritten = [(*figures_of(row.replacement), row.id) for row in outdated if row.replacement]
+    overwrite_rows(Change, _fields_named(Change, _FIGURES), rewritten)
+    if additions:
+        insert(Change, CHANGE_COLUMNS, ((rating_list.pk, *row) for row in additions))
 
 
 def store_standings(rating_list: RatingList, states: Mapping[int, PlayerState]) -> None:
@@ -45,5 +51,9 @@ def save_players(players: Sequence[Player], fields: list[str]) -> None:
 
 
 def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    insert_rows(model, _fields_named(model, fields), rows)
+
+
+def _fields_named(model: type[Model], names: Sequence[str]) -> list[Field]:
     by_name = {each.name: each for each in model._meta.concrete_fields}
-    insert_rows(model, [by_name[name] for name in fields], rows)
+    return [by_name[name] for name in names]

@@ -42,15 +42,16 @@ class ChangeRow(NamedTuple):
 
 
 class OutdatedRow(NamedTuple):
-    """A stored `Change` that must go. Its day is ISO text."""
+    """A stored `Change` that is wrong. Its day is ISO text. A `replacement` is for the same player and period."""
 
     id: int
     day: str
+    replacement: ChangeRow | None = None
 
 
 @dataclass(frozen=True)
 class ReplayedRatings:
-    """From `since` on, the `changes` to add and the `outdated` ones to delete. `states` are of everyone reached."""
+    """From `since` on, the `changes` that are not stored, and the `outdated` rows. `states` are of everyone reached."""
 
     since: date
     changes: list[ChangeRow]
@@ -58,6 +59,12 @@ class ReplayedRatings:
     # The dates of birth that it was worked out from, by member.
     born: dict[int, date | None] = field(default_factory=dict)
     outdated: list[OutdatedRow] = field(default_factory=list)
+
+    @property
+    def additions(self) -> list[ChangeRow]:
+        """The changes that take no stored row's place."""
+        replacements = {row.replacement for row in self.outdated}
+        return [row for row in self.changes if row not in replacements]
 
 
 @dataclass(frozen=True)
@@ -147,7 +154,7 @@ class _PartialReplay:
                     self.reached[player] = update.after
                 if differs:
                     if stored:
-                        self.outdated.append(OutdatedRow(stored.id, row.day))
+                        self.outdated.append(OutdatedRow(stored.id, row.day, row))
                     yield _Difference(row, update.after, stored.row if stored else None)
             self._discard(list(self._read_up_to(date.max.isoformat())))
 

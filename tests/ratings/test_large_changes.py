@@ -107,7 +107,7 @@ def test_a_large_change_writes_only_its_facts_and_a_job_finishes_it(cast, played
 
 
 def test_a_kill_after_each_batch_leaves_the_old_standings_marked(cast, played, large, monkeypatch):
-    large(rows_at_once=5)
+    large()
     old_standings, kills = club.stored()[0], 0
     give_birth_date(cast.ann)
     while is_marked():
