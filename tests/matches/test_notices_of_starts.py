@@ -8,6 +8,9 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from clubhouse.mail.models import QueuedMail
+from clubhouse.mail.retries import note_failure
+from clubhouse.mail.troubles import MailFailure, Trouble
 from clubhouse.member_data.changes import anonymise_member, mentions_to_erase, merge_members
 from clubhouse.models import Notice
 from clubhouse.services.notices.silence import telling_nobody
@@ -129,6 +132,20 @@ def test_a_tee_time_that_has_stood_is_taken_as_known_though_its_notice_is_unread
     with time_machine.travel(timezone.now() + timedelta(minutes=11)):
         change(cup, cast.carol)
     assert title in told.only(cast.ann).title
+
+
+def test_a_tee_time_whose_email_was_put_off_is_still_emailed_after_a_change_is_put_back(cast, settings, mailoutbox):
+    settings.EMAIL_HOST, settings.PUBLIC_URL = "mail.example", "https://club.example"
+    with time_machine.travel(timezone.now()) as clock:
+        cup = days.create(cast.carol, cast.white, [cast.ann], ago=-3)
+        days.draw(cup, cast.carol, at(8))
+        clock.shift(timedelta(minutes=11))
+        note_failure(QueuedMail.objects.get(), MailFailure(Trouble.PUT_OFF, "451 Try again later"))
+        days.draw(cup, cast.carol, at(9))
+        days.draw(cup, cast.carol, at(8))
+        clock.shift(timedelta(minutes=11))
+        run_jobs()
+    assert [f"Your tee time is {day(3)}, 08:00" in mail.subject for mail in mailoutbox] == [True]
 
 
 @pytest.mark.parametrize(("days_held_up", "emails"), [(3, 1), (4, 0)])

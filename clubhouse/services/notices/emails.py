@@ -73,8 +73,8 @@ def drop_emails(notices: Iterable[Notice]) -> None:
 
 
 def may_be_leaving(topic: Topic, notices: Sequence[Notice]) -> set[int]:
-    """The ids of those whose email the sender may have in hand just now, so that it is too late to drop it."""
+    """The ids of those whose email has fallen due. It may be leaving now, or have arrived on a try that broke off."""
     if not (notices and has_mail_server()):
         return set()
-    due = QueuedMail.objects.waiting().filter(kind=MAIL_KINDS[topic.key].name, next_try_at__lte=timezone.now())
+    due = QueuedMail.objects.waiting().filter(kind=MAIL_KINDS[topic.key].name, due_at__lte=timezone.now())
     return set(map(int, due.filter(about__in=[str(notice.pk) for notice in notices]).values_list("about", flat=True)))

@@ -146,7 +146,10 @@ def _sides_differ(was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
 
 
 def tell_cancelled(roster: Roster, by: Member) -> None:
-    """For a competition that is about to be deleted. Whoever had yet to learn that they were in it hears nothing."""
+    """For a competition that is about to be deleted.
+
+    Whoever had yet to learn that they were in it hears nothing, unless the committee has just written to them.
+    """
     competition, today = roster.competition, Club.current().today()
     days_to_come = [stage.played_on for stage in competition.rounds if stage.played_on >= today]
     plans = plans_in(roster) if days_to_come else {}
