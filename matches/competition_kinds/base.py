@@ -159,7 +159,8 @@ class CompetitionKind(ABC):
         """What the top of the board tells a player about their own score, if anything."""
         return ""
 
-    # Whether the rows below are plain text and whole numbers, and name nobody but one side's `players`.
+    # Whether the rows below are plain text and whole numbers, and name nobody but one side's `players`. They
+    # must also rest on no table but those that `services/competition/kept_standings.py` checks for changes.
     standings_can_be_kept = False
 
     @abstractmethod

@@ -15,7 +15,7 @@ from clubhouse.tables.messages import MessageWording
 from matches.files import results
 from matches.models import Competition
 from matches.services.competition.entry_handicaps import handicaps_now
-from matches.services.competition.kept_standings import KeptStandings
+from matches.services.competition.kept_standings import KeptStandings, clear_unused_files
 from matches.services.competition.many_rosters import most_rounds_played, read_rosters
 from matches.services.competition.roster import Roster
 
@@ -70,6 +70,7 @@ def export(options: ExportOptions) -> Rows:
 def keep_standings() -> None:
     """Making the file keeps its rows, so that the first member who asks for it need not wait."""
     export_file(STANDINGS, io.StringIO(), ExportOptions())
+    clear_unused_files()
 
 
 def export_entries(options: ExportOptions) -> Rows:

@@ -76,6 +76,17 @@ def test_a_change_shows_even_if_no_version_does_as_after_a_restore(closed, tmp_p
     assert before != build.export_text("standings") == afresh(tmp_path)
 
 
+def test_the_night_clears_away_the_file_of_one_that_is_no_longer_closed_or_there(closed, cast, tmp_path):
+    folder = tmp_path / "standings"
+    build.export_text("standings")
+    (folder / f"{closed.pk + 1}.json").write_text("{}")
+    competitions.keep_standings.call()
+    assert [path.name for path in folder.iterdir()] == [f"{closed.pk}.json"]
+    closing.reopen_competition(competition_id=closed.pk, by=cast.carol)
+    competitions.keep_standings.call()
+    assert list(folder.iterdir()) == []
+
+
 def test_new_code_works_them_out_again(closed, worked_out, monkeypatch):
     build.export_text("standings")
     monkeypatch.setattr(kept_standings, "_digest_of_code", lambda: b"a later release")

@@ -57,7 +57,7 @@ class KeptStandings:
         """The export is right without them, so a full disk does not stop it."""
         for pk in self._unchanged() & self._new.keys():
             with suppress(OSError):
-                _file_of(pk).parent.mkdir(exist_ok=True)
+                _folder().mkdir(exist_ok=True)
                 write_json(_file_of(pk), {"made_from": self._digests[pk], "rows": self._new[pk]})
 
     def _unchanged(self) -> set[int]:
@@ -66,8 +66,19 @@ class KeptStandings:
         return {pk for pk, version in own if version == self._own_versions[pk] and now[pk] == self._versions[pk]}
 
 
+def clear_unused_files() -> None:
+    """Those of competitions that have been reopened or deleted, or that a restore has taken away."""
+    wanted = {_file_of(pk) for pk in Competition.objects.exclude(closed_at=None).values_list("pk", flat=True)}
+    for path in set(_folder().glob("*.json")) - wanted:
+        path.unlink(missing_ok=True)
+
+
+def _folder() -> Path:
+    return Path(settings.DATA_FOLDER) / "standings"
+
+
 def _file_of(competition_id: int) -> Path:
-    return Path(settings.DATA_FOLDER) / "standings" / f"{competition_id}.json"
+    return _folder() / f"{competition_id}.json"
 
 
 def _board_versions(ids: Collection[int]) -> dict[int, int]:
