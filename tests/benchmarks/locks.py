@@ -143,18 +143,20 @@ def measure(report, club, server, admin, phones, job):
             began = perf_counter()
             form = pages.fields(admin.wait_for(admin.open(job.address)), CHANGING_FORM) | job.changes
             previewed = perf_counter()
-            page = admin.wait_for(admin.open(job.address, form))
+            page = admin.wait_for(answer := admin.open(job.address, form))
             if club.count(job.proof) == before:
                 # It has shown who would move, and asks again.
                 previewed = perf_counter()
-                page = admin.wait_for(admin.open(job.address, pages.fields(page, CHANGING_FORM)))
+                page = admin.wait_for(answer := admin.open(job.address, pages.fields(page, CHANGING_FORM)))
             seconds = perf_counter() - previewed
         finally:
             done.set()
     assert club.count(job.proof) > before, pages.text(page, "main")
     holds, saves = watching.result(), [save for phone in scoring for save in phone.result()]
     assert holds, "Nobody was ever seen to hold the lock."
-    by_the_job = sum(held for process, held in holds if process not in server.workers)
+    # The site's workers save the scores. If one of them did the job too, its turns cannot be told from theirs.
+    scorers = server.workers if "/jobs/" in answer.url else []
+    by_the_job = sum(held for process, held in holds if process not in scorers)
     limit = max(1.0, seconds / 10)
     report.figure("Its preview", previewed - began, "s")
     report.figure("The job", seconds, "s")
