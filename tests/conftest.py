@@ -18,6 +18,7 @@ from clubhouse.middleware.limits import tally
 from clubhouse.models import Club
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
+from matches.services.competition import boards, final_places
 from tests import build, clock, kinds, postgres
 from tests.copies import built_or_copied
 from tests.language import pseudo
@@ -76,7 +77,9 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(autouse=True)
 def fresh_process():
-    """Each test's club uses the same ids, versions and address again."""
+    """Each test's club uses the same ids, versions, clock and address again."""
+    boards._remembered.cache_clear()
+    final_places._remembered_place.cache_clear()
     forget_frames()
     tally.clear()
     CurrentClub.last_conventions = DEFAULT_CONVENTIONS

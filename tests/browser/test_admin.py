@@ -10,6 +10,7 @@ def test_creating_a_course_with_two_tees(visit, cast):
     page.get_by_label("Name").fill("Kestrel Downs")
     page.get_by_role("button", name="Save and enter its first tee").click()
 
+    expect(page.get_by_role("heading", name="Add tee")).to_be_visible()
     page.get_by_label("Name").fill("White")
     page.get_by_label("Number of holes").select_option("9")
     expect(page.get_by_label("Hole 10 par")).to_be_hidden()
