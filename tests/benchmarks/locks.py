@@ -161,7 +161,7 @@ def measure(report, club, server, admin, phones, job):
     report.figure("Its preview", previewed - began, "s")
     report.figure("The job", seconds, "s")
     report.target("The longest that anyone held the write lock", max(held for _, held in holds), "at most", limit, "s")
-    report.figure("All the job's turns with it together", by_the_job, "s")
+    report.target("All the job's turns with it together", by_the_job, "at most", limit, "s")
     report.target(f"Saves refused, of {len(saves):,}", sum(not stored for _, stored in saves), "exactly", 0)
     report.figure("The slowest save", max(took for took, _ in saves), "s")
     report.target("Pages that failed", reader.failures + admin.failures, "exactly", 0)

@@ -7,9 +7,10 @@ TESTS = {"at most": operator.le, "at least": operator.ge, "exactly": operator.eq
 
 class Report:
     def __init__(self):
-        self.misses = []
+        self.misses, self._heading = [], ""
 
     def heading(self, words):
+        self._heading = words
         print(f"\n{words}", flush=True)
 
     def figure(self, label, value, unit=""):
@@ -18,7 +19,7 @@ class Report:
 
     def target(self, label, value, test, limit, unit=""):
         met = TESTS[test](value, limit)
-        self.misses += [] if met else [label]
+        self.misses += [] if met else [f"{self._heading}: {label}"]
         verdict = f"{test} {_shown(limit, unit)}: {'met' if met else 'MISSED'}"
         print(f"  {label:<66} {_shown(value, unit):>12}   {verdict}", flush=True)
 
