@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from clubhouse.errors import Refusal
 from clubhouse.files.anonymised import AnonymisedNames
 from clubhouse.files.member_numbers import NATIONAL_NUMBER_HEADINGS, NUMBER_HEADINGS, says_member_number
+from clubhouse.files.national_ids import NationalIds
 from clubhouse.files.numbered_names import NumberedNames
 from clubhouse.identity.register import MemberRegister
 from clubhouse.identity.sameness import Person, detail_key, number_key
@@ -27,10 +28,12 @@ MEMBER_COLUMN = Column(
     "member",
     "name|member name|full name|player|player name|golfer|golfer name|member number",
     required=True,
-    unless="member_number",
+    unless="member_number|national_id",
 )
 # For every kind that calls `Directory.member_of`. It comes after `MEMBER_COLUMN`.
 NUMBER_COLUMN = Column("member_number", f"{NUMBER_HEADINGS}|number|{NATIONAL_NUMBER_HEADINGS}")
+# It comes after `NUMBER_COLUMN`, and so takes headings such as "GHIN Number" from it.
+NATIONAL_ID_COLUMN = Column("national_id", f"national number|national no|{NATIONAL_NUMBER_HEADINGS}")
 NAME_PARTS = (
     Column("first_name", "forename|given name|christian name|first names|forenames|first"),
     Column("surname", "last name|family name|second name|last"),
@@ -87,6 +90,7 @@ class Directory:
         self.anonymised = AnonymisedNames(register, self.options)
         self.find = cache(self._find)
         self._numbered = NumberedNames(self, lambda row: whole_name(row, "member"))
+        self._national_ids = NationalIds(self)
         self._find_guest = cache(self._member_or_guest)
         self._earlier_bearers = cache(register.earlier_bearers)
         # The `id()` of each member whom the file has called by their own name.
@@ -103,9 +107,11 @@ class Directory:
         return member.number or f"{member.name} ({member.username})"
 
     def member_of(self, row: TableRow) -> Member | None:
-        """By the name, or the number, or both. A file that has both must not contradict the club's list."""
+        """By the name, the number or the national ID. A file that has several must not contradict the club's list."""
         if _name_is_split(row):
             row.put("member", whole_name(row, "member"))
+        if self._national_ids.settles(row):
+            return self._national_ids.member_of(row)
         name, number = row.text("member"), self._numbered.number_in(row)
         if name and number:
             return row.get("member", lambda text: self._numbered.member_for(text, number))
@@ -245,7 +251,7 @@ class Directory:
         by = self.options.by
         if by and not by.is_committee:
             return self._only_their_own(by, text)
-        if member := self._recognised(text):
+        if member := self._recognised(text) or self.register.with_national_id(text):
             return member
         name = cells.person(text)
         if not self.is_answered(text) and (member := self.anonymised.meant_by(name, may_be_new=self.may_add(name))):
@@ -309,6 +315,8 @@ class Directory:
 
     def _near_misses(self, arriving: Person) -> list[Member]:
         found = [*self.register.ever_called(arriving.name), *self.register.near(arriving)]
+        if arriving.national_id and (holder := self.register.with_national_id(arriving.national_id)):
+            found.insert(0, holder)
         if arriving.number and (owner := self.register.numbered(arriving.number)):
             found.insert(0, owner)
         # A new member has no key yet, so repeats are told by identity.

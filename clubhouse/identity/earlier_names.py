@@ -9,7 +9,7 @@ from clubhouse.models import Import, Member, OtherMemberName, OtherName, StatedD
 from clubhouse.rules.written_names import name_key
 
 # In a merge, the kept record takes any of these that it lacks from the other.
-DETAILS = ("number", "email", "gender", "born", "starting_handicap")
+DETAILS = ("number", "email", "gender", "born", "starting_handicap", "phone", "category", "national_id")
 
 
 def earlier_name(

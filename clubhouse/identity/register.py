@@ -53,7 +53,9 @@ class MemberRegister:
         others = [each.name for each in self.other_names.get(member.pk, []) if each.name]
         others += self._titled_names.get(id(member), [])
         earlier = self.earlier_details.get(member.pk, {})
-        return Person(member.name, member.number, member.email, member.born, member.gender, others, earlier)
+        return Person(
+            member.name, member.number, member.email, member.born, member.gender, others, earlier, member.national_id
+        )
 
     def verdict(self, arriving: Person, member: Member) -> Verdict:
         return same_person(arriving, self.person(member))
@@ -71,6 +73,11 @@ class MemberRegister:
             return member
         unpadded = self._by_unpadded_number.get(detail_key("number", number), [])
         return unpadded[0] if len(unpadded) == 1 else None
+
+    def with_national_id(self, national_id: str) -> Member | None:
+        """Spaces, hyphens, case and the leading zeros that a spreadsheet drops make no difference."""
+        holders = self._by_national_id.get(detail_key("national_id", national_id), [])
+        return holders[0] if len(holders) == 1 else None
 
     def once_numbered(self, number: str) -> list[Member]:
         return self._by_former_number.get(detail_key("number", number), [])
@@ -184,6 +191,11 @@ class MemberRegister:
     @cached_property
     def _by_unpadded_number(self) -> Index:
         return _index((detail_key("number", member.number), member) for member in self.members)
+
+    @cached_property
+    def _by_national_id(self) -> Index:
+        holders = (member for member in self.members if member.national_id)
+        return _index((detail_key("national_id", member.national_id), member) for member in holders)
 
     @cached_property
     def _by_untitled_name(self) -> Index:

@@ -34,10 +34,11 @@ class Person:
     gender: str = ""
     other_names: Sequence[str] = ()
     earlier: Mapping[str, Collection[str]] = field(default_factory=dict)
+    national_id: str = ""
 
     @classmethod
     def of(cls, member: Member) -> "Person":
-        return cls(member.name, member.number, member.email, member.born, member.gender)
+        return cls(member.name, member.number, member.email, member.born, member.gender, national_id=member.national_id)
 
 
 class Resemblance(Enum):
@@ -73,7 +74,7 @@ def same_person(arriving: Person, stored: Person) -> Verdict:
         return _of_one_name(agreeing, clashing)
     if clashing & {"born", "gender"}:
         return DIFFERENT
-    if arriving.number and detail_key("number", arriving.number) == detail_key("number", stored.number):
+    if _share("number", arriving, stored) or _share("national_id", arriving, stored):
         if _same_first_name(arriving.name, stored.name):
             return Verdict(Sameness.SAME, Resemblance.NEW_SURNAME)
         if _clearly_alike(arriving.name, stored.name):
@@ -94,7 +95,9 @@ def detail_key(name: str, value: object) -> str:
     if value is None:
         return ""
     key = number_key(str(value))
-    if name == "number" and key.isdigit():
+    if name == "national_id":
+        key = re.sub(r"[\W_]", "", key)
+    if name in ("number", "national_id") and key.isdigit():
         return key.lstrip("0") or key
     return key
 
@@ -139,6 +142,12 @@ def _compare_details(arriving: Person, stored: Person) -> tuple[set[str], set[st
         elif held:
             clashing.add(name)
     return agreeing, clashing
+
+
+def _share(name: str, arriving: Person, stored: Person) -> bool:
+    """Whether this detail is theirs now, which says more than its having been theirs once."""
+    stated = detail_key(name, getattr(arriving, name))
+    return bool(stated) and stated == detail_key(name, getattr(stored, name))
 
 
 def _of_one_name(agreeing: set[str], clashing: set[str]) -> Verdict:

@@ -110,6 +110,26 @@ class Member(AbstractBaseUser):
     starting_handicap = models.DecimalField(
         _("starting handicap"), max_digits=3, decimal_places=1, null=True, blank=True
     )
+    phone = models.CharField(_("phone"), max_length=40, blank=True, default="", db_default="")
+    hides_contact_details = models.BooleanField(
+        _("hide phone and email from opponents"), default=False, db_default=False
+    )
+    category = models.CharField(
+        _("category"),
+        max_length=50,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_("Optional. The club's own word for the membership, such as Full, Five-day or Junior."),
+    )
+    national_id = models.CharField(
+        _("national ID"),
+        max_length=20,
+        blank=True,
+        default="",
+        db_default="",
+        help_text=_("Optional. Their number with the national golf body, such as a GHIN number or a CDH ID."),
+    )
     reset_asked_at = models.DateTimeField(null=True, editable=False)
     # How many password links an admin has made for them. Only the latest works.
     links_made = models.PositiveIntegerField(default=0, db_default=0, editable=False)
@@ -127,6 +147,9 @@ class Member(AbstractBaseUser):
         verbose_name_plural = _("members")
         constraints = [
             models.UniqueConstraint(fields=["number"], condition=~Q(number=""), name="member_number_unique"),
+            models.UniqueConstraint(
+                fields=["national_id"], condition=~Q(national_id=""), name="member_national_id_unique"
+            ),
             models.CheckConstraint(condition=Q(role__in=Role.values), name="member_role_known"),
             models.CheckConstraint(
                 condition=Q(starting_handicap__range=(LOWEST_HANDICAP, HIGHEST_HANDICAP)),

@@ -122,6 +122,11 @@ def member_number(text: str) -> str:
     return words(20)(plain_number(text))
 
 
+def national_id(text: str) -> str:
+    """Blank for what a list puts beside somebody who has none, such as 0 or "Pending"."""
+    return member_number(text) if re.search("[1-9]", text) else ""
+
+
 def email(text: str) -> str:
     """Also as it is copied from a mail program or a link."""
     if copied := re.fullmatch(r"[^<>@]*<([^<>]+)>|mailto:(.+)", text):
