@@ -168,6 +168,10 @@ MEMBER_DATA = MemberData(
         ),
         "handicaps.Adjustment.by": RowsByMember("Made a committee decision"),
         "handicaps.Adjustment.reversed_by": RowsByMember("Reversed a committee decision"),
+        "handicaps.OfficialIndex.member": RowsAboutMember(
+            "official-indexes", label=gettext_lazy("Official indexes"), once_per=("day",), private=True
+        ),
+        "handicaps.OfficialIndex.by": RowsByMember("Gave an official index"),
         "handicaps.Comparison.member": RowsAboutMember(
             "handicap-comparison", label=gettext_lazy("Handicap comparison"), once_per=(), private=True
         ),

@@ -10,7 +10,8 @@ from clubhouse import sample
 from clubhouse.models import Club, Gender, Member, Tee
 from handicaps.rules.layout import CoursePart
 from handicaps.sample import hole_scores
-from handicaps.services.records import club_system, handicap_on
+from handicaps.services.playing_off import handicap_to_play_off, handicaps_to_play_off
+from handicaps.services.records import club_system
 from matches.models import Card, Competition, Entry, Player, Stage
 from matches.rules.formats import Format
 from matches.rules.game import MOST_PLAYERS, Pairing, Terms, arrange
@@ -126,7 +127,7 @@ def _draft_card(game: _SampleGame, members: Mapping[str, Member], tees: Mapping[
         player = Player(position=len(draft.group) + 1, ball=ball, side=side, member=members.get(name))
         player.put_on(tees[player.member.gender if player.member else Gender.MALE], CoursePart.WHOLE)
         if player.member:
-            player.handicap = handicap_on(player.member, day, system)
+            player.playing_off = handicap_to_play_off(player.member, day, system)
         else:
             player.guest_name = f"{name} Visitor"
             player.handicap = _GUEST_HANDICAP
@@ -163,7 +164,8 @@ def add_notices() -> None:
 def _draft_entries(
     plan: _SampleCompetition, competition: Competition, members: Sequence[Member], day: date
 ) -> list[Entry]:
-    golfers = [member for member in members if handicap_on(member, day, club_system()) is not None]
+    found = handicaps_to_play_off(members, day)
+    golfers = [member for member in members if found[member.pk].handicap is not None]
     wanted = _MEMBERS_ONCE_DRAWN if plan.holes_played else _MEMBERS_BEFORE_THE_DRAW
     entries = [Entry(member=member) for member in golfers[:wanted]]
     # Where there are reserves, one more player would only be left out of the draw.

@@ -8,6 +8,11 @@ class Rulebook(models.Model):
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     policy = models.CharField(max_length=50, default="whs")
+    # Off, cards and competitions always use the club's own figure, and official indexes are only shown.
+    plays_off_official = models.BooleanField(default=True)
+    members_type_official = models.BooleanField(default=False)
+    # Organisers are warned of an official index that is more days old than this.
+    official_stale_after = models.PositiveSmallIntegerField(default=14)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_rulebook")]

@@ -91,7 +91,7 @@ def record_of(
 
 
 def handicap_on(member: Member, day: date, system: System) -> Decimal | None:
-    """The handicap to play off that day."""
+    """The club's own figure on the morning of that day. `playing_off.py` says what the member plays off."""
     return record_of(member, since=day, system=system).record.on(day).morning.handicap
 
 

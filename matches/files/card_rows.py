@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -22,8 +21,9 @@ from handicaps.files.round_layouts import with_own_holes
 from handicaps.files.tees import TeeFinder
 from handicaps.rules.checks import MOST_PUTTS
 from handicaps.rules.layout import CoursePart, parts_for
-from handicaps.rules.replay import ScoringRecord
-from handicaps.services.records import EVER, club_system, record_of
+from handicaps.rules.official import HandicapToPlayOff
+from handicaps.services.playing_off import HandicapsOnManyDays
+from handicaps.services.records import club_system
 from handicaps.working.card import read_score
 from matches.files.card_cells import HOLE_COLUMNS, TERMS, read_course_handicap, read_pars, read_part, read_status
 from matches.models import Card, Player
@@ -87,7 +87,7 @@ class CardReader:
     def __init__(self, today: date, options: ImportOptions | None = None) -> None:
         self.today, self.system = today, club_system()
         self.directory, self.tees = Directory(options), TeeFinder(options)
-        self.records: dict[int, ScoringRecord] = {}
+        self.handicaps = HandicapsOnManyDays(self.system)
 
     def read(self, rows: list[TableRow], day: date) -> Card | None:
         """The unsaved card that these rows make, or None where one is refused."""
@@ -217,7 +217,7 @@ class CardReader:
             if isinstance(person, Member):
                 player.member = person
                 if ball_handicap is None:
-                    player.handicap = self._handicap_from_record(card, row, person)
+                    player.playing_off = self._handicap_that_day(card, row, person)
             else:
                 player.guest_name = person
             card.group.append(player)
@@ -268,12 +268,10 @@ class CardReader:
             card.extra_holes = True
         return slots
 
-    def _handicap_from_record(self, card: Card, row: TableRow, member: Member) -> Decimal | None:
-        if member.pk not in self.records:
-            self.records[member.pk] = record_of(member, since=EVER, system=self.system).record
-        handicap = self.records[member.pk].on(card.played_on).morning.handicap
-        if handicap is None and card.allowance != 0 and not self.directory.anonymised.name_held(member):
+    def _handicap_that_day(self, card: Card, row: TableRow, member: Member) -> HandicapToPlayOff:
+        found = self.handicaps.to_play_off(member, card.played_on)
+        if found.handicap is None and card.allowance != 0 and not self.directory.anonymised.name_held(member):
             # Translators: to "play off scratch" is to get no handicap strokes.
             message = _("%(name)s had no handicap on %(day)s, so plays off scratch.")
             row.note(message % {"name": member, "day": day_name(card.played_on)})
-        return handicap
+        return found

@@ -18,7 +18,9 @@ from handicaps.forms.fields import part_choices
 from handicaps.forms.initial import usual_tee
 from handicaps.models.tees import part_name
 from handicaps.rules.layout import CoursePart, parts_for
-from handicaps.services.records import club_system, handicap_on
+from handicaps.rules.official import HandicapToPlayOff
+from handicaps.services.playing_off import handicap_to_play_off
+from handicaps.services.records import club_system
 from matches.forms.terms import add_terms, keeps_sides, places_for, terms_of
 from matches.models import Card, Player
 from matches.rules.game import MOST_PLAYERS
@@ -231,11 +233,12 @@ class GameForm(OnceForm, AdaptiveForm):
             player.put_on(self._tee(row), self.part)
         typed = self.typed(f"handicap_{row}")
         if typed is not None:
-            player.handicap = typed
-            player.handicap_typed = True
+            player.type_handicap(typed)
             player.ball_handicap = None
         elif not self.stored or player.handicap_typed:
-            player.handicap = handicap_on(player.member, card.played_on, card.system) if player.member else None
+            player.playing_off = HandicapToPlayOff(None)
+            if player.member:
+                player.playing_off = handicap_to_play_off(player.member, card.played_on, card.system)
             player.handicap_typed = False
         if typed is None and player.ball_handicap is None:
             own = _("Scratch") if player.handicap is None else show_handicap(player.handicap)

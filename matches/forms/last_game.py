@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from clubhouse.forms.picker import Guest
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import show_handicap
-from handicaps.services.records import club_system, handicap_on
+from handicaps.services.playing_off import handicap_to_play_off
+from handicaps.services.records import club_system
 from matches.forms.terms import terms_answers
 from matches.models import Card, Player
 from matches.rules.partners import side_by_side
@@ -63,6 +64,6 @@ def _handicap_to_keep(card: Card, player: Player, today: date) -> str:
     system = club_system()
     if player.handicap is None or not player.handicap_typed or card.system.holes != system.holes:
         return ""
-    if player.member and handicap_on(player.member, today, system) is not None:
+    if player.member and handicap_to_play_off(player.member, today, system).handicap is not None:
         return ""
     return show_handicap(player.handicap)

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy
 from clubhouse.models import Course, Gender, Member, Tee
 from clubhouse.models.imports import imported_in_field
 from handicaps.models import Round
+from handicaps.models.official import HandicapCopy
 from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of
 from handicaps.rules.scoring import CourseHandicap
@@ -247,7 +248,7 @@ def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
     )
 
 
-class Player(TeeCopy):
+class Player(TeeCopy, HandicapCopy):
     """A member or a guest on a card, with their own copy of their tee and handicap.
 
     `scores` and `putts` are by slot, and hold what the card's edits have come to.
@@ -268,9 +269,6 @@ class Player(TeeCopy):
     # The tee's figures, where they were corrected after the result was declared. Only the handicap record uses them.
     corrected_figures = models.JSONField(default=dict)
 
-    # With no handicap they play off scratch.
-    handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
-    handicap_typed = models.BooleanField(default=False)
     # A file gives the course handicap of the whole ball, which then stands in for its players' handicaps.
     ball_handicap = models.DecimalField(max_digits=11, decimal_places=8, null=True)
 
@@ -346,4 +344,4 @@ class Player(TeeCopy):
             setattr(self, name, copy(getattr(other, name)))
 
     def course_handicap(self, system: System) -> CourseHandicap | None:
-        return None if self.handicap is None else system.course_handicap(self.handicap, self.layout.rating)
+        return self.playing_off.course_handicap(system, self.layout.rating)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.former_names import warn_of_move
 from clubhouse.models import Gender, Member, Tee
+from handicaps.models.official import HandicapCopy
 from handicaps.rules.layout import CoursePart
 from matches.models.format_field import FormatField
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
@@ -218,7 +219,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.order_by().annotate(cards=version).values_list("pk", "competition__key", "cards")
 
 
-class Entry(models.Model):
+class Entry(HandicapCopy):
     """A member or a guest in a competition.
 
     `number` is never given out twice. It is their position on every card, so a score that a phone has yet to send
@@ -236,9 +237,6 @@ class Entry(models.Model):
     pair = models.PositiveSmallIntegerField(null=True)
     team = models.PositiveSmallIntegerField(null=True)
 
-    handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
-    # The organiser gave the handicap, so it does not follow the member's record.
-    handicap_typed = models.BooleanField(default=False)
     # Whether the player is on a card that has been printed, and with what handicap.
     printed = models.BooleanField(default=False)
     printed_handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)

@@ -34,6 +34,8 @@ PLAYER_TERMS = (
     "guest_name",
     "handicap",
     "handicap_typed",
+    "official_index",
+    "official_day",
     "ball_handicap",
     "ball",
     "side",

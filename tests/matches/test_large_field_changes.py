@@ -8,8 +8,9 @@ from django.test.utils import CaptureQueriesContext
 
 from clubhouse.models import Member
 from clubhouse.services.members import save_members
+from handicaps.services import playing_off
 from matches.models import Competition, Entry
-from matches.services.competition import morning_handicaps, planning, roster, running
+from matches.services.competition import planning, roster, running
 from matches.views.competition import effects
 from tests import build
 from tests.background import AS_A_BROWSER, finished
@@ -47,7 +48,7 @@ def entered_late(cast):
 
 
 def test_only_a_record_that_changed_meanwhile_is_replayed_under_the_lock(entered_late, cast, monkeypatch):
-    lock_competition, plan_replays, steps = roster.lock_competition, morning_handicaps.plan_replays, []
+    lock_competition, plan_replays, steps = roster.lock_competition, playing_off.plan_replays, []
 
     def lock_after_a_round_arrives(*arguments, **options):
         build.post(cast.bob, cast.white, 88, ago=3)
@@ -59,7 +60,7 @@ def test_only_a_record_that_changed_meanwhile_is_replayed_under_the_lock(entered
         return plan_replays(members, *rest)
 
     monkeypatch.setattr(roster, "lock_competition", lock_after_a_round_arrives)
-    monkeypatch.setattr(morning_handicaps, "plan_replays", note_replays)
+    monkeypatch.setattr(playing_off, "plan_replays", note_replays)
     running.start_play(competition_id=entered_late.pk, by=cast.carol)
     assert steps == [["Ann Lee", "Bob Young"], "lock", ["Bob Young"]]
     assert [entry.handicap for entry in Entry.objects.all()] == [Decimal(18), Decimal(15)]

@@ -13,13 +13,14 @@ from clubhouse.database.bulk import Batch, update_rows
 from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member, Tee
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.official import HandicapToPlayOff
 from handicaps.services.records import club_system
 from matches.models import Card, CardEventKind, Edit, Entry, Event, Player, Stage
 from matches.models.card_names import stored_card_name
 from matches.models.competitions import MOST_GROUPS
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import MOST_PLAYERS
-from matches.services.competition.entry_handicaps import own_handicaps
+from matches.services.competition.entry_handicaps import look_up_handicaps
 from matches.services.competition.roster import Roster, tell_apart
 from matches.services.notices.competitions import tell_roster_saved
 from matches.services.posting import take_back_round
@@ -57,10 +58,9 @@ def imaginary_cards(roster: Roster, stage: Stage, sides: Sequence[Sequence[Entry
 
 def _update_entries(roster: Roster) -> None:
     competition, entries = roster.competition, list(roster.entries.values())
-    # Once play has started, only a new entry takes its handicap from the member's record.
+    # Once play has started, only a new entry has its handicap looked up.
     not_fixed = [entry for entry in entries if not competition.started_at or entry.pk is None]
-    for entry, handicap in own_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead):
-        entry.handicap = handicap
+    look_up_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead)
     tell_apart(entries)
 
 
@@ -123,7 +123,7 @@ class _RoundAssignment:
         player.member = entry.member
         player.guest_name = entry.guest_name
         player.twin = entry.twin
-        player.handicap = self.competition.plays_off(entry.handicap)
+        player.playing_off = HandicapToPlayOff(self.competition.plays_off(entry.handicap), entry.official)
         player.handicap_typed = entry.handicap_typed
         player.side = player.turn = self.kind.side_of(entry)
         player.ball = player.side if self.stage.terms.pairing.one_ball else entry.number

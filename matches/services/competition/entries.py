@@ -19,7 +19,7 @@ from matches.models.competitions import MOST_ENTRIES
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import Status
 from matches.services.competition.card_assignment import must_stay_in_a_group, save_roster
-from matches.services.competition.entry_handicaps import own_handicaps
+from matches.services.competition.entry_handicaps import look_up_handicaps
 from matches.services.competition.roster import Roster, locked_roster
 
 # Entry numbers must fit their column, however often people change their minds.
@@ -130,15 +130,10 @@ def change_entry(
             setattr(entry, name, value)
         if was_typed and not entry.handicap_typed:
             entry.handicap = None
-            _look_up_handicap(roster, entry)
+            look_up_handicaps([entry], roster.competition.rounds[0].played_on)
         for round_number, status in sorted(statuses.items()):
             _set_status_from(roster, roster.stage(round_number), entry, status, by)
         save_roster(roster, by)
-
-
-def _look_up_handicap(roster: Roster, entry: Entry) -> None:
-    for _entry, handicap in own_handicaps([entry], roster.competition.rounds[0].played_on):
-        entry.handicap = handicap
 
 
 def _set_status_from(roster: Roster, stage: Stage, entry: Entry, status: Status, by: Member) -> None:

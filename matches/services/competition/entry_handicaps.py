@@ -4,19 +4,33 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
+from handicaps.rules.official import HandicapToPlayOff
+from handicaps.services.playing_off import handicaps_to_play_off
 from matches.models import Entry
-from matches.services.competition.morning_handicaps import HandicapsAhead, handicaps_on
+from matches.services.competition.morning_handicaps import HandicapsAhead
 from matches.services.competition.roster import Roster
+
+
+def look_up_handicaps(entries: Iterable[Entry], day: date, ahead: HandicapsAhead | None = None) -> None:
+    """Give each member's entry what they play off that day, unless its handicap was typed. Nothing is saved."""
+    for entry, found in _to_play_off(entries, day, ahead):
+        entry.playing_off = found
 
 
 def own_handicaps(
     entries: Iterable[Entry], day: date, ahead: HandicapsAhead | None = None
 ) -> list[tuple[Entry, Decimal | None]]:
-    """What each member's record says on the morning of a day, leaving out those whose handicap was typed."""
-    from_records = [(entry, entry.member) for entry in entries if entry.member and not entry.handicap_typed]
-    handicaps = ahead.still_right(day) if ahead else {}
-    handicaps |= handicaps_on([member for _entry, member in from_records if member.pk not in handicaps], day)
-    return [(entry, handicaps[member.pk]) for entry, member in from_records]
+    """What each member plays off that day, before any limit, leaving out those whose handicap was typed."""
+    return [(entry, found.handicap) for entry, found in _to_play_off(entries, day, ahead)]
+
+
+def _to_play_off(
+    entries: Iterable[Entry], day: date, ahead: HandicapsAhead | None
+) -> list[tuple[Entry, HandicapToPlayOff]]:
+    members = [(entry, entry.member) for entry in entries if entry.member and not entry.handicap_typed]
+    known = ahead.still_right(day) if ahead else {}
+    found = handicaps_to_play_off([member for _entry, member in members], day, known)
+    return [(entry, found[member.pk]) for entry, member in members]
 
 
 def handicaps_now(roster: Roster) -> dict[Entry, Decimal | None]:

@@ -1,46 +1,25 @@
-"""Many members' handicaps on the morning of one day. Nothing here writes.
+"""The club's own figures for a competition's field, on the morning of one day. Nothing here writes.
 
 A stored standing answers for any day from the member's last round onwards. An earlier day needs their record replayed,
 as for a competition that is typed in a week late, and so does a standing that is marked as being worked out. For a
 whole field that takes seconds, so it is done before locking.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from clubhouse.models import Club, Member
-from handicaps.models import Standing
-from handicaps.rules.system import System
+from handicaps.services.playing_off import handicaps_on, standings_that_answer
 from handicaps.services.records import club_system
-from handicaps.services.replays import plan_replays, records_from
 from handicaps.services.standings import fingerprints
 from matches.models import Entry, Stage
 
 _Handicaps = dict[int, Decimal | None]
 # If more records than this change between the replays and the lock, they are replayed again with no lock held.
 _MOST_REPLAYED_UNDER_LOCK = 20
-
-
-def handicaps_on(members: Sequence[Member], day: date) -> _Handicaps:
-    """By member id."""
-    if not members:
-        return {}
-    system = club_system()
-    handicaps = {
-        each.pk: each.handicap_that_morning if each.last_day == day else each.handicap
-        for each in _standings_that_answer(day, system).filter(member__in=members).defer("resume_from")
-    }
-    if others := [member for member in members if member.pk not in handicaps]:
-        replays = plan_replays(others, {member.pk: day for member in others}, system)
-        handicaps |= {each.member.pk: each.record.on(day).morning.handicap for each in records_from(replays, system)}
-    return handicaps
-
-
-def _standings_that_answer(day: date, system: System) -> QuerySet[Standing]:
-    return Standing.objects.up_to_date(system).filter(Q(last_day=None) | Q(last_day__lte=day))
 
 
 class HandicapsAhead:
@@ -70,7 +49,7 @@ class HandicapsAhead:
             self._handicaps = handicaps_on(list(Member.objects.filter(pk__in=member_ids)), self._day)
 
     def _needing_a_replay(self, day: date) -> set[int]:
-        answered = _standings_that_answer(day, club_system()).values("member")
+        answered = standings_that_answer(day, club_system()).values("member")
         return set(Member.objects.filter(self._wanted).exclude(pk__in=answered).values_list("pk", flat=True))
 
     def forget_what_changed(self) -> None:
