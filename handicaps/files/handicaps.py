@@ -21,8 +21,9 @@ _MOST_ROUNDS_WHILE_WAITING = 8000
 FIGURES = ("handicap", "anti_handicap", "low_index", "rounds")
 POLICY_FLAG = {
     "policy": gettext_lazy(
-        # Translators: whs, usga, classic and the example are typed as they are.
-        'For rounds and handicaps: whs, usga, or classic with options, as "classic h9 %100 g12 a2 s+".'
+        # Translators: whs, usga, classic, league and the examples are typed as they are.
+        'For rounds and handicaps: whs, usga, or classic or league with options, as "classic h9 %100 g12 a2 s+", '
+        'or "league h9 %100 g5 d1" for the best 4 of the last 5 nines.'
     )
 }
 _BAD_POLICY = MessageWording(

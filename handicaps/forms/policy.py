@@ -78,10 +78,17 @@ class PolicyForm(SeenForm):
         options = self._options_of(key)
         if key in DEFINITIONS and not self.errors:
             self.chosen = DEFINITIONS[key].rules(**options)
+            self._check_options_agree(DEFINITIONS[key])
         for definition in DEFINITIONS.values():
             for preset in definition.presets:
                 if preset.key == key:
                     self.chosen = preset.system
+
+    def _check_options_agree(self, definition: SystemDefinition) -> None:
+        if conflict := definition.conflict_in(self.chosen):
+            field, why = conflict
+            names = {each.option.field: each.name for each in self._option_fields if each.definition is definition}
+            self.add_error(names[field], why)
 
     def _options_of(self, key: str | None) -> dict[str, Any]:
         """Check the chosen system's options. The others are hidden on the page, so whatever they hold is no error."""

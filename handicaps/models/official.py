@@ -14,6 +14,7 @@ from clubhouse.models import Member
 from clubhouse.models.imports import imported_in_field
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.dates import day_name
+from handicaps.models.columns import HandicapColumn
 from handicaps.rules.official import DatedIndex, HandicapToPlayOff
 
 
@@ -62,7 +63,7 @@ class HandicapCopy(models.Model):
     """For a player or an entry: the handicap that they play off, with their own copy of where it came from."""
 
     # With no handicap they play off scratch.
-    handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
+    handicap = HandicapColumn(max_digits=8, decimal_places=2, null=True)
     # Somebody gave the handicap, so it follows neither an official index nor the member's record.
     handicap_typed = models.BooleanField(default=False)
     official_index = models.DecimalField(max_digits=3, decimal_places=1, null=True)

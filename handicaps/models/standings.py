@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 
 from clubhouse.models import Gender, Member
 from handicaps.models.causes import Cause
+from handicaps.models.columns import HandicapColumn
 from handicaps.rules.record import HeldIndex, RecordEntry, RecordState
 from handicaps.rules.replay import EDITION, ScoringRecord
 from handicaps.rules.system import System
@@ -44,12 +45,12 @@ class Standing(models.Model):
 
     member = models.OneToOneField(Member, on_delete=models.CASCADE, primary_key=True, related_name="standing")
     edition = models.CharField(max_length=60)
-    handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
-    anti_handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
+    handicap = HandicapColumn(max_digits=8, decimal_places=2, null=True)
+    anti_handicap = HandicapColumn(max_digits=8, decimal_places=2, null=True)
     low_index = models.DecimalField(max_digits=7, decimal_places=1, null=True)
     rounds = models.PositiveIntegerField()
     last_day = models.DateField(null=True)
-    handicap_that_morning = models.DecimalField(max_digits=7, decimal_places=1, null=True)
+    handicap_that_morning = HandicapColumn(max_digits=8, decimal_places=2, null=True)
     resume_on = models.DateField(null=True)
     resume_from = models.TextField(blank=True)
     details = models.CharField(max_length=20, blank=True)

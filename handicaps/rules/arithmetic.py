@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 Exact = int | Decimal | Fraction
+_TENTH = Decimal("0.1")
 
 
 def whole(value: Exact) -> int:
@@ -25,6 +26,17 @@ def tenth(value: Exact) -> Decimal:
 def cut(value: Exact) -> Decimal:
     """Drop everything after the tenths, toward zero."""
     return Decimal(int(value * 10)).scaleb(-1)
+
+
+def cut_to_hundredths(value: Exact) -> Decimal:
+    """Drop everything after the hundredths, toward zero."""
+    return without_spare_zero(Decimal(int(value * 100)).scaleb(-2))
+
+
+def without_spare_zero(handicap: Decimal) -> Decimal:
+    """With one decimal place, unless it needs two: 15.00 becomes 15.0, and 5.34 stays."""
+    tenths = handicap.quantize(_TENTH)
+    return tenths if tenths == handicap else handicap
 
 
 def scaled(value: Exact, times: int, over: int) -> Fraction:

@@ -16,10 +16,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from typing import ClassVar
 
 from handicaps.rules.arithmetic import cut, scaled, whole
 from handicaps.rules.layout import STANDARD_SLOPE, TeeRating
-from handicaps.rules.policy import NumberOption, SwitchOption
+from handicaps.rules.policy import NumberOption, SwitchOption, SystemOption
 from handicaps.rules.record import HandicapRevision, RecordEntry, RecordState, Ruling, mean_of, ranked, with_entries
 from handicaps.rules.scoring import (
     PICKED_UP,
@@ -57,7 +58,7 @@ def whole_handicap(handicap: Decimal) -> int:
 @dataclass(frozen=True)
 class Classic(System):
     key = "classic"
-    options = (
+    options: ClassVar[tuple[SystemOption, ...]] = (
         NumberOption("h", "holes", lowest=1, highest=18),
         NumberOption("%", "percent", lowest=1, highest=100),
         NumberOption("g", "games", lowest=1, highest=20),

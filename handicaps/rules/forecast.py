@@ -87,7 +87,7 @@ def forecast(record: ScoringRecord, layout: TeeLayout, today: date, pcc: int = 0
         found = bisect_right(possible, limit, key=lambda total: attempt(total).handicap or Decimal(0))
         return possible[found - 1] if found else None
 
-    to_hold, to_lower = highest_with(now), highest_with(now - Decimal("0.1"))
+    to_hold, to_lower = highest_with(now), highest_with(now - system.smallest_step)
     return replace(
         result,
         compared=True,

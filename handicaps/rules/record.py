@@ -113,9 +113,12 @@ class HandicapRevision:
 
     @property
     def midpoint(self) -> tuple[int, ...]:
-        """The highest counting entry and the lowest of the rest, which a new score is likeliest to move."""
-        used = len(self.counting)
-        return ranked(self.entries)[used - 1 : used + 1]
+        """The highest counting entry and the lowest of the rest, which a new score is likeliest to move.
+
+        There is no such point where the best entry is dropped as well.
+        """
+        used, best_first = len(self.counting), ranked(self.entries)
+        return best_first[used - 1 : used + 1] if best_first[0] in self.counting else ()
 
 
 def entry_of(scored: ScoredRound) -> RecordEntry:

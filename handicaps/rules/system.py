@@ -45,6 +45,8 @@ class System(ABC):
     has_reductions: ClassVar[bool] = False
     # How many entries the first handicap needs.
     fewest: ClassVar[int]
+    # The least by which two of its handicaps can differ.
+    smallest_step: ClassVar[Decimal] = Decimal("0.1")
     # Where a printed table stops.
     highest_listed: ClassVar[Decimal] = Decimal(54)
 

@@ -4,8 +4,8 @@ Playing off 12: having a course handicap of 12 (WHS Rule 6.1).
 Band: a run of handicaps that all play off the same number.
 """
 
+from bisect import bisect_right
 from decimal import Decimal
-from itertools import groupby
 from typing import NamedTuple
 
 from handicaps.rules.layout import TeeRating
@@ -21,7 +21,21 @@ class Band(NamedTuple):
 
 
 def course_handicap_table(system: System, rating: TeeRating) -> list[Band]:
-    tenths = range(int(BEST_LISTED * 10), int(system.highest_listed * 10) + 1)
-    handicaps = filter(None, (system.course_handicap(Decimal(n).scaleb(-1), rating) for n in tenths))
-    runs = [list(run) for _, run in groupby(handicaps, lambda each: each.strokes)]
-    return [Band(run[0].handicap, run[-1].handicap, run[0].strokes) for run in runs]
+    step = system.smallest_step
+    listed = range(int(BEST_LISTED / step), int(system.highest_listed / step) + 1)
+
+    def strokes_at(steps: int) -> int:
+        handicap = system.course_handicap(steps * step, rating)
+        assert handicap
+        return handicap.strokes
+
+    if system.course_handicap(BEST_LISTED, rating) is None:
+        return []
+    bands = []
+    while listed:
+        # Strokes never fall as the handicap rises, so the end of a band can be found by halving.
+        strokes = strokes_at(listed[0])
+        size = bisect_right(listed, strokes, key=strokes_at)
+        bands.append(Band(listed[0] * step, listed[size - 1] * step, strokes))
+        listed = listed[size:]
+    return bands

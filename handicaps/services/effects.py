@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from clubhouse.member_data.declarations import FigureKey, MemberFigure, MemberFigures
 from clubhouse.models import Member
 from clubhouse.rules.golf import show_handicap
+from handicaps.rules.arithmetic import without_spare_zero
 from handicaps.services.records import current_standings
 
 
@@ -60,8 +61,8 @@ class Snapshot:
 def as_figure(handicap: Decimal | None) -> MemberFigure | None:
     if handicap is None:
         return None
-    tenths = Decimal(f"{handicap:.1f}")
-    return MemberFigure(tenths, show_handicap(tenths))
+    shown = without_spare_zero(handicap)
+    return MemberFigure(shown, show_handicap(shown))
 
 
 def as_figures(handicaps: Mapping[int, Decimal | None]) -> MemberFigures:

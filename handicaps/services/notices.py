@@ -21,6 +21,7 @@ from clubhouse.services.notices.telling import News, tell_each
 from clubhouse.wording.dates import day_name
 from handicaps.models import Standing
 from handicaps.models.causes import Cause, CauseKind
+from handicaps.rules.arithmetic import without_spare_zero
 from handicaps.working.causes import cause_in_words
 
 # A notice gives this many causes, the latest, and counts the rest.
@@ -54,8 +55,8 @@ class HandicapMove:
 
     def as_news(self) -> News:
         facts = {
-            "before": None if self.before is None else f"{self.before:.1f}",
-            "after": None if self.after is None else f"{self.after:.1f}",
+            "before": None if self.before is None else str(without_spare_zero(self.before)),
+            "after": None if self.after is None else str(without_spare_zero(self.after)),
             "causes": [cause.as_stored() for cause in self.causes],
             "counts_from": self.counts_from,
             # The same move is news again if something that was not told here has undone it in between.

@@ -16,6 +16,7 @@ from handicaps.rules.system import System
 from handicaps.rules.usga import Usga
 from handicaps.rules.whs import Whs
 from handicaps.systems.definition import OptionLabel, SystemDefinition, SystemPreset
+from handicaps.systems.league import LEAGUE
 from handicaps.working import classic, usga, whs
 
 # By key, in the order that forms offer them.
@@ -95,3 +96,5 @@ register(
         ],
     )
 )
+
+register(LEAGUE)

@@ -54,6 +54,7 @@ class SystemDefinition:
 
     The rest is for a system whose rules have options. `option_labels` has one for each, by its field, and
     `options_heading` stands over them. `options_in_words` says what a club has set them to.
+    `conflict_in` finds options that cannot go together, and gives the field to blame and a sentence.
     """
 
     rules: type[System]
@@ -64,6 +65,7 @@ class SystemDefinition:
     options_heading: str | Promise = ""
     options_in_words: Callable[[Any], str] | None = None
     presets: Sequence[SystemPreset] = ()
+    conflict_in: Callable[[Any], tuple[str, str] | None] = lambda system: None
 
     def __post_init__(self) -> None:
         fields = {option.field for option in self.rules.options}

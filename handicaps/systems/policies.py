@@ -26,7 +26,11 @@ def parse_policy(text: str) -> System:
         if field in chosen and chosen[field] != value:
             raise Refusal(_("'%(word)s' contradicts an option given before it.") % {"word": word})
         chosen[field] = value
-    return definition.rules(**chosen)
+    system = definition.rules(**chosen)
+    if conflict := definition.conflict_in(system):
+        _field, why = conflict
+        raise Refusal(why)
+    return system
 
 
 def _read_option(definition: SystemDefinition, word: str) -> tuple[str, int]:

@@ -32,7 +32,7 @@ from handicaps.working.steps import (
     percentage_step,
 )
 
-_HOLE_LIMIT_NAMES = {
+HOLE_LIMIT_NAMES = {
     NO_RULE: gettext_lazy("no hole limits"),
     RULE_OF_1973: gettext_lazy("the hole limits of 1973"),
     RULE_OF_1993: gettext_lazy("the hole limits of 1993"),
@@ -48,7 +48,7 @@ def options_in_words(system: Classic) -> str:
         system.games,
     ) % {"percent": system.percent, "count": system.games}
     slope = _("with slope") if system.slope else _("no slope")
-    return with_commas([holes, average, _HOLE_LIMIT_NAMES[system.rule], slope])
+    return with_commas([holes, average, HOLE_LIMIT_NAMES[system.rule], slope])
 
 
 def reason_not_counted(scored: ScoredRound, system: Classic) -> str:
@@ -73,7 +73,7 @@ def course_handicap_step(handicap: CourseHandicap, system: Classic) -> Step:
 def round_steps(scored: ScoredRound, system: Classic, first_hole: int) -> Iterator[Step]:
     if scored.course_handicap:
         yield course_handicap_step(scored.course_handicap, system)
-    yield adjusted_step(scored, first_hole, _hole_limit(scored, system))
+    yield adjusted_step(scored, first_hole, hole_limit_in_words(scored, system))
     if scored.exact is None:
         return
     total, rating = scored.adjusted.total, scored.played.layout.rating
@@ -86,7 +86,7 @@ def round_steps(scored: ScoredRound, system: Classic, first_hole: int) -> Iterat
     yield Step(_("Differential"), joined(words, estimated_rating_note(rating)), working)
 
 
-def _hole_limit(scored: ScoredRound, system: Classic) -> str:
+def hole_limit_in_words(scored: ScoredRound, system: Classic) -> str:
     rule = system.rule_on(scored.played.day)
     if scored.handicap is None or not scored.adjusted.limits:
         if scored.handicap is None and rule != NO_RULE:

@@ -100,7 +100,7 @@ def _starting_handicap_steps(given: Decimal, held: Decimal, system: System) -> l
     share = system.starting_state(given).handicap
     assert share is not None
     if system.holes != 18:
-        words = _("It is for 18 holes, and the club's handicaps are for %(holes)s. That makes it %(share)s.")
+        words = _("It is for 18 holes, and these handicaps are for %(holes)s. That makes it %(share)s.")
         values = {"holes": system.holes, "share": show_handicap(share)}
         steps.append(Step(_("A shorter round"), words % values, f"{figure(given)} × {system.holes} ÷ 18"))
     if held != share:

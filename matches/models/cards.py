@@ -89,6 +89,8 @@ class Card(models.Model):
     starting_hole = models.PositiveSmallIntegerField(default=1)
     # The handicap system of the day, which turns the players' handicaps into course handicaps.
     policy = models.CharField(max_length=50)
+    # The system was chosen for this game, in place of the club's. Its players' handicaps are then that system's own.
+    has_own_system = models.BooleanField(default=False)
 
     format = FormatField(max_length=10)
     pairing = models.CharField(max_length=10)

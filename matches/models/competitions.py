@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.former_names import warn_of_move
 from clubhouse.models import Gender, Member, Tee
+from handicaps.models.columns import HandicapColumn
 from handicaps.models.official import HandicapCopy
 from handicaps.rules.layout import CoursePart
 from matches.models.format_field import FormatField
@@ -66,6 +67,8 @@ class Competition(models.Model):
     allowance = models.PositiveSmallIntegerField(null=True)
     # The most that a hole can count, in the format that has such a limit.
     cap = models.CharField(max_length=20, default=NET_DOUBLE_BOGEY)
+    # The handicap system that it is played off, as `parse_policy` reads it. Blank follows the club.
+    policy = models.CharField(max_length=50, blank=True, default="")
     # A player whose handicap is higher uses this one instead.
     handicap_limit = models.DecimalField(max_digits=4, decimal_places=1, null=True)
     # The highest handicap in each division but the last.
@@ -239,7 +242,7 @@ class Entry(HandicapCopy):
 
     # Whether the player is on a card that has been printed, and with what handicap.
     printed = models.BooleanField(default=False)
-    printed_handicap = models.DecimalField(max_digits=7, decimal_places=1, null=True)
+    printed_handicap = HandicapColumn(max_digits=8, decimal_places=2, null=True)
 
     # What follows the name, such as " (2)", where two entries share one. `tell_apart` sets it.
     twin = ""

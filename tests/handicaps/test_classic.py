@@ -119,7 +119,7 @@ def test_policies_as_text():
         ("classic g-1", "from 1 to 20"),
         ("classic s", "not an option"),
         ("classic h9 h18", "contradicts"),
-        ("whs g12", "only the classic system has options"),
+        ("whs g12", "only the classic and league systems have options"),
         ("", "The systems are: whs, usga, classic"),
     ],
 )

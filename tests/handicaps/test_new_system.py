@@ -162,7 +162,7 @@ def test_an_export_takes_its_policy(cast, rounds):
     assert export("handicaps", "--policy", "best m3")[0]["handicap"] == "18.0"
     with pytest.raises(Refusal, match=r"not an option of the best system\. They look like: g5 m0\."):
         export("handicaps", "--policy", "best h9")
-    with pytest.raises(Refusal, match="only the classic and best systems have options"):
+    with pytest.raises(Refusal, match="only the classic, league and best systems have options"):
         export("handicaps", "--policy", "whs m3")
 
 
