@@ -37,7 +37,10 @@ class HandicapsConfig(AppConfig):
                 about=_("PCC, adjustments and penalty scores."),
             ),
             Link(
-                _("Handicap system"), "choose-system", role="admin", about=_("Which rules the club's handicaps follow.")
+                _("Handicap settings"),
+                "choose-system",
+                role="admin",
+                about=_("Which rules the club's handicaps follow."),
             ),
         ]
         registry.tee_links += [

@@ -21,6 +21,7 @@ from handicaps.services.policies import effects_of_choosing
 from handicaps.services.records import club_system
 from handicaps.views.effects import effect_on_club, effect_on_member
 from handicaps.views.forecasts import ShownForecast, confirmation, wants_form_again, wants_preview
+from handicaps.views.settings import settings_rows
 from handicaps.working.names import system_in_words
 
 
@@ -139,4 +140,5 @@ def choose_system(request: Request) -> HttpResponse:
             values["effect"] = effect_on_club(before.handicaps_moved())
             messages.success(request, _("The club now uses: %(system)s. %(effect)s") % values)
         return redirect("handicap-list")
-    return render(request, "handicaps/committee/system.html", {"form": form})
+    context = {"form": form, "system": system_in_words(current), "rows": [row(request) for row in settings_rows]}
+    return render(request, "handicaps/committee/system.html", context)

@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy
 
-from matches.models import MatchRules
-from matches.services.finishing import choose_match_rules
+from clubhouse.models import Club
+from handicaps.services.regions import options_on
+from matches.services.options import choose_match_rules
 
 
 class MatchRulesForm(forms.Form):
@@ -17,7 +18,7 @@ class MatchRulesForm(forms.Form):
     )
 
     def __init__(self, data: Any = None) -> None:
-        super().__init__(data, initial={"match_play_counts": MatchRules.current().match_play_counts})
+        super().__init__(data, initial={"match_play_counts": options_on(Club.current().today()).match_play_counts})
 
     def save(self) -> None:
         choose_match_rules(**self.cleaned_data)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import asdict, fields
+from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
 from typing import Self
@@ -15,10 +15,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from clubhouse.models import Course, Gender, Member, Tee
+from clubhouse.former_names import warn_of_move
+from clubhouse.models import Club, Course, Gender, Member, Tee
 from clubhouse.models.imports import imported_in_field
-from handicaps.models import Round
+from handicaps.models import DatedOptions, Round
 from handicaps.models.official import HandicapCopy
+from handicaps.models.regions import HoldsOptions
 from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of
 from handicaps.rules.scoring import CourseHandicap
@@ -38,7 +40,7 @@ def new_key() -> str:
 
 
 class MatchRules(models.Model):
-    """The club's own say on matches."""
+    """The club's rule before its options had dates. The row is released data, so it stays, but it decides nothing."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     match_play_counts = models.BooleanField(default=True)
@@ -51,7 +53,10 @@ class MatchRules(models.Model):
 
     @classmethod
     def current(cls) -> "MatchRules":
-        return cls.objects.first() or cls()
+        """Deprecated. It gives today's rule, from the dated options."""
+        warn_of_move(f"{__name__}:MatchRules.current", "handicaps.services.regions:options_on")
+        latest = DatedOptions.objects.filter(starts_on__lte=Club.current().today()).last() or DatedOptions()
+        return cls(match_play_counts=latest.options.match_play_counts)
 
 
 class ReopenRequest(models.TextChoices):
@@ -79,7 +84,7 @@ class CardQuerySet(models.QuerySet["Card"]):
         )
 
 
-class Card(models.Model):
+class Card(HoldsOptions):
     """One group's game. `version` goes up with every change, so that a phone can ask whether it is behind."""
 
     name = models.CharField(max_length=100, blank=True)
@@ -155,8 +160,9 @@ class Card(models.Model):
 
     @terms.setter
     def terms(self, terms: Terms) -> None:
-        for name, value in asdict(terms).items():
-            setattr(self, name, str(value) if isinstance(value, str) else value)
+        for field in fields(Terms):
+            value = getattr(terms, field.name)
+            setattr(self, field.name, str(value) if isinstance(value, str) else value)
 
     @property
     def title(self) -> str:
@@ -271,6 +277,8 @@ class Player(TeeCopy, HandicapCopy):
     # The tee's figures, where they were corrected after the result was declared. Only the handicap record uses them.
     corrected_figures = models.JSONField(default=dict)
 
+    # Theirs when the card was set up, since Australia's course handicap depends on it. Blank goes by the tee.
+    gender = models.CharField(max_length=1, blank=True, default="")
     # A file gives the course handicap of the whole ball, which then stands in for its players' handicaps.
     ball_handicap = models.DecimalField(max_digits=11, decimal_places=8, null=True)
 

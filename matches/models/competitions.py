@@ -1,6 +1,7 @@
 """A competition, its rounds and its entries. Each group plays on an ordinary `Card`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Self
 
@@ -16,6 +17,7 @@ from clubhouse.former_names import warn_of_move
 from clubhouse.models import Gender, Member, Tee
 from handicaps.models.columns import HandicapColumn
 from handicaps.models.official import HandicapCopy
+from handicaps.models.regions import HoldsOptions
 from handicaps.rules.layout import CoursePart
 from matches.models.format_field import FormatField
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
@@ -55,8 +57,11 @@ class CompetitionQuerySet(models.QuerySet["Competition"]):
         return self.order_by().annotate(board=version).values_list("pk", "key", "board")
 
 
-class Competition(models.Model):
-    """One occasion with one set of entries. Its `kind` says how it is drawn, played and won."""
+class Competition(HoldsOptions):
+    """One occasion with one set of entries. Its `kind` says how it is drawn, played and won.
+
+    Its `options` are those of its first day, and hold for every round. They are fixed when play starts.
+    """
 
     name = models.CharField(max_length=100)
     format = FormatField(max_length=10)
@@ -160,7 +165,7 @@ class Competition(models.Model):
 
     @property
     def terms(self) -> Terms:
-        return Terms(Format(self.format), Pairing(self.pairing), self.allowance, self.cap)
+        return Terms(Format(self.format), Pairing(self.pairing), self.allowance, self.cap, options=self.options)
 
     @property
     def tops(self) -> list[Decimal]:
@@ -207,8 +212,7 @@ class Stage(models.Model):
 
     @property
     def terms(self) -> Terms:
-        competition = self.competition
-        return Terms(Format(competition.format), Pairing(self.pairing), competition.allowance, competition.cap)
+        return replace(self.competition.terms, pairing=Pairing(self.pairing))
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

@@ -20,6 +20,7 @@ from enum import Enum, StrEnum, auto
 from fractions import Fraction
 
 from handicaps.rules.layout import TeeLayout
+from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
 from handicaps.rules.scoring import PICKED_UP, HoleScores
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 
@@ -75,9 +76,10 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """`allowance` is a percentage, or None for the recommended one. `cap` is the limit on a hole in maximum score.
+    """`allowance` is a percentage, or None for the usual one. `cap` is the limit on a hole in maximum score.
 
-    `skins` is "gross", "net" or blank. It and `nassau` are explained in `side_games.py`.
+    `skins` is "gross", "net" or blank. It and `nassau` are explained in `side_games.py`. `options` are the club's
+    regional ones, as they stood for this game.
     """
 
     format: Format
@@ -88,6 +90,7 @@ class Terms:
     skins: str = ""
     skins_carry: bool = True
     nassau: bool = False
+    options: RegionalOptions = STANDARD_OPTIONS
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from clubhouse.services.notices.telling import withdraw_all_about
 from clubhouse.submissions.records import already_stored
 from clubhouse.submissions.stale_edits import fingerprint, require_unchanged
 from handicaps.rules.layout import CoursePart
+from handicaps.services.regions import options_on
 from handicaps.services.standings import lock
 from handicaps.working.checks import day_problems
 from matches.models import Card, CardEventKind, Event, Player
@@ -66,6 +67,7 @@ def problems_with(draft: Card, today: date) -> list[Problem]:
 def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Card:
     _check(draft)
     lock([by.pk])
+    draft.options = options_on(draft.played_on)
     game = draft.terms, draft.course_id, _names(draft)
     earlier = already_stored(
         Card.objects.with_players(),
@@ -102,6 +104,7 @@ def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> bool
     """
     card = open_card(card_id, scorer)
     require_casual(card)
+    draft.options = card.options
     if digest_of(card) != digest_of(draft):
         changed = _(
             "Someone changed the game while you had this open. Press Cancel to see it, or save again to replace it."
@@ -211,11 +214,15 @@ def _changes(card: Card, draft: Card) -> Iterator[Event]:
         yield from _player_changes(old, new)
     if card.terms != draft.terms:
         yield Event(
-            kind=CardEventKind.TERMS_CHANGED, figures={"before": asdict(card.terms), "after": asdict(draft.terms)}
+            kind=CardEventKind.TERMS_CHANGED, figures={"before": _as_figures(card), "after": _as_figures(draft)}
         )
     if card.starting_hole != draft.starting_hole:
         holes = {"before": card.starting_hole, "after": draft.starting_hole}
         yield Event(kind=CardEventKind.STARTING_HOLE_CHANGED, figures=holes)
+
+
+def _as_figures(card: Card) -> dict[str, object]:
+    return asdict(card.terms) | {"options": card.options_text}
 
 
 def _player_changes(old: Player, new: Player) -> Iterator[Event]:

@@ -12,7 +12,7 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from clubhouse.submissions.stale_edits import require_unchanged
 from handicaps.services.rounds import check_rights
-from matches.models import CardEventKind, Event, MatchRules
+from matches.models import CardEventKind, Event
 from matches.models.cards import ReopenRequest
 from matches.services.access import Scorer, mark_changed, open_card, require_casual, require_open
 from matches.services.posting import bring_rounds_up_to_date
@@ -104,7 +104,3 @@ def answer_for_round(
         player.save()
     kind = CardEventKind.ROUND_CONFIRMED if store else CardEventKind.ROUND_DECLINED
     mark_changed(card, by, Event(kind=kind, names=[player.name]))
-
-
-def choose_match_rules(*, match_play_counts: bool) -> None:
-    MatchRules.objects.update_or_create(defaults={"match_play_counts": match_play_counts})

@@ -18,13 +18,14 @@ from clubhouse.database.bulk import update_rows
 from clubhouse.models import Member
 from handicaps.models import Round
 from handicaps.rules.layout import CoursePart, part_of
+from handicaps.rules.regions import FourballRounds
 from handicaps.services.round_plans import RoundPlan, Withdrawal, carry_out
 from handicaps.services.rounds import check_rights
 from handicaps.services.sameness import rounds_that_day
 from handicaps.services.standings import lock
 from handicaps.working.checks import putt_problems
-from matches.models import Card, Competition, MatchRules, Player
-from matches.rules.game import at
+from matches.models import Card, Competition, Player
+from matches.rules.game import Pairing, at
 from matches.services.on_record import OnRecord, competition_id_of, likeliest
 from matches.services.round_planning import CardRound, plan_rounds
 
@@ -41,16 +42,20 @@ class PlayerUpdate:
     plan: RoundPlan | Withdrawal | None
 
 
-def why_no_round(card: Card, player: Player, rules: MatchRules) -> str:
-    """Blank where the player's round can be stored."""
+def why_no_round(card: Card, player: Player, rules: object = None) -> str:
+    """Blank where the player's round can be stored. The card's own options decide, so `rules` is not read."""
     if player.member is None:
         return _("A guest has no handicap record here.")
     if card.imported:
         return _("An imported card stores no rounds.")
     if card.terms.pairing.one_ball:
         return _("A round counts only when you play your own ball.")
-    if card.terms.format.head_to_head and not rules.match_play_counts:
+    if card.terms.format.head_to_head and not card.options.match_play_counts:
         return _("This club does not count match play.")
+    if card.terms.pairing is Pairing.BETTERBALL and card.options.fourballs_count is FourballRounds.NO:
+        return _("This club does not count four-balls.")
+    if card.terms.pairing is Pairing.BETTERBALL and card.options.fourballs_count is FourballRounds.EXCEPTIONAL:
+        return _("This club counts a four-ball only for an exceptional score in a competition.")
     if player.layout_for_record.rating.unrated:
         return _why_no_rating(player)
     played = len([score for score in player.scores[: player.holes] if score is not None])
@@ -129,12 +134,11 @@ def prepare_updates(
     places: Sequence[tuple[Card, Player]], by: Member | None, same_round: Mapping[int, bool]
 ) -> list[PlayerUpdate]:
     """One for each member among these players, in order. It needs no lock, and changes nothing."""
-    rules = MatchRules.current()
     decided, changed = [], []
     for card, player in places:
         if player.member is None:
             continue
-        draft = round_from(card, player) if player.round_wanted and not why_no_round(card, player, rules) else None
+        draft = round_from(card, player) if player.round_wanted and not why_no_round(card, player) else None
         digest = _round_digest(card, draft) if draft else ""
         if digest != player.round_digest and by and by.may_act_for(player.member):
             changed.append(CardRound(card, player, draft, same_round.get(player.pk)))

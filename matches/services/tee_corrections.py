@@ -33,7 +33,7 @@ from clubhouse.wording.lists import all_of, with_commas
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout
 from handicaps.services.corrections import CopyChange, corrected_layout
-from matches.models import Card, CardEventKind, Competition, Event, MatchRules, Player
+from matches.models import Card, CardEventKind, Competition, Event, Player
 from matches.rules.result import play
 from matches.services.notices.waiting import tell_of_rounds_that_can_now_count
 from matches.services.posting import why_no_round
@@ -82,7 +82,7 @@ class _CardWrite:
 
 class _PlannedCards:
     def __init__(self, tee: Tee, since: date) -> None:
-        self.tee, self.since, self.rules = tee, since, MatchRules.current()
+        self.tee, self.since = tee, since
         # These are read before the cards, so that any later change shows.
         self.states = _states_of(_with_their_fields(_cards_on(tee, since)))
         if len(self.states) > _MOST_CARDS_WHILE_WAITING:
@@ -106,7 +106,7 @@ class _PlannedCards:
         self.changes = [change for _order, change in sorted(found, key=itemgetter(0))]
 
     def _change(self, card: Card, draft: Card, before: TeeLayout, after: TeeLayout | None) -> CopyChange:
-        notes = tuple(_effects(card, draft, self.rules)) if after else (_("The tee's holes have changed."),)
+        notes = tuple(_effects(card, draft)) if after else (_("The tee's holes have changed."),)
         return CopyChange(card.pk, _label(card), card.get_absolute_url(), CoursePart(card.part), before, after, notes)
 
     def _writes_for(
@@ -124,7 +124,7 @@ class _PlannedCards:
                     for old, new in zip(card.group, draft.group, strict=True)
                 )
                 is_asked = card.finished_at and not card.stage_id
-                newly_able = tuple(each.pk for each in _newly_able_to_count(card, draft, self.rules) if is_asked)
+                newly_able = tuple(each.pk for each in _newly_able_to_count(card, draft) if is_asked)
                 event = CardEventKind.TEE_CORRECTED_FOR_RECORDS if card.stores_rounds else CardEventKind.TEE_CORRECTED
                 writes[card.pk] = _CardWrite(players, card_fields, newly_able, event)
             elif card.stage_id in stages and draft.field_pars != card.field_pars:
@@ -257,19 +257,19 @@ def _label(card: Card) -> str:
     return _("%(card)s, %(day)s") % {"card": name, "day": day_name(card.played_on)}
 
 
-def _newly_able_to_count(card: Card, draft: Card, rules: MatchRules) -> list[Player]:
+def _newly_able_to_count(card: Card, draft: Card) -> list[Player]:
     """The draft's players whose rounds lacked only a rating."""
     return [
         new
         for old, new in zip(card.group, draft.group, strict=True)
-        if old.layout_for_record.rating.unrated and not why_no_round(draft, new, rules)
+        if old.layout_for_record.rating.unrated and not why_no_round(draft, new)
     ]
 
 
-def _effects(card: Card, draft: Card, rules: MatchRules) -> Iterator[str]:
+def _effects(card: Card, draft: Card) -> Iterator[str]:
     if card.stores_rounds:
         yield _("It is over, so its strokes and result stand. Rounds that it has yet to store take the new figures.")
-        players, competition = _newly_able_to_count(card, draft, rules), card.competition
+        players, competition = _newly_able_to_count(card, draft), card.competition
         if players and not competition:
             words = _("No handicap moves yet. These players will be asked whether to count their rounds: %(names)s.")
             yield words % {"names": all_of(player.name for player in players)}

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from handicaps.models import Round
 from handicaps.services.records import club_system
 from handicaps.working.rounds import reason_not_counted
-from matches.models import Card, MatchRules, Player
+from matches.models import Card, Player
 from matches.services.access import Scorer
 from matches.services.posting import already_on_record, round_from, why_no_round
 from matches.views.same_round import SameRoundQuestion, question_for
@@ -74,15 +74,15 @@ class PlayerRound:
 
 
 def round_lines(card: Card, scorer: Scorer) -> list[PlayerRound]:
-    rules, system = MatchRules.current(), club_system()
+    system = club_system()
     round_ids = [player.round_id for player in card.group if player.round_id]
     stored = Round.with_deleted.select_related("copy_of").in_bulk(round_ids)
-    storable = [(card, player) for player in card.group if not why_no_round(card, player, rules)]
+    storable = [(card, player) for player in card.group if not why_no_round(card, player)]
     # Someone with only the card's link is not shown what is on a member's record.
     on_record = already_on_record(storable) if scorer.member else {}
     lines = []
     for player in card.group:
-        why_not = why_no_round(card, player, rules)
+        why_not = why_no_round(card, player)
         caution = ""
         if not why_not:
             caution = reason_not_counted(system.score(round_from(card, player).played(), player.handicap), system)

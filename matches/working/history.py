@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import show_handicap
+from handicaps.rules.option_text import options_from_text
 from matches.models import Card, CardEventKind, Edit, Event
 from matches.rules.edits import EditOutcome
 from matches.rules.formats import Format
@@ -137,4 +138,9 @@ def _values(event: Event) -> dict[str, Any]:
 
 
 def _stored_terms_in_words(stored: dict[str, Any]) -> str:
-    return terms_in_words(Terms(**stored | {"format": Format(stored["format"]), "pairing": Pairing(stored["pairing"])}))
+    read = {
+        "format": Format(stored["format"]),
+        "pairing": Pairing(stored["pairing"]),
+        "options": options_from_text(stored.get("options", "")),
+    }
+    return terms_in_words(Terms(**stored | read))

@@ -15,6 +15,7 @@ from clubhouse.models import Club, Member, Tee
 from handicaps.rules.layout import CoursePart
 from handicaps.rules.official import HandicapToPlayOff
 from handicaps.services.records import club_system
+from handicaps.services.regions import options_on
 from matches.models import Card, CardEventKind, Edit, Entry, Event, Player, Stage
 from matches.models.card_names import stored_card_name
 from matches.models.competitions import MOST_GROUPS
@@ -27,7 +28,7 @@ from matches.services.posting import take_back_round
 
 
 def save_roster(roster: Roster, by: Member | None) -> None:
-    """Until play starts, this also brings handicaps up to date."""
+    """Until play starts, this also brings handicaps and the club's options up to date."""
     competition = roster.competition
     _update_entries(roster)
     _save_rows(roster, Entry, list(filter(roster.changed, roster.entries.values())))
@@ -61,6 +62,8 @@ def _update_entries(roster: Roster) -> None:
     # Once play has started, only a new entry has its handicap looked up.
     not_fixed = [entry for entry in entries if not competition.started_at or entry.pk is None]
     look_up_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead)
+    if not competition.started_at:
+        competition.options = options_on(competition.rounds[0].played_on)
     tell_apart(entries)
 
 

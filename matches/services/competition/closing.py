@@ -25,7 +25,7 @@ from handicaps.rules.sameness import RoundLikeness
 from handicaps.services.records import MEMBERS_AT_ONCE
 from handicaps.services.round_plans import record_versions
 from handicaps.services.standings import lock
-from matches.models import Card, CardEventKind, Competition, Edit, MatchRules, Player
+from matches.models import Card, CardEventKind, Competition, Edit, Player
 from matches.rules.game import Status
 from matches.services.access import mark_all_changed
 from matches.services.competition.closing_effect import ClosingEffect, posted_rounds, what_closing_did
@@ -81,10 +81,9 @@ def _places(cards: Iterable[Card]) -> list[_Place]:
 def _postings(competition: Competition, places: Sequence[_Place]) -> list[Posting]:
     if not competition.counts_for_handicaps:
         return []
-    rules = MatchRules.current()
     came = [(card, player) for card, player in places if player.status != Status.NO_SHOW]
     came = [(card, player) for card, player in came if not player.layout_for_record.rating.unrated]
-    ready = [(card, player) for card, player in came if not why_no_round(card, player, rules)]
+    ready = [(card, player) for card, player in came if not why_no_round(card, player)]
     ready_players = {player for _card, player in ready}
     on_record = already_on_record(ready)
     return [
@@ -152,7 +151,6 @@ class _Closing:
     ) -> None:
         self.competition, self.by = competition, by
         self.despite_doubt, self.same_round = set(despite_doubt), same_round
-        self.match_play_counts = MatchRules.current().match_play_counts
         self.cards: dict[int, Card] = {}
         self.checked: dict[Player, _Checked] = {}
         self._read_cards(Card.objects.filter(stage__in=competition.rounds).values_list("pk", flat=True))
@@ -188,8 +186,6 @@ class _Closing:
     def _catch_up_with(self, locked: Competition) -> None:
         """Lock the cards and the members, and check again the rounds of anyone whose card or record has changed."""
         if locked.version != self.competition.version:
-            raise WentStale
-        if MatchRules.current().match_play_counts != self.match_play_counts:
             raise WentStale
         changed_cards = [
             self.cards[pk] for pk, version in lock_cards(locked).items() if version != self.cards[pk].version

@@ -19,7 +19,7 @@ from handicaps.models.rounds import CardOrigin
 from handicaps.rules.layout import CoursePart
 from handicaps.services.competition_cards import CardState, CompetitionCard
 from handicaps.services.rounds import check_rights
-from matches.models import Card, Edit, MatchRules, Player, Stage
+from matches.models import Card, Edit, Player, Stage
 from matches.rules.edits import EditOutcome
 from matches.rules.game import Status, at
 from matches.services.access import Scorer
@@ -160,7 +160,7 @@ def _outcome_in_words(card: Card, player: Player, outcomes: dict[int, str]) -> I
             "only if the organiser allows it."
         )
     elif card.terms.pairing.one_ball or not late:
-        if reason := why_no_round(card, player, MatchRules.current()):
+        if reason := why_no_round(card, player):
             yield reason
         else:
             yield _("The round goes on the handicap record when the organiser closes the competition.")

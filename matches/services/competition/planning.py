@@ -15,6 +15,7 @@ from clubhouse.services.members import require_committee
 from clubhouse.submissions.records import already_stored
 from handicaps.rules.checks import EARLIEST_ROUND
 from handicaps.rules.layout import CoursePart, parts_for
+from handicaps.services.regions import options_on
 from handicaps.services.standings import lock
 from matches.models import Card, Competition, Edit, Stage
 from matches.models.cards import new_key
@@ -43,6 +44,7 @@ def create_competition(*, draft: Competition, first: Stage, by: Member, submissi
     require_committee(by)
     _check_round(first)
     lock([by.pk])
+    draft.options = options_on(first.played_on)
     earlier = already_stored(
         Competition.objects.all(),
         submission,

@@ -1,0 +1,35 @@
+"""The club's regional options, by date. `handicaps/rules/regions.py` explains them."""
+
+from django.db import models
+
+from handicaps.rules.option_text import options_as_text, options_from_text
+from handicaps.rules.regions import RegionalOptions
+
+
+class HoldsOptions(models.Model):
+    """A row with its own copy of the options, which a later change of the club's leaves alone."""
+
+    options_text = models.CharField(max_length=400, blank=True, default="")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def options(self) -> RegionalOptions:
+        return options_from_text(self.options_text)
+
+    @options.setter
+    def options(self, options: RegionalOptions) -> None:
+        self.options_text = options_as_text(options)
+
+
+class DatedOptions(HoldsOptions):
+    """They are in force from `starts_on` until the next row starts. Before the first, the standard ones are."""
+
+    starts_on = models.DateField(unique=True)
+
+    class Meta:
+        ordering = ["starts_on"]
+
+    def __str__(self) -> str:
+        return f"{self.starts_on} {self.options_text}"
