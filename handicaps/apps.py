@@ -17,7 +17,7 @@ class HandicapsConfig(AppConfig):
 
     def ready(self) -> None:
         from handicaps import digest, sample
-        from handicaps.files import adjustments, course_handicaps, handicaps, rounds
+        from handicaps.files import adjustments, course_handicaps, handicaps, review, rounds
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
         from handicaps.member_data import MEMBER_DATA
@@ -26,6 +26,7 @@ class HandicapsConfig(AppConfig):
         from handicaps.views import duplicates, home
 
         registry.add_kinds(rounds.KIND, adjustments.KIND, handicaps.KIND, course_handicaps.KIND)
+        registry.add_kinds(review.KIND)
         registry.setup_questions.append(PolicyForm)
         registry.more_links += [
             Link(_("Handicap list"), "handicap-list", about=_("Everyone's handicap, ready to print.")),
@@ -36,6 +37,7 @@ class HandicapsConfig(AppConfig):
                 # Translators: PCC is golf's playing conditions calculation, an adjustment for one day's weather.
                 about=_("PCC, adjustments and penalty scores."),
             ),
+            Link(_("Handicap review"), "review", role="committee", about=_("Whose handicap needs a look, and why.")),
             Link(
                 _("Handicap settings"),
                 "choose-system",

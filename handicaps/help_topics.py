@@ -14,6 +14,8 @@ TOPICS = {
     "restore-round": "rounds.md#correct-or-delete-a-round",
     "decide": "committee.md#record-a-decision",
     "decisions": "committee.md#record-a-decision",
+    "review": "review.md",
+    "decide-for-several": "review.md#decide-for-several-members",
     "pcc": "committee.md#record-a-decision",
     "reverse-decision": "committee.md#record-a-decision",
     "handicap-list": "committee.md#printouts",

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from handicaps.views import committee, entry, insight, printouts, record, rounds, tee_corrections
+from handicaps.views import (
+    committee,
+    entry,
+    insight,
+    joint_decisions,
+    printouts,
+    record,
+    review,
+    rounds,
+    tee_corrections,
+)
 
 urlpatterns = [
     path("members/<int:member_id>/handicap/", record.record, name="record"),
@@ -13,6 +23,8 @@ urlpatterns = [
     path("members/<int:member_id>/decide/", committee.decide, name="decide"),
     path("handicaps/", printouts.handicap_list, name="handicap-list"),
     path("handicaps/system/", committee.choose_system, name="choose-system"),
+    path("handicaps/review/", review.review, name="review"),
+    path("handicaps/review/decide/", joint_decisions.decide_for_several, name="decide-for-several"),
     path("decisions/", committee.decisions, name="decisions"),
     path("decisions/pcc/", committee.pcc, name="pcc"),
     path("decisions/<int:adjustment_id>/reverse/", committee.reverse, name="reverse-decision"),

@@ -256,6 +256,7 @@ HANDICAPS = [
     Form("restore-round", "/rounds/{round}/", first=a_deleted_round),
     Form("compare", "/members/{member}/compare/", {"system": "usga"}),
     Form("decide", "/members/{member}/decide/?action=penalty", {"amount": "25", "reason": "No card"}),
+    Form("decide-for-several", "/handicaps/review/decide/?member={member}", {"amount": "-1", "reason": "Review"}),
     Form("pcc", "/decisions/pcc/", {"course": "{course}", "reason": "Wind"}),
     Form("reverse-decision", "/decisions/{decision}/reverse/", {"reason": "A mistake"}),
     Form("correct-tee", "/courses/tees/{tee}/correct/", first=a_mistyped_slope),

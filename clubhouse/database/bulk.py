@@ -11,11 +11,11 @@ Django also prepares each id of a long list by itself, slowly. `among` and `with
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain, compress, cycle, islice
 from typing import Any
 
-from django.db import connections
+from django.db import connections, transaction
 from django.db.models import Field, Model, Q
 from django.db.models.deletion import Collector
 from django.db.models.expressions import RawSQL
@@ -105,6 +105,14 @@ def room_for_indexes() -> Iterator[None]:
         yield
     finally:
         database.connection.execute(f"PRAGMA cache_size={usual}")
+
+
+def reading_in_chunks() -> AbstractContextManager[object]:
+    """For `iterator()` over very many rows. Outside a transaction, PostgreSQL would send them all at once.
+
+    SQLite needs none, and one would hold its write lock.
+    """
+    return transaction.atomic() if connections["default"].vendor == "postgresql" else nullcontext()
 
 
 def insert_rows(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:

@@ -61,6 +61,10 @@ class FileOption:
         except ValueError:
             raise ValueError(_("%(text)s is not a date. Write it like 2025-05-31.") % {"text": shown(text)}) from None
 
+    def refusal(self, why: str) -> Refusal:
+        """It names the option as the person gave it: by its flag, or by its label."""
+        return Refusal(Problem(_BAD_VALUE.of(name=self.name, label=self.label, why=why), self.name))
+
 
 def clean_flags(kind: str, offered: Sequence[FileOption], given: Mapping[str, str]) -> dict[str, str]:
     options = {option.name: option for option in offered}
@@ -71,7 +75,7 @@ def clean_flags(kind: str, offered: Sequence[FileOption], given: Mapping[str, st
         try:
             flags[name] = options[name].clean(typed)
         except ValueError as error:
-            raise Refusal(Problem(_BAD_VALUE.of(name=name, label=options[name].label, why=error), name)) from None
+            raise options[name].refusal(str(error)) from None
     return flags
 
 

@@ -18,6 +18,7 @@ from clubhouse.services.members import require_committee, require_present
 from clubhouse.submissions.records import already_stored
 from handicaps.models import Adjustment, Round
 from handicaps.models.causes import Cause, CauseKind
+from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.system import System
 from handicaps.rules.whs_rounds import PCC_RANGE
 from handicaps.services.alike_rounds import amend_alike
@@ -166,24 +167,33 @@ def _members_reached(adjustment: Adjustment) -> set[int]:
     return set(there.order_by().values_list("member_id", flat=True))
 
 
+def require_it_applies(system: System, action: str) -> None:
+    if not applies_under(system, action):
+        raise Refusal(_("That belongs to the World Handicap System, which the club does not use."))
+
+
 def _check_it_would_matter(draft: Adjustment, locked: list[Member]) -> None:
     system = club_system()
-    if not applies_under(system, draft.action):
-        raise Refusal(_("That belongs to the World Handicap System, which the club does not use."))
+    require_it_applies(system, draft.action)
     if draft.member is None:
         return
-    record = record_of(locked[0], since=draft.day, system=system).record
+    if why_not := why_it_would_not_matter(draft, record_of(locked[0], since=draft.day, system=system).record):
+        raise Refusal(Problem(why_not, "date"))
+
+
+def why_it_would_not_matter(draft: Adjustment, record: ScoringRecord) -> str:
+    """Blank unless the member's record, which must cover the decision's day, has nothing for it to change."""
     evening = record.on(draft.day).evening
     rounds = [scored for scored in record.scored.values() if scored.played.day == draft.day]
     has_reduction = any(each.reduction and not each.reduction_cancelled for each in rounds)
     if draft.action == Action.ADJUST and not evening.entries and evening.handicap is None:
         words = _("%(name)s has no differentials to adjust on that date.")
-    elif draft.action == Action.RESET_LOW and len(evening.entries) < system.window:
+    elif draft.action == Action.RESET_LOW and len(evening.entries) < record.system.window:
         words = _("%(name)s has no low index on that date, which takes 20 scores.")
     elif draft.action == Action.CANCEL_REDUCTION and not has_reduction:
         words = _("%(name)s has no reduction from a score on that date.")
     elif draft.action == Action.PCC and not rounds:
         words = _("%(name)s has no round on that date.")
     else:
-        return
-    raise Refusal(Problem(words % {"name": draft.member}, "date"))
+        return ""
+    return words % {"name": draft.member}

@@ -39,6 +39,9 @@ class CardKeeper(Protocol):
     def origins(self, round_ids: Collection[int]) -> Mapping[int, CardOrigin]:
         """By the id of each of these rounds that a card posted."""
 
+    def competition_rounds(self, members: Sequence[Member]) -> Iterable[int]:
+        """The ids of these members' rounds that were played in a competition, in one query."""
+
     def competition_cards(self, member: Member, days: Collection[date]) -> Sequence[CompetitionCard]:
         """In the order of play."""
 

@@ -143,6 +143,24 @@ def records_of(
         yield from replayed(batch, resuming or {})
 
 
+def records_in_one_pass(members: Sequence[Member], system: System) -> Iterator[ReplayedRecord]:
+    """Whole records in order of id, in three queries however many there are. One member's rounds are held at a time.
+
+    It keeps a query open until it ends. So write nothing meanwhile, and call it within `reading_in_chunks`.
+    """
+    tees = Tee.objects.select_related("course").in_bulk()
+    decisions = Decisions(members, EVER)
+    stored = _rounds_from({member.pk: EVER for member in members}).order_by("member_id", "played_on", "id").iterator()
+    upcoming = next(stored, None)
+    for member in sorted(members, key=lambda member: member.pk):
+        rounds = []
+        while upcoming and upcoming.member_id == member.pk:
+            upcoming.tee = tees.get(upcoming.tee_id or 0)
+            rounds.append(upcoming)
+            upcoming = next(stored, None)
+        yield _replay(member, system, system.starting_state(member.starting_handicap), rounds, decisions)
+
+
 def _first_day(resumed: Standing | None) -> date:
     return resumed.resume_on if resumed and resumed.resume_on else EVER
 

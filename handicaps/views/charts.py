@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from clubhouse.pages.charts import Chart, Point, Series, chart
 from clubhouse.rules.golf import show_handicap
 from handicaps.rules.replay import ScoringRecord
+from handicaps.rules.review import Review
 from handicaps.rules.system import System
 from handicaps.working.names import handicap_label
 
@@ -28,6 +29,22 @@ def progress(record: ScoringRecord, first: date, last: date = date.max) -> Chart
         Series(handicap_label(record.system), "line", handicaps),
     ]
     return chart(_description(record.system, handicaps), series, show_handicap)
+
+
+def review_chart(review: Review, system: System) -> Chart | None:
+    """The same three over a review's period."""
+    positions = [*review.positions, review.end._replace(day=review.period.last)]
+    handicaps = [Point(each.day, each.handicap) for each in positions if each.handicap is not None]
+    series = [
+        Series(_("Differential"), "rings", [Point(score.day, score.differential) for score in review.scores]),
+        Series(
+            _("Low index"),
+            "dashed",
+            [Point(each.day, each.low_index) for each in positions if each.low_index is not None],
+        ),
+        Series(handicap_label(system), "line", handicaps),
+    ]
+    return chart(_description(system, handicaps), series, show_handicap) if review.scores else None
 
 
 def _description(system: System, handicaps: Sequence[Point]) -> str:

@@ -7,16 +7,15 @@ So no writer need know of it, and any of the files can be deleted.
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from clubhouse.data_folder.code_digest import digest_of_code
 from clubhouse.data_folder.json_files import read_json, write_json
 from clubhouse.database.bulk import among
 from clubhouse.models import Member
@@ -100,7 +99,8 @@ def _names_of_sides(ids: Collection[int]) -> dict[int, dict[int, str]]:
 
 def _digests(ids: Collection[int]) -> dict[int, str]:
     """Versions would not do. They go up whenever an entrant's details are saved, and go back with a restore."""
-    digests = {pk: sha256(_digest_of_code()) for pk in ids}
+    # A change to the rules shows at once on past boards, and so it must here.
+    digests = {pk: sha256(digest_of_code("clubhouse", "handicaps", "matches")) for pk in ids}
     for rows in (
         _as_text(Competition.objects.all(), "pk", ids),
         _as_text(Stage.objects.all(), "competition", ids),
@@ -121,11 +121,3 @@ def _as_text(rows: QuerySet[Any], competition: str, ids: Collection[int], *more:
     return (
         rows.filter(**{f"{competition}__in": among(ids)}).order_by("pk").values_list(competition, *columns).iterator()
     )
-
-
-@cache
-def _digest_of_code() -> bytes:
-    """A change to the rules shows at once on past boards, and so it must here."""
-    folders = [Path(apps.get_app_config(name).path) for name in ("clubhouse", "handicaps", "matches")]
-    sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
-    return sha256(b"".join(path.read_bytes() for path in sources)).digest()

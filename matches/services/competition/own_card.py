@@ -1,7 +1,7 @@
 """A player's competition card, as "Log a round" sees it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from clubhouse.database.bulk import among
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from clubhouse.submissions.stale_edits import fingerprint
@@ -36,6 +37,11 @@ class OwnCards:
     def origins(self, round_ids: Collection[int]) -> dict[int, CardOrigin]:
         players = Player.objects.filter(round__in=round_ids).select_related("card__stage__competition")
         return {player.round_id: _origin(player.card) for player in players if player.round_id}
+
+    def competition_rounds(self, members: Sequence[Member]) -> Iterator[int]:
+        players = Player.objects.filter(card__stage__isnull=False, round__member__in=among(each.pk for each in members))
+        for posted, counts_instead in players.order_by().values_list("round", "round__copy_of"):
+            yield counts_instead or posted
 
     def competition_cards(self, member: Member, days: Collection[date]) -> list[CompetitionCard]:
         stages = Stage.objects.filter(played_on__in=days, abandoned=False, competition__entries__member=member)
