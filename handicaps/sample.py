@@ -149,6 +149,9 @@ def _play(member: Member, day: date, form: float, tees: list[Tee], chance: Rando
     if member.pk % 3 == 0 and PICKED_UP not in scores:
         putts = [min(score - 1, chance.choices((1, 2, 3), (22, 64, 6 + max(form, 0) / 2))[0]) for score in scores]
         draft.hole_putts, draft.putts = putts + unplayed, sum(putts)
+    if member.pk % 3 == 1:
+        # The sample's golfers pick up only when a hole has gone this badly.
+        draft.put_likely_scores([par + 5 for par in layout.pars])
     return draft
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from clubhouse.rules.golf import MOST_HOLES
 from clubhouse.rules.names import fold
 from clubhouse.tables import cells
+from clubhouse.tables.table import Column
 from handicaps.files.sheets import NOT_PLAYED
 from handicaps.models.tees import rating_figure
 from handicaps.rules.layout import CoursePart
@@ -18,6 +19,8 @@ from handicaps.working.card import read_score
 NINES = {"front": CoursePart.FRONT, "out": CoursePart.FRONT, "back": CoursePart.BACK, "in": CoursePart.BACK}
 # This is no heading. A file with a row for each hole gathers its putts here, from hole 1 whichever holes were played.
 PUTTS_BY_HOLE_NUMBER = "putts_by_hole_number"
+# Rounds and cards both have it. The hole's own column still holds an x.
+LIKELY_COLUMN = Column("likely_scores", "most likely scores")
 
 # A number for each hole, or None where a hole has none.
 Scores = list[int | None]

@@ -13,6 +13,7 @@ from clubhouse.tables.cells import without_point_zero
 from clubhouse.tables.headings import Headings, heading_key
 from clubhouse.tables.table import Column
 from handicaps.files import ghin, hole_rows
+from handicaps.files.round_cells import LIKELY_COLUMN
 from handicaps.files.sheets import HOLE_COLUMNS
 
 # Of two headings for one column, the earlier in these lists wins.
@@ -67,7 +68,7 @@ OWN_CARD = (
     Column("back_slope"),
     Column("own_pcc"),
 )
-COLUMNS = (*STORED, *DERIVED, *OWN_CARD)
+COLUMNS = (*STORED, *DERIVED, *OWN_CARD, LIKELY_COLUMN)
 IMPORTED = (*COLUMNS, NUMBER_COLUMN, *NAME_PARTS, ghin.RATING_AND_SLOPE, ghin.COURSE_AND_TEE, *hole_rows.COLUMNS)
 NAME_COLUMNS = ("member", "surname", "member_number")
 HEADINGS = Headings(IMPORTED, {})

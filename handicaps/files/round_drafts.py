@@ -63,6 +63,8 @@ def _share_tee_lists(draft: Round, known: dict[str, list[Any]]) -> None:
     draft.pars = known.setdefault(repr(draft.pars), draft.pars)
     draft.stroke_indexes = known.setdefault(repr(draft.stroke_indexes), draft.stroke_indexes)
     draft.nines = known.setdefault(repr(draft.nines), draft.nines)
+    if not draft.hole_putts:
+        draft.hole_putts = known.setdefault("[]", draft.hole_putts)
 
 
 def _drop_handicap_after_name(row: TableRow, directory: Directory) -> None:
@@ -102,5 +104,7 @@ def _minutes_after_midnight(time: re.Match[str]) -> int:
 
 
 def _column_of_field(field: str | None) -> str | None:
-    """The form has a field for each hole's putts, p1 to p18, where a file has one column."""
-    return "hole_putts" if field and field.removeprefix("p").isdigit() else field
+    """The form has a field for each hole's putts and most likely score, such as p1 and m1. A file has one column."""
+    if field and field[1:].isdigit():
+        return {"p": "hole_putts", "m": "likely_scores"}.get(field[0], field)
+    return field

@@ -1,8 +1,8 @@
 """Which of a file's rounds are here already, or were here and have since been corrected or deleted.
 
 Each stored round *answers* for at most one row, so two equal rows need two stored rounds. In a `RoundPair`, the file's
-draft is on the left and the stored round is on the right. A round's *extras* are its putts, its PCC and its official
-differential, which may differ without making it another round.
+draft is on the left and the stored round is on the right. A round's *extras* are its putts, its PCC, its official
+differential and its most likely scores, which may differ without making it another round.
 """
 
 from collections import defaultdict
@@ -232,7 +232,11 @@ class RoundMatching:
         self.replacing.append((total, draft))
 
     def _note_other_extras(self, pair: RoundPair) -> None:
-        if any(new and new != old for new, old in zip(_extras(pair.left), _extras(pair.right), strict=True)):
+        if pair.left.likely_scores and pair.right.scores and pair.left.likely_scores != pair.right.likely_scores:
+            self._rows[id(pair.left)].note(
+                _("This round is already there without these most likely scores, and is left as it is.")
+            )
+        elif any(new and new != old for new, old in zip(_extras(pair.left), _extras(pair.right), strict=True)):
             self._rows[id(pair.left)].note(
                 _("This round is already there with other putts, PCC or official differential, and is left as it is.")
             )
@@ -341,7 +345,7 @@ def _from_file(played: Round) -> bool:
 
 
 def _extras(played: Round) -> tuple[object, ...]:
-    return played.pcc_without_decision, played.putts, played.official_differential
+    return played.pcc_without_decision, played.putts, played.official_differential, played.likely_scores
 
 
 def _stated(draft: Round) -> tuple[object, ...]:

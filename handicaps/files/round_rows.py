@@ -92,6 +92,8 @@ def read_round(
         _read_scores(row, draft, scores, holes)
         _read_pcc(row, draft)
         _read_putts(row, draft, scores)
+        if "likely_scores" in row.table.positions:
+            _read_likely_scores(row, draft)
         _read_official_differential(row, draft, lengths.options.questions)
     return draft if row.sound else None
 
@@ -208,6 +210,14 @@ def _read_putts(row: TableRow, draft: Round, scores: Scores) -> None:
     if by_number := row.get(PUTTS_BY_HOLE_NUMBER, read_numbers):
         start = 9 if draft.holes == 9 and complete_nine(scores) is CoursePart.BACK else 0
         draft.put_putts(by_number[start : start + len(draft.scores)])
+
+
+def _read_likely_scores(row: TableRow, draft: Round) -> None:
+    likely_scores = row.get("likely_scores", read_numbers) or []
+    if likely_scores and len(likely_scores) != len(draft.scores):
+        row.refuse("likely_scores", _("This needs hole scores, and a number or a dot for each hole."))
+    elif any(score is not None for score in likely_scores):
+        draft.likely_scores = likely_scores
 
 
 def _read_official_differential(row: TableRow, draft: Round, questions: ImportQuestions) -> None:

@@ -52,6 +52,7 @@ def _as_played(played: Round) -> dict[str, object]:
         "putts": played.putts,
         "official_differential": played.official_differential,
         "hole_putts": write_numbers(played.hole_putts),
+        "likely_scores": write_numbers(played.likely_scores or ()),
         "rated_holes": played.holes,
         "pars": write_numbers(played.pars),
         "stroke_indexes": write_numbers(played.stroke_indexes),

@@ -15,12 +15,16 @@ from clubhouse.forms.fields import DayField, MemberField, NameField, TenthsField
 from clubhouse.forms.picker import PersonField
 from clubhouse.models import Member, Tee
 from handicaps.forms.fields import HoleScoreField, part_choices, tees_on_offer
+from handicaps.forms.likely import LikelyBox, LikelyBoxes, likely_score_field, only_for_a_pick_up
 from handicaps.models import Round
 from handicaps.models.tees import layout_of, part_name
 from handicaps.rules.card import write_score
 from handicaps.rules.checks import likelier_length
 from handicaps.rules.layout import STANDARD_SLOPE, CoursePart, TeeLayout, TeeRating, part_of
+from handicaps.rules.regions import UnfinishedHole
+from handicaps.rules.scoring import PICKED_UP
 from handicaps.services.records import club_system, handicap_on
+from handicaps.services.regions import OptionsTimeline
 from handicaps.services.rounds import problems_with
 from handicaps.working.checks import holes_with_no_score
 
@@ -128,10 +132,36 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             for number in self.numbers:
                 self.fields[f"h{number}"] = HoleScoreField(_("Hole %(hole)s") % {"hole": number})
                 self.fields[f"p{number}"] = whole_number(_("Hole %(hole)s putts") % {"hole": number})
+            if self._offers_likely_scores():
+                for number in self.numbers:
+                    self.fields[f"m{number}"] = likely_score_field(
+                        _("Hole %(hole)s most likely score") % {"hole": number}
+                    )
         else:
             help_text = _("Taken as already adjusted: count no hole above your limit for it.")
             self.fields["score"] = whole_number(_("Total score"), required=True, help_text=help_text)
             self.fields["putts"] = whole_number(_("Putts"), help_text=_("Optional."))
+
+    def _offers_likely_scores(self) -> bool:
+        """The date can change with no new card being drawn, so the day's own rule is checked when the round is sent."""
+        has_any = self.stored and self.stored.likely_scores
+        return bool(has_any) or any(map(self._takes_likely_scores, (self.typed("date") or self.today, self.today)))
+
+    def _takes_likely_scores(self, day: datetime.date) -> bool:
+        return self._options.on(day).unfinished_hole is UnfinishedHole.MOST_LIKELY
+
+    @cached_property
+    def _options(self) -> OptionsTimeline:
+        return OptionsTimeline.read()
+
+    @cached_property
+    def likely_boxes(self) -> LikelyBoxes:
+        pars = self.layout.pars if self.layout else ()
+        return LikelyBoxes(
+            LikelyBox(number, par, self[f"m{number}"], score=self[f"h{number}"])
+            for number, par in zip(self.numbers, pars, strict=False)
+            if f"m{number}" in self.fields
+        )
 
     @property
     def numbers(self) -> range:
@@ -141,7 +171,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
     @property
     def set_aside(self) -> list[tuple[str, str]]:
         """Scores typed for holes that are not on the card just now. They come back if the choice does."""
-        names = [f"{letter}{number}" for letter in "hp" for number in range(1, 19)]
+        names = [f"{letter}{number}" for letter in "hpm" for number in range(1, 19)]
         return [(name, self.data[name]) for name in names if name not in self.fields and self.data.get(name)]
 
     @cached_property
@@ -172,6 +202,8 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
         data["tee"], data["extent"], data["method"] = str(card.tee_id), card.part, BY_HOLE
         for number, score in enumerate(card.scores, card.first_hole):
             data[f"h{number}"] = data.get(f"h{number}") or write_score(score)
+        for number, likely in enumerate(card.likely_scores or (), card.first_hole):
+            data[f"m{number}"] = data.get(f"m{number}") or write_score(likely)
         return RoundEntryForm(data, by=self.by, today=self.today, initial=dict(self.initial))
 
     def as_far_as_typed(self) -> Round | None:
@@ -193,6 +225,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             putts = [self.typed(f"p{number}") for number in self.numbers] if self.typed("with_putts") else []
             if any(count is not None for count in putts):
                 draft.put_putts(putts)
+            draft.put_likely_scores([self.typed(box.field.name) for box in self.likely_boxes])
         else:
             draft.total, draft.putts = self.typed("score"), self.typed("putts")
             draft.holes_played = draft.holes
@@ -221,9 +254,11 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             draft.holes_played = stored.holes_played
         if draft.scores and not draft.hole_putts and not stored.hole_putts:
             draft.putts = stored.putts
-        same_score = (draft.scores, draft.total) == (stored.scores, stored.total)
+        same_score = all(getattr(draft, name) == getattr(stored, name) for name in ("scores", "total", "likely_scores"))
         if same_score and draft.layout.rating == stored.layout.rating:
             draft.official_differential = stored.official_differential
+        if same_score and (draft.member_id, draft.tee_id, draft.part) == (stored.member_id, stored.tee_id, stored.part):
+            draft.four_ball = stored.four_ball
 
     def clean(self) -> None:
         if self._only_moves_the_round:
@@ -235,6 +270,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             return
         if not self._only_moves_the_round:
             self._check_holes(draft)
+            self._check_likely_scores(draft)
         for problem in problems_with(draft, self.today):
             if draft.holes_played or problem.field != "score":
                 self.add_error(problem.field if problem.field in self.fields else None, problem.message)
@@ -258,6 +294,19 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
             self.add_error(f"h{blank[0]}", " ".join(sentences))
         else:
             self._ask_once_about_length(draft)
+
+    def _check_likely_scores(self, draft: Round) -> None:
+        """One that the round had already may stay, and goes by itself if its hole is holed out."""
+        stored = self.stored
+        before = dict(enumerate(stored.likely_scores or (), stored.first_hole)) if stored else {}
+        for box, score in zip(self.likely_boxes, draft.scores, strict=False):
+            if self.typed(box.field.name) in (None, before.get(box.number)):
+                continue
+            if score != PICKED_UP:
+                self.add_error(box.field.name, only_for_a_pick_up(box.field))
+            elif not before and not self._takes_likely_scores(draft.played_on):
+                words = _("The club took no most likely scores on that day, so clear the one for hole %(hole)s.")
+                self.add_error(box.field.name, words % {"hole": box.number})
 
     def _ask_once_about_length(self, draft: Round) -> None:
         """A total that looks like one for the other number of holes is accepted when it is sent a second time."""

@@ -52,6 +52,7 @@ def for_correction(stored: Round) -> dict[str, Any]:
         "with_putts": bool(stored.hole_putts),
         **{f"h{number}": score for number, score in enumerate(stored.scores, stored.first_hole)},
         **{f"p{number}": count for number, count in enumerate(stored.hole_putts, stored.first_hole)},
+        **{f"m{number}": score for number, score in enumerate(stored.likely_scores or (), stored.first_hole)},
     }
 
 

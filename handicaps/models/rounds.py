@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -14,7 +15,9 @@ from clubhouse.models.imports import imported_in_field
 from clubhouse.rules.golf import HIGHEST_SLOPE, LOWEST_SLOPE, MOST_HOLES
 from handicaps.models.tees import TeeCopy, part_name
 from handicaps.rules import card
+from handicaps.rules.four_ball import FourBallCard, FourBallScore, score_four_ball
 from handicaps.rules.layout import CoursePart, TeeLayout
+from handicaps.rules.most_likely import on_pick_ups
 from handicaps.rules.scoring import DRAFT_ID, PlayedRound
 
 
@@ -63,6 +66,10 @@ class Round(TeeCopy):
     total = models.PositiveSmallIntegerField(null=True)
     putts = models.PositiveSmallIntegerField(null=True)
     hole_putts = models.JSONField(default=list)
+    # These two are null unless they have something to say, since an empty list for each round fills a large import's
+    # memory. The first is beside `scores`. The second is the `FourBallCard` that a `total` was worked out from.
+    likely_scores = models.JSONField(null=True)
+    four_ball = models.JSONField(null=True)
     pcc = models.SmallIntegerField(default=0)
     # Set where an import's `pcc` was a committee's decision: what it goes back to if that decision is reversed.
     own_pcc = models.SmallIntegerField(null=True)
@@ -93,6 +100,7 @@ class Round(TeeCopy):
         *("member_id", "played_on", "tee_id", "course_name", "tee_name", "part"),
         *TeeCopy.TEE_FIGURES,
         *("holes_played", "scores", "total", "putts", "hole_putts", "pcc", "official_differential"),
+        *("likely_scores", "four_ball"),
     )
 
     class Meta:
@@ -136,6 +144,25 @@ class Round(TeeCopy):
         self.hole_putts = by_hole
         self.putts = sum(filter(None, by_hole)) if every_hole else None
 
+    def put_likely_scores(self, by_hole: Sequence[int | None]) -> None:
+        """Only those for holes that were picked up are kept."""
+        self.likely_scores = list(on_pick_ups(self.scores, by_hole)) or None
+
+    def put_four_ball(self, score: FourBallScore) -> None:
+        """For an exceptional four-ball score, which goes on the record as a total."""
+        self.total, self.holes_played = score.adjusted, self.holes
+        stored = asdict(score.card).items()
+        self.four_ball = {name: list(value) if isinstance(value, tuple) else value for name, value in stored}
+
+    @property
+    def four_ball_score(self) -> FourBallScore | None:
+        if not self.four_ball:
+            return None
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in self.four_ball.items()
+        }
+        return score_four_ball(FourBallCard(**values))
+
     def played(self) -> PlayedRound:
         """The round as the rules take it."""
         return PlayedRound(
@@ -147,6 +174,7 @@ class Round(TeeCopy):
             total=self.total,
             pcc=self.pcc,
             official_differential=self.official_differential,
+            likely_scores=tuple(self.likely_scores) if self.likely_scores else (),
         )
 
     @property

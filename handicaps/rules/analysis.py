@@ -44,6 +44,8 @@ class GolfOuting:
     numbers: Sequence[int]
     putts: int | None = None
     hole_putts: Sequence[int | None] = ()
+    # Its total was worked out from a four-ball, so it is no score that the golfer made.
+    from_four_ball: bool = False
 
     @property
     def holes(self) -> Iterator["PlayedHole"]:
@@ -168,7 +170,7 @@ def _shares(holes: Sequence[PlayedHole]) -> list[ResultShare]:
 
 
 def _best(outings: Sequence[GolfOuting]) -> list[GolfOuting]:
-    holed_out = [outing for outing in outings if PICKED_UP not in outing.scored.played.scores]
+    holed_out = [each for each in outings if PICKED_UP not in each.scored.played.scores and not each.from_four_ball]
 
     def over_par(outing: GolfOuting) -> Decimal | int:
         rating = outing.scored.played.layout.rating

@@ -104,9 +104,10 @@ class Classic(System):
     def _adjust(self, played: PlayedRound, handicap: Decimal | None) -> Adjusted:
         if not played.limitable:
             return unadjusted(played)
-        scores, pars, rule = played.scores, played.layout.pars, self.rule_on(played.day)
+        scores, pars, rule = played.scores_for_record, played.layout.pars, self.rule_on(played.day)
         if handicap is None or rule == NO_RULE:
-            limits = [score or par + PICK_UP_OVER_PAR for score, par in zip(scores, pars, strict=True)]
+            # A most likely score never counts for more than the plain pick-up would.
+            limits = [score or par + PICK_UP_OVER_PAR for score, par in zip(played.scores, pars, strict=True)]
             return replace(within_limits(scores, limits), limits=())
         if rule == RULE_OF_1993:
             return within_limits(scores, [limit_1993(whole_handicap(handicap))] * len(scores))

@@ -136,7 +136,7 @@ class League(Classic):
             return self._adjust(played, strokes.handicap)
         received = strokes_received(strokes.strokes, played.layout.stroke_indexes)
         limits = [par + NET_DOUBLE_BOGEY + each for par, each in zip(played.layout.pars, received, strict=True)]
-        return within_limits(played.scores, limits, received)
+        return within_limits(played.scores_for_record, limits, received)
 
     def enter(
         self, state: RecordState, rounds: Sequence[ScoredRound], rulings: Sequence[Ruling]

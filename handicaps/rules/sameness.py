@@ -9,7 +9,7 @@ No rule book covers this, so every threshold is ours (choice).
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import IntEnum, auto
@@ -45,7 +45,10 @@ class Venue:
 
 @dataclass(frozen=True, slots=True)
 class RoundFacts:
-    """`adjusted` has what the hole scores come to after the golfer's limits, where the caller has worked that out."""
+    """`adjusted` has what the hole scores come to after the golfer's limits, where the caller has worked that out.
+
+    `four_ball_scores` are the golfer's own, where the `total` was worked out from a four-ball.
+    """
 
     day: date
     place: Venue
@@ -55,6 +58,8 @@ class RoundFacts:
     total: int | None = None
     pars: tuple[int, ...] = ()
     adjusted: frozenset[int] = frozenset()
+    likely_scores: HoleScores = ()
+    four_ball_scores: HoleScores = ()
 
 
 class RoundLikeness(IntEnum):
@@ -96,6 +101,8 @@ def likeness_of(first: RoundFacts, second: RoundFacts) -> RoundLikeness:
     if first.day != second.day:
         return RoundLikeness.NONE
     scores = _likeness_of_scores(first, second)
+    if first.four_ball_scores or second.four_ball_scores:
+        scores = _likeness_with_four_ball(first, second, scores)
     if not _could_be_one_course(first.place, second.place):
         # Only a whole card in common outweighs the course, which is easily left at the last one played.
         whole_card = scores is RoundLikeness.EQUAL and first.scores and first.holes_played >= NINE
@@ -108,10 +115,11 @@ def likeness_of(first: RoundFacts, second: RoundFacts) -> RoundLikeness:
     return max(scores, RoundLikeness.OTHER_TEE_OR_RATING)
 
 
-def fullness(facts: RoundFacts) -> tuple[int, int, bool]:
+def fullness(facts: RoundFacts) -> tuple[int, int, int, bool]:
     """Of two records of one round, the one for which this is greater says more."""
     holed_out = sum(1 for score in facts.scores if score)
-    return facts.holes_played, holed_out, facts.place.course_id is not None
+    with_likely_score = sum(1 for score in facts.likely_scores if score)
+    return facts.holes_played, holed_out, with_likely_score, facts.place.course_id is not None
 
 
 def pair_off(
@@ -193,6 +201,20 @@ def _likeness_of_scores(first: RoundFacts, second: RoundFacts) -> RoundLikeness:
     return _likeness_of_parts(first, second)
 
 
+def _likeness_with_four_ball(first: RoundFacts, second: RoundFacts, by_total: RoundLikeness) -> RoundLikeness:
+    """A four-ball's total is not the sum of any holes, so the scores behind it are compared as well.
+
+    Only the same total is surely the same round, since hole scores must never take its place unasked.
+    """
+    if by_total is RoundLikeness.EQUAL:
+        return by_total
+    as_played = [
+        replace(each, scores=each.four_ball_scores, total=None) if each.four_ball_scores else each
+        for each in (first, second)
+    ]
+    return max(min(by_total, _likeness_of_scores(*as_played)), RoundLikeness.HOLES_LEFT_OPEN)
+
+
 def _likeness_of_parts(first: RoundFacts, second: RoundFacts) -> RoundLikeness:
     """For two records of as many holes. An away round does not say which nine it was, and nor may a total."""
     if first.part == second.part or not (first.place.course_id and second.place.course_id):
@@ -251,6 +273,12 @@ def _holes_against_total(card: RoundFacts, other: RoundFacts) -> RoundLikeness:
         if other.total == gross or other.total in card.adjusted:
             return max(RoundLikeness.TOTAL_OF_THE_HOLES, _likeness_of_parts(card, other))
     possible = _possible_totals(scores, pars)
+    if card.likely_scores and possible:
+        # The range allows each pick-up no better than a par, and a most likely score may be better.
+        under_par = sum(
+            max(par - likely, 0) for likely, par in zip(card.likely_scores, card.pars, strict=True) if likely
+        )
+        possible = range(possible.start - under_par, possible.stop)
     below_own_limits = all(scores) and other.total < min(card.adjusted, default=0)
     if other.total in possible and not below_own_limits:
         return max(RoundLikeness.TOTAL_COULD_FIT, _likeness_of_parts(card, other))

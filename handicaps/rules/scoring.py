@@ -32,7 +32,10 @@ DRAFT_ID = 2**63
 
 @dataclass(frozen=True, slots=True)
 class PlayedRound:
-    """A round, with either `scores` or a `total` that is taken as already adjusted."""
+    """A round, with either `scores` or a `total` that is taken as already adjusted.
+
+    `likely_scores` is empty unless a hole that was picked up has one: see `most_likely.py`.
+    """
 
     id: int
     day: date
@@ -42,6 +45,15 @@ class PlayedRound:
     total: int | None = None
     pcc: int = 0
     official_differential: Decimal | None = None
+    likely_scores: HoleScores = ()
+
+    @property
+    def scores_for_record(self) -> HoleScores:
+        """What the hole limits apply to: the scores, with a most likely score in place of each pick-up that has one."""
+        if not self.likely_scores:
+            return self.scores
+        holes = zip(self.scores, self.likely_scores, strict=True)
+        return tuple(likely if likely and score == PICKED_UP else score for score, likely in holes)
 
     @property
     def complete(self) -> bool:

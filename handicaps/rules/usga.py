@@ -73,7 +73,8 @@ class Usga(System):
         if played.limitable:
             # The table's bands for a nine are half as wide as those for eighteen.
             banded = strokes.strokes * (2 if rating.holes == 9 else 1)
-            adjusted = within_limits(played.scores, [hole_limit(par, banded) for par in played.layout.pars])
+            limits = [hole_limit(par, banded) for par in played.layout.pars]
+            adjusted = within_limits(played.scores_for_record, limits)
         scored = ScoredRound(played, handicap, strokes, adjusted, RoundOutcome.WAITING)
         if rating.holes not in (9, 18):
             return replace(scored, outcome=RoundOutcome.OTHER_LENGTH)

@@ -86,9 +86,9 @@ def _adjust(played: PlayedRound, handicap: CourseHandicap | None) -> Adjusted:
         return unadjusted(played)
     pars = played.layout.pars
     if handicap is None:
-        return within_limits(played.scores, [hole_limit(par, None) for par in pars])
+        return within_limits(played.scores_for_record, [hole_limit(par, None) for par in pars])
     strokes = strokes_received(handicap.strokes, played.layout.stroke_indexes)
-    return within_limits(played.scores, list(map(hole_limit, pars, strokes)), strokes)
+    return within_limits(played.scores_for_record, list(map(hole_limit, pars, strokes)), strokes)
 
 
 def _nine(adjusted: int, rating: TeeRating, pcc: int) -> Nine:

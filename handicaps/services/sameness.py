@@ -53,8 +53,17 @@ def facts_of(played: Round, *, rating_stated: bool = True, slope_stated: bool = 
         rating_stated,
         slope_stated,
     )
-    scores, pars = tuple(played.scores), tuple(played.pars)
-    return RoundFacts(played.played_on, place, CoursePart(played.part), played.holes_played, scores, played.total, pars)
+    return RoundFacts(
+        day=played.played_on,
+        place=place,
+        part=CoursePart(played.part),
+        holes_played=played.holes_played,
+        scores=tuple(played.scores),
+        total=played.total,
+        pars=tuple(played.pars),
+        likely_scores=tuple(played.likely_scores or ()),
+        four_ball_scores=tuple(played.four_ball["scores"]) if played.four_ball else (),
+    )
 
 
 @lru_cache(maxsize=1024)

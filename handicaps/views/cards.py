@@ -24,6 +24,7 @@ class CardHole:
     putts: int | None
     strokes: int | None
     counted: int | None
+    likely: int | None = None
 
     @property
     def mark(self) -> str:
@@ -50,7 +51,7 @@ class CardHole:
 
     @property
     def cut(self) -> bool:
-        return self.counted is not None and self.counted != self.score
+        return self.counted is not None and self.counted != (self.likely or self.score)
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,9 @@ def sides(
     putts: Sequence[int | None] = (),
     strokes: Sequence[int] = (),
     counted: HoleScores = (),
+    likely_scores: HoleScores = (),
 ) -> list[CardHalf]:
-    columns = zip_longest(layout.pars, layout.stroke_indexes, scores, putts, strokes, counted)
+    columns = zip_longest(layout.pars, layout.stroke_indexes, scores, putts, strokes, counted, likely_scores)
     cells = [CardHole(number, *column) for number, column in enumerate(columns, first_hole)]
     front, back = pgettext("the first nine holes of a card", "Out"), pgettext("the last nine holes of a card", "In")
     if len(cells) > 9:

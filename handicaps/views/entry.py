@@ -276,7 +276,8 @@ def _context(form: RoundEntryForm, *, show_errors: bool = False) -> dict[str, An
 
 def _card_context(form: RoundEntryForm, layout: TeeLayout, figures: RoundPreview | None) -> dict[str, Any]:
     scores = tuple(form.typed(f"h{number}") for number in form.numbers)
-    halves = sides(layout, form.numbers[0], scores, counted=figures.so_far.adjusted.counted if figures else ())
+    counted, likely = (figures.so_far.adjusted.counted, figures.so_far.played.likely_scores) if figures else ((), ())
+    halves = sides(layout, form.numbers[0], scores, counted=counted, likely_scores=likely)
     return {
         "halves": [_HalfToFill(half, [_boxes_for(form, hole) for hole in half.cells]) for half in halves],
         "gross": gross(scores),

@@ -35,6 +35,7 @@ LABELS = {
 _LIST_LABELS = {
     "scores": (gettext_lazy("Hole scores"), gettext_lazy("Hole %(hole)s")),
     "hole_putts": (gettext_lazy("Hole putts"), gettext_lazy("Hole %(hole)s putts")),
+    "likely_scores": (gettext_lazy("Most likely scores"), gettext_lazy("Hole %(hole)s most likely score")),
     "pars": (gettext_lazy("Hole par"), gettext_lazy("Hole %(hole)s par")),
     "stroke_indexes": (gettext_lazy("Hole stroke index"), gettext_lazy("Hole %(hole)s stroke index")),
 }
@@ -83,12 +84,17 @@ def differences(before: dict[str, Any], after: dict[str, Any], first_hole: int) 
     lines += [_line(str(label), name, before[name], after[name]) for name, label in LABELS.items() if name in before]
     if "nines" in before and "rating" not in before:
         lines.append(_("Nine-hole ratings changed"))
+    if "four_ball" in before:
+        lines.append(_four_ball_change(before["four_ball"], after["four_ball"]))
     # Another tee has other pars and stroke indexes, which goes without saying.
     on_other_holes = "tee_id" in before or "part" in before
     for name, (list_label, item_label) in _LIST_LABELS.items():
         if name not in before or (on_other_holes and name in ("pars", "stroke_indexes")):
             continue
         old, new = before[name], after[name]
+        if name == "likely_scores":
+            # A round with none stores no list.
+            old, new = old or [None] * len(new), new or [None] * len(old)
         if len(old) != len(new) or "part" in before:
             lines.append(_line(str(list_label), name, old, new))
             continue
@@ -96,6 +102,12 @@ def differences(before: dict[str, Any], after: dict[str, Any], first_hole: int) 
             if was != now:
                 lines.append(_line(item_label % {"hole": number}, name, was, now))
     return lines
+
+
+def _four_ball_change(before: object, after: object) -> str:
+    if not after:
+        return _("No longer worked out from a four-ball")
+    return _("The four-ball's card changed") if before else _("Now worked out from a four-ball")
 
 
 def _line(label: str, name: str, before: Any, after: Any) -> str:

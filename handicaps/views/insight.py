@@ -109,4 +109,5 @@ def _outing(played: Round, scored: ScoredRound) -> GolfOuting:
         numbers = [*range(1, 10), *range(1, 10)]
     else:
         numbers = list(range(played.first_hole, played.first_hole + played.holes))
-    return GolfOuting(scored, played.place if played.tee_id else "", numbers, played.putts, played.hole_putts)
+    course = played.place if played.tee_id else ""
+    return GolfOuting(scored, course, numbers, played.putts, played.hole_putts, bool(played.four_ball))

@@ -12,6 +12,7 @@ from clubhouse.errors import Refusal
 from clubhouse.pages.parameters import member_or_404, page_of
 from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request
+from clubhouse.wording.steps import Step
 from handicaps.forms import questions
 from handicaps.models import Round
 from handicaps.rules.card import strokes_holed
@@ -27,6 +28,7 @@ from handicaps.views.cards import sides
 from handicaps.views.effects import effect_of_round
 from handicaps.views.history import arrival_of, history_of
 from handicaps.views.lines import round_lines
+from handicaps.working.four_ball import four_ball_steps
 from handicaps.working.names import system_in_words
 from handicaps.working.records import day_steps
 from handicaps.working.rounds import round_steps
@@ -81,17 +83,23 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
             "system": record.system,
             "day": day,
             "from_tomorrow": day.day == request.club.today(),
-            "steps": round_steps(scored, record.system, shown.first_hole),
+            "steps": [*_four_ball_steps(shown), *round_steps(scored, record.system, shown.first_hole)],
             "day_steps": day_steps(day, record.system),
         }
     if shown.scores:
         strokes, counted = (scored.adjusted.strokes, scored.adjusted.counted) if scored else ((), ())
+        played = shown.played()
         context["sides"] = sides(
-            shown.layout, shown.first_hole, tuple(shown.scores), shown.hole_putts, strokes, counted
+            played.layout, shown.first_hole, played.scores, shown.hole_putts, strokes, counted, played.likely_scores
         )
         context["holed"] = strokes_holed(tuple(shown.scores))
         context["pick_ups"] = shown.scores.count(PICKED_UP)
     return render(request, "handicaps/round.html", context)
+
+
+def _four_ball_steps(shown: Round) -> list[Step]:
+    score = shown.four_ball_score
+    return list(four_ball_steps(score)) if score else []
 
 
 def delete(request: Request, round_id: int) -> HttpResponse:

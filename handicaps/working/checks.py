@@ -10,6 +10,7 @@ from clubhouse.errors import Problem
 from clubhouse.wording.dates import day_name
 from clubhouse.working.tees import list_of_holes, rating_problems
 from handicaps.rules import checks
+from handicaps.rules.most_likely import LOWEST_LIKELY_SCORE, is_possible_likely_score
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP, PlayedRound
 from handicaps.rules.whs_rounds import PCC_RANGE
 
@@ -44,6 +45,8 @@ def round_problems(played: PlayedRound, first_hole: int) -> Iterator[Problem]:
     if not tee_problems:
         yield from _total_problems(played)
     yield from _hole_problems(played, first_hole)
+    if played.likely_scores:
+        yield from likely_score_problems(played.scores, played.likely_scores, first_hole)
     if played.total is None and not (played.scores and played.holes_played):
         yield Problem(_("The round needs hole scores or a total score."), "score")
     if played.pcc not in PCC_RANGE:
@@ -70,6 +73,21 @@ def putt_problems(
             "%(count)s putt is impossible in this round.", "%(count)s putts is impossible in this round.", putts
         )
         yield Problem(words % {"count": putts}, "putts")
+
+
+def likely_score_problems(
+    scores: Sequence[int | None], likely_scores: Sequence[int | None], first_hole: int
+) -> Iterator[Problem]:
+    """For two lists of one length."""
+    for number, (score, likely) in enumerate(zip(scores, likely_scores, strict=True), first_hole):
+        if likely is None:
+            continue
+        values = {"hole": number, "score": likely, "lowest": LOWEST_LIKELY_SCORE, "highest": HIGHEST_HOLE_SCORE}
+        if score != PICKED_UP:
+            yield Problem(_("Hole %(hole)s has a most likely score, but was not picked up.") % values, f"m{number}")
+        elif not is_possible_likely_score(likely):
+            words = _("The most likely score for hole %(hole)s must be from %(lowest)s to %(highest)s, not %(score)s.")
+            yield Problem(words % values, f"m{number}")
 
 
 def _tee_problems(played: PlayedRound) -> list[Problem]:

@@ -23,6 +23,8 @@ def round_in_words(played: Round) -> str:
     }
     if played.scores:
         return _("%(score)s at %(place)s on %(day)s, %(extent)s, hole by hole") % facts
+    if played.four_ball:
+        return _("%(score)s at %(place)s on %(day)s, %(extent)s, worked out from a four-ball") % facts
     return _("%(score)s at %(place)s on %(day)s, %(extent)s, as a total") % facts
 
 

@@ -70,15 +70,24 @@ def adjusted_step(scored: ScoredRound, first_hole: int, limit: str) -> Step:
         return Step(title, words % total)
     cuts = tuple(_holes_cut(scored, first_hole))
     words = limit if cuts else joined(limit, _("No hole was cut."))
+    if scored.played.likely_scores:
+        words = joined(words, _("A most likely score counts in place of a pick-up, but never for more."))
     return Step(title, words, _("Adjusted score: %(total)s") % total, cuts)
 
 
 def _holes_cut(scored: ScoredRound, first_hole: int) -> Iterator[str]:
-    holes = zip(scored.played.scores, scored.adjusted.counted, scored.played.layout.pars, strict=True)
-    for number, (score, counted, par) in enumerate(holes, first_hole):
-        if score == counted:
+    played = scored.played
+    holes = zip(played.scores, played.scores_for_record, scored.adjusted.counted, played.layout.pars, strict=True)
+    for number, (on_card, score, counted, par) in enumerate(holes, first_hole):
+        if on_card == counted:
             continue
-        if score == PICKED_UP:
+        if score == counted:
+            words = _("Hole %(hole)s (par %(par)s): picked up, and its most likely score of %(score)s counts.")
+        elif score != on_card:
+            words = _(
+                "Hole %(hole)s (par %(par)s): picked up, and its most likely score of %(score)s is cut to %(counted)s."
+            )
+        elif score == PICKED_UP:
             words = _("Hole %(hole)s (par %(par)s): picked up, so it counts as %(counted)s.")
         else:
             words = _("Hole %(hole)s (par %(par)s): %(score)s counts as %(counted)s.")

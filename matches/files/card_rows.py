@@ -25,10 +25,11 @@ from handicaps.rules.official import HandicapToPlayOff
 from handicaps.services.playing_off import HandicapsOnManyDays
 from handicaps.services.records import club_system
 from handicaps.working.card import read_score
+from handicaps.working.checks import likely_score_problems
 from matches.files.card_cells import HOLE_COLUMNS, TERMS, read_course_handicap, read_pars, read_part, read_status
 from matches.models import Card, Player
 from matches.rules.formats import Format
-from matches.rules.game import MOST_EXTRA_HOLES, Pairing, Status, Terms, closed, game_faults
+from matches.rules.game import MOST_EXTRA_HOLES, Pairing, Status, Terms, at, closed, game_faults
 from matches.rules.result import play
 from matches.services.cards import problems_with
 
@@ -238,6 +239,17 @@ class CardReader:
         if too_many_holes or not all(putts is None or 0 <= putts <= MOST_PUTTS for putts in holder.putts):
             message = _("This needs a number from 0 to %(most)s, or a dot, for each hole.")
             row.refuse("hole_putts", message % {"most": MOST_PUTTS})
+        self._read_likely_scores(card, row, holder)
+
+    def _read_likely_scores(self, card: Card, row: TableRow, holder: Player) -> None:
+        """The list may stop at the last hole that has one."""
+        holder.likely = row.get("likely_scores", read_numbers) or []
+        if len(holder.likely) > holder.holes:
+            row.refuse("likely_scores", _("This has more numbers and dots than the card has holes."))
+            return
+        scores = [at(holder.scores, slot) for slot in range(len(holder.likely))]
+        for problem in likely_score_problems(scores, holder.likely, CoursePart(card.part).first_hole):
+            row.refuse("likely_scores", problem.message)
 
     def _side(self, card: Card, row: TableRow, name: str, ball: int) -> int:
         """A side is known by the number of a ball. Partners have the same `name`, or else are on consecutive rows."""
@@ -259,9 +271,9 @@ class CardReader:
             follows_on = card.part == CoursePart.WHOLE and scores[holes] is not None
             first_extra = holes if follows_on else MOST_HOLES
             columns += range(first_extra, first_extra + MOST_EXTRA_HOLES)
-        if stray := [at for at, score in enumerate(scores) if score is not None and at not in columns]:
+        if stray := [place for place, score in enumerate(scores) if score is not None and place not in columns]:
             row.refuse(HOLE_COLUMNS[stray[0]], _("This hole is not on the card. Only a match has extra holes."))
-        slots = [scores[at] for at in columns]
+        slots = [scores[place] for place in columns]
         while slots and slots[-1] is None:
             slots.pop()
         if len(slots) > holes:

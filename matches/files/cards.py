@@ -20,7 +20,7 @@ from clubhouse.tables import cells
 from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, ImportWords, Kind, Plan, Rows
 from clubhouse.tables.table import Column, Table, TableRow
-from handicaps.files.round_cells import write_numbers
+from handicaps.files.round_cells import LIKELY_COLUMN, write_numbers
 from handicaps.rules.card import write_score
 from matches.files.card_cells import HANDICAP_PLACES, HOLE_COLUMNS, column_of
 from matches.files.card_matching import CardMatching, on_ball
@@ -48,6 +48,7 @@ COLUMNS = (
     *(Column(name, f"hole {n}|{n}") for n, name in enumerate(HOLE_COLUMNS, 1)),
     *map(Column, ("gender", "holes", "extra_holes", "skins", "skins_carry", "nassau")),
     *map(Column, ("hole_putts", "pars", "stroke_indexes", "field_pars")),
+    LIKELY_COLUMN,
 )
 
 
@@ -95,6 +96,7 @@ def _ball_columns(card: Card, game: GolfGame, ball: Ball, directory: Directory) 
         "side": ball.side_name or _side_name(game, ball),
         "status": "" if hides_status else ball.status.value,
         "hole_putts": write_numbers(ball.putts),
+        "likely_scores": write_numbers(card.likely_scores_of(players[0])),
         "pars": write_numbers(on_its_tee.pars),
         "stroke_indexes": write_numbers(on_its_tee.stroke_indexes),
         **{column_of(slot, game): write_score(score) for slot, score in enumerate(ball.scores)},

@@ -16,9 +16,11 @@ from clubhouse.errors import Refusal
 from clubhouse.forms.base import OnceForm, replace_answer
 from clubhouse.forms.fields import whole_number
 from handicaps.forms.fields import HoleScoreField
+from handicaps.forms.likely import LikelyBox, LikelyBoxes, likely_score_field, only_for_a_pick_up
 from handicaps.rules.checks import MOST_PUTTS
-from matches.models import Card
-from matches.rules.game import MOST_PLAYERS, GolfGame
+from handicaps.rules.scoring import PICKED_UP
+from matches.models import Card, Edit, Player
+from matches.rules.game import MOST_PLAYERS, GolfGame, at
 from matches.rules.lines import BallHole, BallLine
 from matches.rules.result import GolfResult
 from matches.services.scoring import MOST_EDITS_AT_ONCE, SentEdit
@@ -85,6 +87,7 @@ class CellsForm(OnceForm):
         super().__init__(data)
         self.card = card
         self.cells: dict[str, tuple[str, int, str]] = {}
+        self._left_to_the_card: set[str] = set()
         self.fields["seen_version"].initial = card.version if card else None
 
     def add_box(self, name: str, box: forms.Field, value: int | None, cell: tuple[str, int, str]) -> None:
@@ -93,6 +96,27 @@ class CellsForm(OnceForm):
         self.fields[name] = box
         self.cells[name] = cell
         self.fields[f"saw_{name}"] = forms.IntegerField(required=False, initial=value, widget=forms.HiddenInput)
+
+    def add_likely_box(self, ball: str, player: Player, slot: int, number: int) -> forms.BoundField:
+        """For a most likely score. `number` is the hole's."""
+        name = f"likely_{ball}_{slot}"
+        label = _("%(name)s's most likely score for hole %(number)s") % {"name": player.name, "number": number}
+        self.add_box(name, likely_score_field(label), at(player.likely, slot), (ball, slot, Edit.Field.LIKELY))
+        return self[name]
+
+    def clean(self) -> None:
+        """A most likely score that was drawn with the page goes when its hole is holed out. A new one is a slip."""
+        data = self.cleaned_data
+        names = {cell: name for name, cell in self.cells.items()}
+        for (ball, slot, field), name in names.items():
+            score = names.get((ball, slot, Edit.Field.SCORES), "")
+            if field != Edit.Field.LIKELY or name not in data or data.get(score, PICKED_UP) == PICKED_UP:
+                continue
+            if data[name] in (None, data.get(f"saw_{name}")):
+                # The card drops it if it takes the score, and keeps it if the score is disputed.
+                self._left_to_the_card.add(name)
+            else:
+                self.add_error(name, only_for_a_pick_up(self[name]))
 
     def _balls_sent(self, box_name: str) -> set[str]:
         """The balls that the page had when it was drawn. `box_name` is a pattern with the ball as its one group."""
@@ -111,7 +135,7 @@ class CellsForm(OnceForm):
             value = data[name]
             earlier = sent_before[ball, slot, field]
             is_news = value != earlier[-1] if earlier else self._says_something(name)
-            if is_news:
+            if is_news and name not in self._left_to_the_card:
                 # The same form sent twice at once makes the same tokens.
                 token = sha256(f"{self.phone} {slot} {name} {value} {len(earlier)}".encode()).hexdigest()
                 edit = SentEdit(
@@ -150,6 +174,11 @@ class HoleForm(CellsForm):
         for line in result.lines:
             ball, hole = line.ball, line.holes[slot]
             self._add_ball(ball.key, ball.name, hole.score, hole.putts)
+        self.likely_boxes = {
+            key: self.add_likely_box(key, player, slot, result.game.hole_number(slot))
+            for key, player in (card.asked_for_likely_scores if card else {}).items()
+            if slot < result.game.holes
+        }
         # A score for someone who has left is passed on to their new card, or refused with a reason, as a phone's is.
         gone = self._balls_sent(f"scores_({_BALL})") - {line.ball.key for line in result.lines}
         for key in sorted(gone)[:MOST_PLAYERS]:
@@ -177,6 +206,10 @@ class PaperForm(CellsForm):
                 }
                 box = HoleScoreField(label)
                 self.add_box(f"{line.ball.key}_{slot}", box, hole.score, (line.ball.key, slot, "scores"))
+        self.likely_boxes = {
+            key: LikelyBoxes(self._likely_box(key, player, slot) for slot in range(player.holes))
+            for key, player in (card.asked_for_likely_scores if card else {}).items()
+        }
 
         drawn = self._balls_sent(rf"saw_({_BALL})_0")
         # A script names no version, and may send only some of the lines.
@@ -184,15 +217,32 @@ class PaperForm(CellsForm):
         if self._players_changed:
             self._fill_in_new_lines(drawn)
 
+    def _likely_box(self, ball: str, player: Player, slot: int) -> LikelyBox:
+        number = self.result.game.hole_number(slot)
+        box = self.add_likely_box(ball, player, slot, number)
+        return LikelyBox(number, player.pars[slot], box, score=self[f"{ball}_{slot}"])
+
+    @property
+    def score_cells(self) -> dict[str, tuple[str, int]]:
+        """The ball and the slot of each box for a score, by its name."""
+        return {name: (ball, slot) for name, (ball, slot, field) in self.cells.items() if field == Edit.Field.SCORES}
+
+    @property
+    def likely_scores_seen(self) -> list[forms.BoundField]:
+        """What the page drew in each box for a most likely score, where it drew anything."""
+        seen = (self[f"saw_{box.field.name}"] for boxes in self.likely_boxes.values() for box in boxes)
+        return [each for each in seen if each.value()]
+
     def _fill_in_new_lines(self, drawn: set[str]) -> None:
         """A player who has joined the card is shown with the scores that they brought."""
         for name, (ball, _slot, _field) in self.cells.items():
             box = self.fields[name]
             if ball not in drawn and box.initial is not None:
-                replace_answer(self, name, box.prepare_value(box.initial))
+                replace_answer(self, name, str(box.prepare_value(box.initial)))
                 replace_answer(self, f"saw_{name}", str(box.initial))
 
     def clean(self) -> None:
+        super().clean()
         if self._players_changed:
             raise forms.ValidationError(
                 _(
@@ -210,7 +260,7 @@ class PaperForm(CellsForm):
         """With the boxes' scores, and still in play, so that it adds up as far as it goes. A slip counts as blank."""
         self.is_valid()
         scores = defaultdict(list)
-        for name, (ball, _slot, _field) in self.cells.items():
+        for name, (ball, _slot) in self.score_cells.items():
             scores[ball].append(self.cleaned_data.get(name) if self.is_bound else self.fields[name].initial)
         balls = tuple(replace(ball, scores=tuple(scores[ball.key])) for ball in self.result.game.balls)
         return replace(self.result.game, balls=balls, finished=False)

@@ -23,7 +23,9 @@ from handicaps.models.official import HandicapCopy
 from handicaps.models.regions import HoldsOptions
 from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of
-from handicaps.rules.scoring import CourseHandicap
+from handicaps.rules.most_likely import on_pick_ups
+from handicaps.rules.regions import FourballRounds, UnfinishedHole
+from handicaps.rules.scoring import CourseHandicap, HoleScores
 from handicaps.rules.system import System
 from handicaps.systems.policies import parse_policy
 from matches.models.card_names import translated_card_name
@@ -205,6 +207,32 @@ class Card(HoldsOptions):
             by_ball.setdefault(player.ball, []).append(player)
         return {"-".join(str(player.position) for player in players): players for players in by_ball.values()}
 
+    @property
+    def asked_for_likely_scores(self) -> dict[str, "Player"]:
+        """By the key of their ball: the members on the card, where a most likely score could reach their records."""
+        if not self.takes_likely_scores or not self._can_post_hole_scores:
+            return {}
+        return {key: players[0] for key, players in self.balls.items() if players[0].member_id}
+
+    @property
+    def takes_likely_scores(self) -> bool:
+        return self.options.unfinished_hole is UnfinishedHole.MOST_LIKELY
+
+    @property
+    def _can_post_hole_scores(self) -> bool:
+        terms, options = self.terms, self.options
+        if self.imported or terms.pairing.one_ball or (terms.format.head_to_head and not options.match_play_counts):
+            return False
+        if terms.pairing is Pairing.BETTERBALL and options.fourballs_count is not FourballRounds.YES:
+            return False
+        return self.competition is None or self.competition.counts_for_handicaps
+
+    def likely_scores_of(self, player: "Player") -> HoleScores:
+        """Those that stand, for the card's own holes. An imported card has whatever its file gave it."""
+        if not player.likely or not (self.imported or self.takes_likely_scores):
+            return ()
+        return on_pick_ups(player.scores[: player.holes], player.likely)
+
     def game(self) -> GolfGame:
         system = self.system
         first_hole = CoursePart(self.part).first_hole
@@ -259,7 +287,8 @@ def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
 class Player(TeeCopy, HandicapCopy):
     """A member or a guest on a card, with their own copy of their tee and handicap.
 
-    `scores` and `putts` are by slot, and hold what the card's edits have come to.
+    `scores`, `putts` and `likely` are by slot, and hold what the card's edits have come to. `likely` has most likely
+    scores. They are for the handicap record alone, so the `Ball` that decides the result never sees them.
     """
 
     card = models.ForeignKey(Card, on_delete=models.CASCADE, related_name="players")
@@ -288,6 +317,7 @@ class Player(TeeCopy, HandicapCopy):
     status = models.CharField(max_length=12, blank=True)
     scores = models.JSONField(default=list)
     putts = models.JSONField(default=list)
+    likely = models.JSONField(default=list)
 
     round = models.OneToOneField(Round, on_delete=models.SET_NULL, null=True, related_name="card_player")
     round_wanted = models.BooleanField(default=False)

@@ -28,6 +28,7 @@ class Edit(models.Model):
     class Field(models.TextChoices):
         SCORES = "scores"
         PUTTS = "putts"
+        LIKELY = "likely"
 
     # Made by the phone, so that an edit sent twice is stored once.
     token = models.CharField(max_length=64)

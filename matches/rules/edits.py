@@ -1,8 +1,8 @@
 """What to do with a score that a phone sends, given all that its cell has been sent before.
 
-A cell is one ball's score, or its putts, on one hole. An edit is one phone's word on a cell. Several edits can stand
-behind the value that a cell holds: the one that put it there, and any that agreed. A phone may replace that value only
-if it had seen all of those that came from other phones. Anything else is a dispute, which keeps both values.
+A cell is one ball's score, putts or most likely score on one hole. An edit is one phone's word on a cell. Several edits
+can stand behind the value that a cell holds: the one that put it there, and any that agreed. A phone may replace that
+value only if it had seen all of those that came from other phones. Anything else is a dispute, which keeps both values.
 """
 
 from collections.abc import Sequence

@@ -26,6 +26,7 @@ from handicaps.services.standings import lock
 from handicaps.working.checks import putt_problems
 from matches.models import Card, Competition, Player
 from matches.rules.game import Pairing, at
+from matches.services.four_balls import counts_only_if_exceptional, four_ball_score, why_not_exceptional
 from matches.services.on_record import OnRecord, competition_id_of, likeliest
 from matches.services.round_planning import CardRound, plan_rounds
 
@@ -54,10 +55,12 @@ def why_no_round(card: Card, player: Player, rules: object = None) -> str:
         return _("This club does not count match play.")
     if card.terms.pairing is Pairing.BETTERBALL and card.options.fourballs_count is FourballRounds.NO:
         return _("This club does not count four-balls.")
-    if card.terms.pairing is Pairing.BETTERBALL and card.options.fourballs_count is FourballRounds.EXCEPTIONAL:
-        return _("This club counts a four-ball only for an exceptional score in a competition.")
+    if counts_only_if_exceptional(card) and (reason := why_not_exceptional(card, player)):
+        return reason
     if player.layout_for_record.rating.unrated:
         return _why_no_rating(player)
+    if counts_only_if_exceptional(card):
+        return ""
     played = len([score for score in player.scores[: player.holes] if score is not None])
     needed = min(FEWEST_HOLES, player.holes)
     if played < needed:
@@ -80,8 +83,16 @@ def _why_no_rating(player: Player) -> str:
 
 
 def round_from(card: Card, player: Player) -> Round:
-    """The gross scores alone. The record works out its own course handicap, so no allowance reaches it."""
+    """The gross scores alone. The record works out its own course handicap, so no allowance reaches it.
+
+    An exceptional four-ball score is a total instead.
+    """
     assert player.member
+    if (four_ball := four_ball_score(card, player)) and four_ball.adjusted is not None:
+        draft = Round(member=player.member, played_on=card.played_on, source=Round.Source.CARD)
+        draft.put_on(player.tee, CoursePart(card.part), player.layout_for_record)
+        draft.put_four_ball(four_ball)
+        return draft
     part = CoursePart(card.part)
     layout = player.layout_for_record
     slots = range(player.holes)
@@ -99,6 +110,7 @@ def round_from(card: Card, player: Player) -> Round:
     # A slip in the putts must not keep a score off the record.
     if any(count is not None for count in putts) and not any(putt_problems(draft.played(), 1, None, putts)):
         draft.put_putts(putts)
+    draft.put_likely_scores(card.likely_scores_of(player)[slots.start : slots.stop])
     return draft
 
 
@@ -176,4 +188,9 @@ def _round_digest(card: Card, draft: Round) -> str:
     if card.stage_id:
         # Only a competition's date can change.
         facts.append(card.played_on)
+    # These two come last, and only where a round has them, so that every other round keeps its digest.
+    if draft.likely_scores:
+        facts.append(draft.likely_scores)
+    if draft.four_ball:
+        facts.append(sorted(draft.four_ball.items()))
     return sha256(repr(tuple(facts)).encode()).hexdigest()

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from clubhouse.models import Club
 from clubhouse.wording.dates import day_name
 from handicaps.rules.checks import MOST_PUTTS
+from handicaps.rules.most_likely import LOWEST_LIKELY_SCORE, is_possible_likely_score
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
 from matches.models import Card, Competition, Edit, Player
 from matches.rules.edits import outcome_of
@@ -145,6 +146,11 @@ def _why_refused(sent: SentEdit, card: Card) -> str:
         return _("Scores go up to %(highest)s.") % {"highest": HIGHEST_HOLE_SCORE}
     if sent.field == Edit.Field.PUTTS and not 0 <= sent.value <= MOST_PUTTS:
         return _("Putts go up to %(highest)s.") % {"highest": MOST_PUTTS}
+    if sent.field == Edit.Field.LIKELY and not is_possible_likely_score(sent.value):
+        words = _("A most likely score is from %(lowest)s to %(highest)s.")
+        return words % {"lowest": LOWEST_LIKELY_SCORE, "highest": HIGHEST_HOLE_SCORE}
+    if sent.field == Edit.Field.LIKELY and not card.takes_likely_scores:
+        return _("This card takes no most likely scores, so a pick-up counts as the hole's limit.")
     return ""
 
 

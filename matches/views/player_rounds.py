@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from clubhouse.wording.steps import Step
 from handicaps.models import Round
+from handicaps.rules.four_ball import FourBallScore
 from handicaps.services.records import club_system
+from handicaps.working.four_ball import four_ball_steps, four_ball_verdict
 from handicaps.working.rounds import reason_not_counted
 from matches.models import Card, Player
 from matches.services.access import Scorer
+from matches.services.four_balls import four_ball_score
 from matches.services.posting import already_on_record, round_from, why_no_round
 from matches.views.same_round import SameRoundQuestion, question_for
 
@@ -27,6 +31,7 @@ class PlayerRound:
     """`caution` says why a round that can be stored will not move the handicap.
 
     `question` is about a round that the record has already. `counts_as` is the one that counts for a stored copy.
+    `four_ball` is the working, where only an exceptional four-ball score counts.
     """
 
     player: Player
@@ -37,6 +42,15 @@ class PlayerRound:
     question: SameRoundQuestion | None = None
     counts_as: Round | None = None
     is_viewers_own: bool = False
+    four_ball: FourBallScore | None = None
+
+    @property
+    def why_exceptional(self) -> str:
+        return four_ball_verdict(self.four_ball) if self.four_ball and not self.why_not else ""
+
+    @property
+    def four_ball_steps(self) -> list[Step]:
+        return list(four_ball_steps(self.four_ball)) if self.four_ball else []
 
     @property
     def may_answer(self) -> bool:
@@ -102,6 +116,7 @@ def round_lines(card: Card, scorer: Scorer) -> list[PlayerRound]:
                 question=question,
                 counts_as=counts_as,
                 is_viewers_own=player.member is not None and player.member == scorer.member,
+                four_ball=four_ball_score(card, player) if player.member else None,
             )
         )
     return lines

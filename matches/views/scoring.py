@@ -40,6 +40,7 @@ class _BallBoxes:
     facts: dict[str, Any]
     score: BoundField
     putts: BoundField
+    likely: BoundField | None
 
 
 @card_view()
@@ -83,7 +84,10 @@ def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
 
 
 def _boxes_for(ball: Ball, screen: dict[str, Any], form: HoleForm) -> _BallBoxes:
-    return _BallBoxes(ball, screen["balls"][ball.key], form[f"scores_{ball.key}"], form[f"putts_{ball.key}"])
+    key = ball.key
+    return _BallBoxes(
+        ball, screen["balls"][key], form[f"scores_{key}"], form[f"putts_{key}"], form.likely_boxes.get(key)
+    )
 
 
 def _changed_since_printing(card: Card) -> list[tuple[Player, Decimal | None]]:

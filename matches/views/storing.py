@@ -9,11 +9,13 @@ from django.views.decorators.http import require_POST
 
 from clubhouse.pages.parameters import number_in, numbers_in
 from clubhouse.pages.refusals import refusals_said
-from clubhouse.pages.requests import Request
+from clubhouse.pages.requests import Request, posted
+from matches.forms.finishing import PickUpsForm
 from matches.models import Card
 from matches.services.access import Scorer
 from matches.services.cards import is_untouched
 from matches.services.finishing import Reopening, answer_for_round, decline_reopening, finish_card, reopen_card
+from matches.services.scoring import record_scores
 from matches.views.access import card_view
 from matches.views.player_rounds import round_lines
 from matches.views.same_round import same_round_answers
@@ -23,13 +25,16 @@ from matches.working.scorecard import Scorecard
 
 @card_view(writes=True)
 def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
-    if request.method == "POST":
-        store_for = numbers_in(request.POST, "store")
+    pick_ups = PickUpsForm(posted(request), card)
+    store_for, answers = numbers_in(request.POST, "store"), same_round_answers(request.POST)
+    is_sound = request.method == "POST" and not pick_ups.errors
+    if is_sound:
         with refusals_said(request):
-            finish_card(
-                card_id=card.pk, store_for=store_for, scorer=scorer, same_round=same_round_answers(request.POST)
-            )
-    if request.method == "POST" or card.finished_at:
+            if edits := pick_ups.is_bound and pick_ups.edits():
+                for reason in set(record_scores(card_id=card.pk, edits=edits, scorer=scorer).refused.values()):
+                    messages.error(request, reason)
+            finish_card(card_id=card.pk, store_for=store_for, scorer=scorer, same_round=answers)
+    if is_sound or card.finished_at:
         return redirect(f"{card.get_absolute_url()}?show=current")
     scorecard = Scorecard(card)
     context = {
@@ -38,10 +43,16 @@ def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         "rounds": [] if card.stage_id else round_lines(card, scorer),
         "disputed": card.edits.unsettled().exists(),
         "missing": missing_in_words(scorecard.result),
-        "first_time": not any(player.round_wanted for player in card.group),
+        "form": pick_ups,
+        "store_for": store_for if pick_ups.errors else _stored_unless_changed(card),
         "may_discard": not card.stage_id and scorer.manages(card) and is_untouched(card),
     }
     return render(request, "matches/finish.html", context)
+
+
+def _stored_unless_changed(card: Card) -> list[int]:
+    """The positions of the players whose rounds are ticked: everyone, until the card has been finished once."""
+    return [player.position for player in [each for each in card.group if each.round_wanted] or card.group]
 
 
 @card_view(writes=True)

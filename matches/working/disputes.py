@@ -44,6 +44,12 @@ def value_in_words(field: str, value: int | None) -> str:
     return str(value)
 
 
+def _label_for(field: str) -> str:
+    if field == Edit.Field.LIKELY:
+        return _("%(names)s, most likely score, %(hole)s")
+    return _("%(names)s, putts, %(hole)s") if field == Edit.Field.PUTTS else _("%(names)s, %(hole)s")
+
+
 def disputes_on(card: Card, commentary: Commentary) -> list[Dispute]:
     by_cell = defaultdict(list)
     for edit in card.edits.unsettled().select_related("by"):
@@ -52,10 +58,9 @@ def disputes_on(card: Card, commentary: Commentary) -> list[Dispute]:
     disputes = []
     for (player_id, slot, field), edits in by_cell.items():
         players = players_by_score_holder[player_id]
-        label = _("%(names)s, putts, %(hole)s") if field == Edit.Field.PUTTS else _("%(names)s, %(hole)s")
         names = " & ".join(player.name for player in players)
         dispute = Dispute(
-            label=label % {"names": names, "hole": commentary.hole_name_in_a_sentence(slot)},
+            label=_label_for(field) % {"names": names, "hole": commentary.hole_name_in_a_sentence(slot)},
             current=value_in_words(field, at(getattr(players[0], field), slot)),
             late=edits[-1].outcome == EditOutcome.LATE,
             rivals=[Rival(edit, value_in_words(field, edit.value)) for edit in edits],

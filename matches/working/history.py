@@ -100,6 +100,8 @@ def _edit_in_words(edit: Edit, hole: str, names: str) -> str:
         value = f"{value_in_words(edit.field, edit.found)} → {value}"
     if edit.field == Edit.Field.PUTTS:
         words = _("%(hole)s, %(names)s, putts: %(value)s.")
+    elif edit.field == Edit.Field.LIKELY:
+        words = _("%(hole)s, %(names)s, most likely score: %(value)s.")
     else:
         words = _("%(hole)s, %(names)s: %(value)s.")
     return words % {"hole": hole, "names": names, "value": value}

@@ -29,6 +29,7 @@ class HoleScreens:
         self.statuses = statuses
         self.pictures = {each.number: each for each in HolePicture.objects.filter(course=card.course_id)}
         self.tee_holders = {key: ground_of(players) for key, players in card.balls.items()}
+        self.asked_for_likely_scores = card.asked_for_likely_scores
         self.par_words = _("Par %(par)s")
         # Translators: golf. Short for "stroke index", a hole's rank for the giving of handicap strokes.
         self.stroke_index_words = _("SI %(index)s")
@@ -51,6 +52,9 @@ class HoleScreens:
                 "scores": hole.score,
                 "putts": hole.putts,
             }
+            # The script asks only where this key is. An extra hole is no part of a round.
+            if key in self.asked_for_likely_scores and slot < self.result.game.holes:
+                balls[key]["likely"] = at(self.asked_for_likely_scores[key].likely, slot)
         return {
             "slot": slot,
             "title": self._title(slot),

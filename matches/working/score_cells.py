@@ -9,8 +9,9 @@ from typing import TypedDict
 from django.utils.translation import gettext as _
 
 from handicaps.rules import card as marks
-from handicaps.rules.scoring import PICKED_UP
+from handicaps.rules.scoring import PICKED_UP, HoleScores
 from handicaps.working.card import score_name
+from matches.rules.game import at
 from matches.rules.lines import BallHole, BallLine, total
 from matches.rules.result import GolfResult
 from matches.working.totals import strokes_so_far
@@ -20,6 +21,8 @@ from matches.working.totals import strokes_so_far
 class ScoreCell:
     """`label` is the hole's number, and `running` the net total so far, in playing order.
 
+    `likely` is a pick-up's most likely score, which is shown and never added up.
+
     A page has up to 144 cells, so their words are made here, which is far quicker than in a template.
     """
 
@@ -28,6 +31,7 @@ class ScoreCell:
     label: str
     running: int | None
     points: int | Decimal | None
+    likely: int | None = None
 
     @property
     def mark(self) -> str:
@@ -40,6 +44,9 @@ class ScoreCell:
 
     @property
     def shown(self) -> str:
+        if self.likely:
+            # Translators: golf. The figure is what the player would most likely have scored.
+            return _("Picked up (%(score)s)") % {"score": self.likely}
         # Translators: golf. The player gave the hole up without finishing it.
         return _("Picked up") if self.hole.score == PICKED_UP else self.text
 
@@ -71,7 +78,7 @@ class CellTotals(TypedDict):
     points: int | Decimal | None
 
 
-def cells_of(result: GolfResult, line: BallLine) -> dict[int, ScoreCell]:
+def cells_of(result: GolfResult, line: BallLine, likely_scores: HoleScores = ()) -> dict[int, ScoreCell]:
     """By slot."""
     game = result.game
     nets = []
@@ -82,7 +89,8 @@ def cells_of(result: GolfResult, line: BallLine) -> dict[int, ScoreCell]:
         if hole.score is not None and slot < game.holes:
             nets.append(hole.net)
             running = total(nets)
-        cells[slot] = ScoreCell(line.ball.key, hole, str(game.hole_number(slot)), running, result.points(line, slot))
+        label, points = str(game.hole_number(slot)), result.points(line, slot)
+        cells[slot] = ScoreCell(line.ball.key, hole, label, running, points, at(likely_scores, slot))
     return cells
 
 

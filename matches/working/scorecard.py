@@ -11,6 +11,7 @@ from clubhouse.models import Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.lists import all_of, with_commas
 from clubhouse.wording.steps import Step
+from handicaps.rules.scoring import HoleScores
 from matches.models import Card
 from matches.models.cards import ground_of
 from matches.rules.formats import Format
@@ -137,7 +138,14 @@ class Scorecard:
     @cached_property
     def cells(self) -> dict[str, dict[int, ScoreCell]]:
         """By ball and slot."""
-        return {line.ball.key: cells_of(self.result, line) for line in self.result.lines}
+        likely = self.likely_scores
+        return {line.ball.key: cells_of(self.result, line, likely.get(line.ball.key, ())) for line in self.result.lines}
+
+    @cached_property
+    def likely_scores(self) -> dict[str, HoleScores]:
+        """For each ball that has any."""
+        by_ball = {key: self.card.likely_scores_of(players[0]) for key, players in self.card.balls.items()}
+        return {key: scores for key, scores in by_ball.items() if scores}
 
     @cached_property
     def statuses(self) -> dict[str, str]:

@@ -44,13 +44,13 @@ export class CardState {
     return this.#edits.filter(isUnsent).length;
   }
 
-  /** `field` is "scores" or "putts". */
+  /** `field` is "scores", "putts" or "likely", which is a most likely score. */
   valueFor(ball, field) {
     const { hole } = this;
     const latest = this.newerEdits.findLast(
       (edit) => edit.ball === ball && edit.slot === hole.slot && edit.field === field,
     );
-    return latest ? latest.value : hole.balls[ball][field];
+    return latest ? latest.value : (hole.balls[ball][field] ?? null);
   }
 
   enter({ ball, name, field, value }) {
@@ -64,7 +64,7 @@ export class CardState {
       slot: hole.slot,
       field,
       value,
-      saw: hole.balls[ball][field],
+      saw: hole.balls[ball][field] ?? null,
       seenVersion: this.server.version,
     });
   }
@@ -90,6 +90,8 @@ export class CardState {
 
 /** How an edit is named in the list of those that are not sent yet. */
 function labelFor(field, value) {
+  if (field === "likely" && value === null) return gettext("%(hole)s, %(name)s: no most likely score");
+  if (field === "likely") return gettext("%(hole)s, %(name)s: most likely %(count)s");
   if (value === null) return gettext("%(hole)s, %(name)s: cleared");
   if (field === "putts")
     return ngettext("%(hole)s, %(name)s: %(count)s putt", "%(hole)s, %(name)s: %(count)s putts", value);

@@ -1,6 +1,7 @@
 // One hole's screen. It draws what the server last said, with this phone's own newer taps laid over it.
 
 import { PICKED_UP } from "./card-state.js";
+import { LikelyQuestion } from "./likely-question.js";
 import { HIGHEST_SCORE, PICKED_UP_KEY, parCaption, ScoreKeys } from "./score-keys.js";
 import { gettext, interpolate, showText } from "./words.js";
 
@@ -23,6 +24,9 @@ export class HoleScreen {
       if (!moveByHoles(by)) return false;
       return this.focusBox(by < 0 ? -1 : 0);
     });
+    const question = document.getElementById("likely");
+    this.likelyQuestion = question && new LikelyQuestion(question, card);
+    for (const plain of form.querySelectorAll(".plain-likely")) plain.remove();
     for (const control of form.querySelectorAll(".taps, [data-step]")) control.hidden = false;
     for (const button of form.querySelectorAll('[data-over="0"]')) button.dataset.caption = parCaption();
     for (const box of form.querySelectorAll("[data-field=scores][data-hole]")) box.inputMode = "none";
@@ -64,7 +68,15 @@ export class HoleScreen {
 
   #enter(control, field, value) {
     const { ball, name } = control.closest("[data-ball]").dataset;
-    if (!Number.isNaN(value)) this.card.enter({ ball, name, field, value });
+    if (Number.isNaN(value)) return;
+    const isHoledOut = field === "scores" && value !== PICKED_UP;
+    const dropsLikelyScore = isHoledOut && this.#likelyScoreOf(ball);
+    this.card.enter({ ball, name, field, value });
+    if (dropsLikelyScore) this.card.enter({ ball, name, field: "likely", value: null });
+  }
+
+  #likelyScoreOf(ball) {
+    return this.card.valueFor(ball, "scores") === PICKED_UP ? this.card.valueFor(ball, "likely") : null;
   }
 
   #tap(button) {
@@ -75,6 +87,8 @@ export class HoleScreen {
     } else {
       // A tap on the lit score changes nothing: another phone may have lit it a moment ago.
       this.#enter(button, button.parentElement.dataset.field, Number(button.dataset.value));
+      const player = button.closest("[data-ball]").dataset;
+      if (button.matches(".words") && "likely" in this.card.hole.balls[player.ball]) this.likelyQuestion?.ask(player);
     }
   }
 
@@ -132,6 +146,9 @@ export class HoleScreen {
       showText(button, score);
     }
     row.querySelector("[data-par]").dataset.par = facts.par;
+    const likely = this.#likelyScoreOf(row.dataset.ball);
+    const pickedUp = likely ? interpolate(gettext("Picked up (%(score)s)"), { score: likely }) : gettext("Picked up");
+    showText(row.querySelector(".words"), pickedUp);
     for (const field of ["scores", "putts"]) {
       const value = this.card.valueFor(row.dataset.ball, field);
       row.querySelector(`input[data-field=${field}]`).value = asText(field, value);

@@ -1,6 +1,7 @@
 // The round form: ask the server for a new card or new totals as things change, and keep what is typed.
 
 import { isSupported } from "./browser.js";
+import { firstEmptyLikelyBox, showLikelyBoxes } from "./likely-boxes.js";
 import { redrawnByServer } from "./live-form.js";
 import { keepNineInView, showNine } from "./nine-in-view.js";
 import { RoundDrafts } from "./round-drafts.js";
@@ -21,7 +22,7 @@ const drafts = new RoundDrafts(form, fields);
 const recalculate = () => htmx.trigger("#recalculate", "recalculate");
 
 function pastTheEnd(by) {
-  if (by > 0) postButton.focus();
+  if (by > 0) (firstEmptyLikelyBox(form) ?? postButton).focus();
   return false;
 }
 
@@ -30,6 +31,7 @@ const keys = isSupported ? new ScoreKeys(fields, pastTheEnd) : null;
 
 function startKeys({ focus }) {
   if (!keys) return;
+  showLikelyBoxes(form);
   for (const box of fields.querySelectorAll("input[data-hole]")) box.inputMode = "none";
   for (const extra of fields.querySelectorAll("#keypad, #keys")) extra.hidden = false;
   const boxes = keys.boxes;
@@ -55,6 +57,7 @@ const redraw = redrawnByServer(form, fields, (typedMeanwhile) => {
 fields.addEventListener("htmx:beforeRequest", () => htmx.trigger("#recalculate", "htmx:abort"));
 
 form.addEventListener("input", ({ target }) => {
+  if (keys) showLikelyBoxes(form);
   teeChosen ||= target.name === "tee";
   if (target.name === "with_putts") startKeys({ focus: false });
   // Until a tee is chosen, each golfer brings the one that they last played.

@@ -21,6 +21,7 @@ from clubhouse.services import progress
 from clubhouse.services.members import require_committee
 from clubhouse.wording.lists import all_of
 from handicaps.models import Round
+from handicaps.rules.four_ball import FourBallScore
 from handicaps.rules.sameness import RoundLikeness
 from handicaps.services.records import MEMBERS_AT_ONCE
 from handicaps.services.round_plans import record_versions
@@ -30,6 +31,7 @@ from matches.rules.game import Status
 from matches.services.access import mark_all_changed
 from matches.services.competition.closing_effect import ClosingEffect, posted_rounds, what_closing_did
 from matches.services.competition.roster import Roster, lock_cards, lock_competition, read_competition
+from matches.services.four_balls import four_ball_score
 from matches.services.notices.competitions import tell_closed, tell_reopened
 from matches.services.on_record import OnRecord
 from matches.services.posting import PlayerUpdate, already_on_record, prepare_updates, save_updates, why_no_round
@@ -50,13 +52,15 @@ class Posting:
     """A round that could go on a record. One with a `doubt` goes only if the organiser says so.
 
     One that is not `ready` can still become so, when scores that arrive after closing are accepted. `on_record` is
-    a round that the player has already, and which may be this one.
+    a round that the player has already, and which may be this one. `four_ball` is the working, where only an
+    exceptional four-ball score counts.
     """
 
     player: Player
     doubt: str
     ready: bool
     on_record: OnRecord | None = None
+    four_ball: FourBallScore | None = None
 
 
 def expect_to_check_rounds(competition: Competition) -> None:
@@ -92,8 +96,9 @@ def _postings(competition: Competition, places: Sequence[_Place]) -> list[Postin
             doubt=_("Disqualified.") if player.status == Status.DISQUALIFIED else "",
             ready=player in ready_players,
             on_record=on_record.get(player),
+            four_ball=four_ball_score(card, player) if player.member_id and player.has_scores else None,
         )
-        for _card, player in came
+        for card, player in came
     ]
 
 
@@ -141,6 +146,7 @@ class _Checked:
     update: PlayerUpdate
     is_held_back: bool
     is_unrated: bool
+    is_not_exceptional: bool
 
 
 class _Closing:
@@ -181,6 +187,7 @@ class _Closing:
             what_closing_did(before, posted_rounds(competition)),
             held_back=len([each for each in checked if each.is_held_back]),
             unrated=len([each for each in checked if each.is_unrated]),
+            not_exceptional=len([each for each in checked if each.is_not_exceptional]),
         )
 
     def _catch_up_with(self, locked: Competition) -> None:
@@ -231,8 +238,12 @@ class _Closing:
 
         ready_but_held = {posting.player for posting in held_back if posting.ready}
         unrated = set(_with_no_rating(self.competition, places))
+        not_exceptional = {posting.player for posting in possible if posting.four_ball and not posting.ready}
         for update in prepare_updates(places, self.by, answers):
-            self.checked[update.player] = _Checked(update, update.player in ready_but_held, update.player in unrated)
+            player = update.player
+            self.checked[player] = _Checked(
+                update, player in ready_but_held, player in unrated, player in not_exceptional
+            )
 
 
 def _members_on(cards: Iterable[Card]) -> set[int]:

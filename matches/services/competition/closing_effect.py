@@ -15,7 +15,8 @@ class ClosingEffect:
 
     `counted_once` were there already, and `left_to_copies` came off but still count through another record.
     `held_back` were not posted, because nobody said whether they are rounds that their players had logged.
-    `unrated` were not posted, because their tees had no rating.
+    `unrated` were not posted, because their tees had no rating, and `not_exceptional` because only an
+    exceptional four-ball score counts.
     """
 
     posted: int
@@ -25,6 +26,7 @@ class ClosingEffect:
     left_to_copies: int = 0
     held_back: int = 0
     unrated: int = 0
+    not_exceptional: int = 0
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from matches.models import Card, Edit, Player, Stage
 from matches.rules.edits import EditOutcome
 from matches.rules.game import Status, at
 from matches.services.access import Scorer
+from matches.services.four_balls import four_ball_score
 from matches.services.posting import why_no_round
 from matches.services.scoring import SentEdit, record_scores
 
@@ -100,6 +101,7 @@ def _competition_card(stage: Stage, card: Card | None, member: Member, one_of_se
     so_far.put_on(player.tee, CoursePart(card.part), player.layout)
     _key, holder = _ball_of(card, player)
     so_far.scores = [at(holder.scores, slot) for slot in range(player.holes)]
+    so_far.put_likely_scores(card.likely_scores_of(holder))
     so_far.holes_played = len([score for score in so_far.scores if score is not None])
     is_out = player.status in Status.absences()
     return CompetitionCard(name, card.get_absolute_url(), day, course_id, CardState.OPEN, player.pk, so_far, is_out)
@@ -121,7 +123,10 @@ def _edits_from_round(card: Card, player: Player, draft: Round, phone: str) -> I
     """Each edit says that it saw a blank. So it fills a blank, and becomes a dispute where the card has a score."""
     ball, holder = _ball_of(card, player)
     first_slot = draft.first_hole - CoursePart(card.part).first_hole
-    for field, values in ((Edit.Field.SCORES, draft.scores), (Edit.Field.PUTTS, draft.hole_putts)):
+    lists = {Edit.Field.SCORES: draft.scores, Edit.Field.PUTTS: draft.hole_putts}
+    if ball in card.asked_for_likely_scores:
+        lists[Edit.Field.LIKELY] = draft.likely_scores or []
+    for field, values in lists.items():
         for slot, value in enumerate(values, first_slot):
             on_card = at(getattr(holder, field), slot)
             if 0 <= slot < player.holes and value not in (None, on_card):
@@ -165,6 +170,8 @@ def _outcome_in_words(card: Card, player: Player, outcomes: dict[int, str]) -> I
             "The card has this golfer as a no-show or as disqualified, so the round goes on the handicap record "
             "only if the organiser allows it."
         )
+    elif four_ball_score(card, player):
+        yield _("If it is an exceptional four-ball score, it goes on the handicap record when the competition closes.")
     elif card.terms.pairing.one_ball or not late:
         if reason := why_no_round(card, player):
             yield reason

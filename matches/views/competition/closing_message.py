@@ -36,6 +36,12 @@ def _record_changes(effect: ClosingEffect) -> Iterator[str]:
             "%(count)s rounds were not posted, because they were played with no course rating.",
             effect.unrated,
         ) % {"count": effect.unrated}
+    if effect.not_exceptional:
+        yield ngettext(
+            "%(count)s four-ball round was not posted, because it is not exceptional.",
+            "%(count)s four-ball rounds were not posted, because they are not exceptional.",
+            effect.not_exceptional,
+        ) % {"count": effect.not_exceptional}
     if effect.corrected:
         yield ngettext(
             "%(count)s posted round was corrected.",

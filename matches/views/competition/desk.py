@@ -208,7 +208,8 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
     closing.expect_to_check_rounds(competition)
     announce(_("Checking the rounds"))
     roster = Roster.read(competition)
-    postings = [posting for posting in closing.postings(roster) if posting.ready]
+    possible = closing.postings(roster)
+    postings = [posting for posting in possible if posting.ready]
     context = _progress_context(competition)
     disputed, unfinished = [], []
     for group in context["groups"]:
@@ -223,6 +224,8 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
         "rounds_to_post": len([posting for posting in postings if not posting.doubt]),
         "unrated": closing.rounds_with_no_rating(roster),
         "on_record": [question_for(posting.player, posting.on_record) for posting in postings if posting.on_record],
+        "judges_four_balls": any(posting.four_ball for posting in possible),
+        "exceptional": [posting for posting in postings if posting.four_ball],
         "doubtful": [posting for posting in postings if posting.doubt],
     }
 

@@ -65,8 +65,12 @@ def _totals_context(form: PaperForm) -> dict[str, Any]:
         standing = " · ".join(f"{side.name}: {commentary.score(side)}" for side in pairs)
     totals = [line_totals(result, line) for line in result.lines]
     lines = [
-        {"totals": each, "nines": list(zip(nines, each.nines, strict=True))}
-        for (_line, nines), each in zip(form.lines(), totals, strict=True)
+        {
+            "totals": each,
+            "nines": list(zip(nines, each.nines, strict=True)),
+            "likely": form.likely_boxes.get(line.ball.key),
+        }
+        for (line, nines), each in zip(form.lines(), totals, strict=True)
     ]
     return {"totals": totals, "lines": lines, "standing": standing}
 
@@ -99,5 +103,5 @@ def _say_what_was_saved(request: Request, form: PaperForm, saved: Card) -> None:
 def _blanks_picked_up(form: PaperForm, saved: Card) -> int:
     """How many of the boxes that were left blank now hold a pick-up."""
     scores = {ball.key: ball.scores for ball in saved.game().balls}
-    blanks = [(ball, slot) for name, (ball, slot, _field) in form.cells.items() if form.cleaned_data[name] is None]
+    blanks = [cell for name, cell in form.score_cells.items() if form.cleaned_data[name] is None]
     return [at(scores.get(ball, ()), slot) for ball, slot in blanks].count(PICKED_UP)
