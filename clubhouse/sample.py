@@ -162,6 +162,10 @@ def _member(person: _Person, place: int) -> Member:
         gender=person.gender,
         born=date(person.year_of_birth, place % 12 + 1, place),
         email=f"{person.mailbox}@example.org" if person.mailbox else "",
+        # Britain keeps these numbers for fiction.
+        phone=f"07700 900{100 + place}" if place % 5 else "",
+        category="Junior" if person.year_of_birth > 2005 else "Full" if place % 4 else "Five-day",
+        national_id=f"{9000000000 + 137 * place}" if place % 10 else "",
         role={1: Role.ADMIN, 2: Role.COMMITTEE}.get(place, Role.MEMBER),
     )
 

@@ -16,6 +16,7 @@ class MatchesConfig(AppConfig):
     name = "matches"
 
     def ready(self) -> None:
+        from clubhouse.registry.opponents import opponent_finders
         from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
         from matches import digest, sample
@@ -29,6 +30,7 @@ class MatchesConfig(AppConfig):
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
         from matches.services.notices.kinds import JOBS, NOTICE_KINDS
+        from matches.services.opponents import current_opponents
         from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
@@ -48,6 +50,7 @@ class MatchesConfig(AppConfig):
         registry.setup_questions.append(MatchRulesForm)
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         partner_finders["golf"] = recent_partners
+        opponent_finders.append(current_opponents)
         registry.add_digest_parts(*digest.PARTS)
         registry.add_notice_kinds(*NOTICE_KINDS)
         registry.jobs += JOBS

@@ -10,6 +10,7 @@ class RatingsConfig(AppConfig):
     name = "ratings"
 
     def ready(self) -> None:
+        from clubhouse.registry.opponents import opponent_finders
         from clubhouse.registry.partners import partner_finders
         from ratings import digest, sample
         from ratings.files import games, players
@@ -26,6 +27,7 @@ class RatingsConfig(AppConfig):
         registry.home_sources.append(HomeSource(home.home_items, sport="chess"))
         registry.member_sections.append(Link(_("Chess"), "chess-player", sport="chess"))
         partner_finders["chess"] = opponents.recent_opponents
+        opponent_finders.append(opponents.current_opponents)
         registry.add_digest_parts(*digest.PARTS)
         registry.add_notice_kinds(*NOTICE_KINDS)
         registry.jobs += JOBS

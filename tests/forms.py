@@ -222,6 +222,7 @@ ACCOUNTS = [
     Form("join-requests", "/members/requests/", {"ticked": "{join_request}:", "decline": "1"}),
     Form("join-request", "/members/requests/{join_request}/", {"decline": "1"}),
     Form("merge-member", "/members/{member}/merge/?other={bob}"),
+    Form("member-details", "/members/{member}/details/", {"phone": "07700 900123"}, rival={"category": "Junior"}),
     Form("invite-member", "/members/{member}/invite/"),
     Form("anonymise-member", "/members/{member}/anonymise/", {"name": "Ann Lee"}),
     Form("import", "/import/members/", {"pasted": "name\nEve Hart"}),

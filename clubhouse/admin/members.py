@@ -53,11 +53,11 @@ class MemberAdmin(HistoryKeeper):
         "_access",
     ]
     list_filter = ["is_active", "role"]
-    search_fields = ["name_key", "number", "email", "username"]
+    search_fields = ["name_key", "number", "email", "username", "phone", "category", "national_id"]
     ordering = ["surname_key"]
     actions = ["password_links", "merge"]
     fieldsets = [
-        (None, {"fields": ["name", "number", "email", "starting_handicap"]}),
+        (None, {"fields": ["name", "number", "email", "phone", "starting_handicap"]}),
         (
             gettext_lazy("Private"),
             {
@@ -65,13 +65,18 @@ class MemberAdmin(HistoryKeeper):
                 "description": gettext_lazy("Optional. Some rules need these. Other members never see them."),
             },
         ),
+        (gettext_lazy("Membership"), {"fields": ["category", "national_id", "contact_shown_to"]}),
         (gettext_lazy("Access"), {"fields": ["role", "username", "is_active"]}),
     ]
 
     def get_fieldsets(self, request: Any, obj: Any = None) -> Any:
         if request.club.plays_golf:
             return self.fieldsets
-        return [(None, {"fields": ["name", "number", "email"]}), *self.fieldsets[1:]]
+        for_golf = ("starting_handicap", "national_id")
+        return [
+            (title, {**part, "fields": [name for name in part["fields"] if name not in for_golf]})
+            for title, part in self.fieldsets
+        ]
 
     def get_inlines(self, request: HttpRequest, obj: Any) -> Any:
         return [OtherMemberNames] if shows_other_names(request, obj) else []

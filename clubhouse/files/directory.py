@@ -8,7 +8,12 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from clubhouse.errors import Refusal
 from clubhouse.files.anonymised import AnonymisedNames
-from clubhouse.files.member_numbers import NATIONAL_NUMBER_HEADINGS, NUMBER_HEADINGS, says_member_number
+from clubhouse.files.member_numbers import (
+    NATIONAL_ID_HEADINGS,
+    NATIONAL_NUMBER_HEADINGS,
+    NUMBER_HEADINGS,
+    says_member_number,
+)
 from clubhouse.files.national_ids import NationalIds
 from clubhouse.files.numbered_names import NumberedNames
 from clubhouse.identity.register import MemberRegister
@@ -31,9 +36,9 @@ MEMBER_COLUMN = Column(
     unless="member_number|national_id",
 )
 # For every kind that calls `Directory.member_of`. It comes after `MEMBER_COLUMN`.
-NUMBER_COLUMN = Column("member_number", f"{NUMBER_HEADINGS}|number|{NATIONAL_NUMBER_HEADINGS}")
+NUMBER_COLUMN = Column("member_number", f"{NUMBER_HEADINGS}|number|{NATIONAL_NUMBER_HEADINGS}|{NATIONAL_ID_HEADINGS}")
 # It comes after `NUMBER_COLUMN`, and so takes headings such as "GHIN Number" from it.
-NATIONAL_ID_COLUMN = Column("national_id", f"national number|national no|{NATIONAL_NUMBER_HEADINGS}")
+NATIONAL_ID_COLUMN = Column("national_id", f"{NATIONAL_NUMBER_HEADINGS}|{NATIONAL_ID_HEADINGS}")
 NAME_PARTS = (
     Column("first_name", "forename|given name|christian name|first names|forenames|first"),
     Column("surname", "last name|family name|second name|last"),
@@ -110,8 +115,15 @@ class Directory:
         """By the name, the number or the national ID. A file that has several must not contradict the club's list."""
         if _name_is_split(row):
             row.put("member", whole_name(row, "member"))
-        if self._national_ids.settles(row):
-            return self._national_ids.member_of(row)
+        was_sound = row.sound
+        member = self._national_ids.member_of(row)
+        if not member and row.sound == was_sound:
+            member = self._by_name_and_number(row)
+        if member and not member.pk:
+            self._national_ids.give_to_new_member(row, member)
+        return member
+
+    def _by_name_and_number(self, row: TableRow) -> Member | None:
         name, number = row.text("member"), self._numbered.number_in(row)
         if name and number:
             return row.get("member", lambda text: self._numbered.member_for(text, number))
@@ -304,7 +316,7 @@ class Directory:
         return member
 
     def _only_their_own(self, owner: Member, text: str) -> Member:
-        could_be_theirs = owner in self.register.called(text)
+        could_be_theirs = owner in (*self.register.called(text), self.register.with_national_id(text))
         if not could_be_theirs and self.known(text) != owner:
             problem = _(
                 "This row is for %(name)s, and you can import only your own. "

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -27,6 +28,16 @@ _NEW_EMAIL = MessageWording(
         'To update them, use --same "%(name)s=%(reference)s".'
     ),
     browser=gettext_lazy("%(name)s is probably the member %(member)s, with a new email."),
+)
+_ID_TAKEN = MessageWording(
+    "national-id-taken",
+    command_line=gettext_lazy(
+        "%(id)s is the national ID of %(owner)s, not of %(name)s. "
+        'If they are one person, use --same "%(name)s=%(reference)s".'
+    ),
+    browser=gettext_lazy(
+        "%(id)s is the national ID of %(owner)s, not of %(name)s. Correct the file, or say that they are one person."
+    ),
 )
 
 
@@ -72,6 +83,7 @@ class MemberMatching:
         for settles in steps:
             self.new = [entry for entry in self.new if not settles(entry)]
         self._check_unique(rows)
+        self._number_by_id(rows)
 
     def _match_where(self, agrees: Callable[[MemberRow, Member], bool]) -> Callable[[MemberRow], bool]:
         def settles(entry: MemberRow) -> bool:
@@ -111,9 +123,8 @@ class MemberMatching:
         return True
 
     def _same_number(self, entry: MemberRow, member: Member) -> bool:
-        return (
-            "number" in entry.details and self.register.verdict(entry.person, member).why is Resemblance.NAME_AND_NUMBER
-        )
+        has_a_number = entry.person.number or entry.person.national_id
+        return bool(has_a_number) and self.register.verdict(entry.person, member).why is Resemblance.NAME_AND_NUMBER
 
     def _same_username(self, entry: MemberRow, member: Member) -> bool:
         return member.username == entry.details.get("username") and self._compatible(entry, member)
@@ -131,6 +142,7 @@ class MemberMatching:
 
     def _renamed(self, entry: MemberRow) -> bool:
         owner = self.register.numbered(entry.person.number) if entry.person.number else None
+        owner = owner or self.register.with_national_id(entry.person.national_id)
         if not owner or owner.pk in self._matched or self.directory.is_answered(entry.name):
             return False
         # Where the name is another member's, a slip in the number is likelier than a new surname.
@@ -239,29 +251,53 @@ class MemberMatching:
 
     def _check_unique(self, rows: list[MemberRow]) -> None:
         new = set(self.new)
-        for column in ("number", "username"):
-            owners = {number_key(getattr(member, column)): member for member in self.register.members}
+        for column in ("number", "username", "national_id"):
+            key = partial(detail_key, column) if column == "national_id" else number_key
+            owners = {key(getattr(member, column)): member for member in self.register.members}
             seen: dict[str, MemberRow] = {}
             for entry in rows:
                 member = self.members.get(entry)
-                if column not in entry.details or not (entry in new or (member and column == "number")):
+                if column not in entry.details or not (entry in new or (member and column != "username")):
+                    continue
+                # One cell may be both the number and the ID, and is refused only once.
+                if entry.spare_number and not entry.row.sound:
                     continue
                 value = entry.details[column]
-                first, owner = seen.setdefault(number_key(value), entry), owners.get(number_key(value))
+                first, owner = seen.setdefault(key(value), entry), owners.get(key(value))
                 # Once a merged record's number has gone to somebody else, its old row changes nothing.
                 if member and self._once_had(member, column, value):
                     continue
                 if first is not entry and not (member and self.members.get(first) == member):
                     problem = _("%(value)s is also on row %(row)s.")
-                    entry.row.refuse(column, problem % {"value": value, "row": first.row.number})
+                    entry.row.refuse(entry.column_of(column), problem % {"value": value, "row": first.row.number})
                 elif owner and owner != member:
-                    entry.row.refuse(column, self._already_taken(entry, column, owner))
+                    entry.row.refuse(entry.column_of(column), self._already_taken(entry, column, owner))
+
+    def _number_by_id(self, rows: list[MemberRow]) -> None:
+        """Only now is it known who has no number. An ID never replaces a number that the club gave."""
+        stated = {number_key(entry.details["number"]) for entry in rows if "number" in entry.details}
+        for entry in rows:
+            if not entry.spare_number:
+                continue
+            member = self.members.get(entry)
+            if member and member.number:
+                if member.national_id and self.register.with_national_id(member.number) is not member:
+                    entry.details.pop("number", None)
+            elif number_key(entry.spare_number) not in stated and not self.register.numbered(entry.spare_number):
+                entry.details["number"] = entry.spare_number
 
     def _once_had(self, member: Member, column: str, value: str) -> bool:
         earlier = self.register.earlier_details.get(member.pk, {})
         return detail_key(column, value) in earlier.get(column, ())
 
     def _already_taken(self, entry: MemberRow, column: str, owner: Member) -> str:
-        if column == "number" and not self.directory.has_own_name(entry.name):
+        if column != "username" and not self.directory.has_own_name(entry.name):
+            if column == "national_id":
+                return _ID_TAKEN.of(
+                    id=entry.details[column],
+                    owner=owner.name,
+                    name=entry.name,
+                    reference=self.directory.reference(owner),
+                )
             return NUMBER_TAKEN.of(number=entry.details[column], owner=owner.name, name=entry.name)
         return _("%(value)s already belongs to %(owner)s.") % {"value": entry.details[column], "owner": owner.name}

@@ -19,7 +19,7 @@ from clubhouse.tables.questions import ImportQuestion
 from clubhouse.wording.lists import all_of, with_commas
 
 # A file can add a member with a sign-in name, or one who has left, but by itself it cannot lock anybody out.
-UPDATED_FIELDS = (*IDENTIFYING, "starting_handicap")
+UPDATED_FIELDS = (*IDENTIFYING, "starting_handicap", "phone", "category")
 _STAY, _LEAVE = "stay", "leave"
 
 
@@ -73,6 +73,8 @@ class MemberUpdates:
         if entry in self.matching.renaming:
             changes["name"] = split_title(ordinary_case(title_first(entry.name)))[1]
             note = _("%(name)s, number %(number)s, is now called %(new)s. The old name is kept as another name.")
+            if not member.number:
+                note = _("%(name)s is now called %(new)s. The old name is kept as another name.")
             entry.row.note(note % {"name": member.name, "number": member.number, "new": changes["name"]})
         if self._leaves(entry, member):
             changes["is_active"] = False
@@ -89,6 +91,9 @@ class MemberUpdates:
         """
         if detail_key(name, entry.details[name]) not in self._earlier(member, name):
             return False
+        if name == "national_id" and self.register.with_national_id(entry.details[name]):
+            # It has since gone to somebody else.
+            return True
         from_a_file = self._last_imported[member.pk].get(name) == detail_key(name, getattr(member, name))
         numbered = member.number and detail_key("number", entry.person.number) == detail_key("number", member.number)
         return not (from_a_file and (numbered or name not in IDENTIFYING))
@@ -159,6 +164,9 @@ def _label(name: str) -> str:
         "gender": pgettext("a member's detail", "gender"),
         "born": pgettext("a member's detail", "date of birth"),
         "starting_handicap": pgettext("a member's detail", "starting handicap"),
+        "phone": pgettext("a member's detail", "phone"),
+        "category": pgettext("a member's detail", "category"),
+        "national_id": pgettext("a member's detail", "national ID"),
     }
     return labels[name]
 

@@ -163,9 +163,12 @@ KIND = Kind(
             "gender": "F",
             "born": "1956-03-09",
             "starting_handicap": "18.4",
+            "phone": "07700 900123",
+            "category": "Full",
+            "national_id": "1000000101",
         },
         {"name": "Bob Sample"},
     ],
     shapes=[pasted_names.SHAPE],
-    private_columns=("email", "gender", "born", "username"),
+    private_columns=("email", "gender", "born", "username", "phone", "category", "national_id"),
 )

@@ -56,12 +56,20 @@ class NumberedNames:
             return True
         pairs = member_numbers.pairs_in(table, "member_number", self._name_in)
         distinct = list(dict.fromkeys(pairs))
+        if member_numbers.says_national_id(table, "member_number"):
+            return self._ids_are_member_numbers(table, distinct)
         is_a_row_counter = member_numbers.counts_rows(pairs, self.register)
         if is_a_row_counter or member_numbers.are_of_another_scheme(distinct, self.register):
-            note = _("The column %(heading)s does not hold this club's member numbers, so it is not used.")
-            table.notes.append(note % {"heading": cells.shown(member_numbers.heading_of(table, "member_number"))})
+            _note_not_used(table)
             return False
         return True
+
+    def _ids_are_member_numbers(self, table: Table, pairs: list[member_numbers.NameAndNumber]) -> bool:
+        if member_numbers.ids_are_member_numbers(pairs, self.register):
+            return member_numbers.says_named_body(table, "member_number")
+        if not any(self.register.with_national_id(national_id) for _name, national_id in pairs):
+            _note_not_used(table)
+        return False
 
     def _member_for(self, text: str, written_number: str) -> Member:
         """The member that a name and a number mean together."""
@@ -124,3 +132,8 @@ class NumberedNames:
             member.number = arriving.number
             self.register.by_number[number_key(member.number)] = member
         return member
+
+
+def _note_not_used(table: Table) -> None:
+    note = _("The column %(heading)s does not hold this club's member numbers, so it is not used.")
+    table.notes.append(note % {"heading": cells.shown(member_numbers.heading_of(table, "member_number"))})

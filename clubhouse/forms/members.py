@@ -6,11 +6,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubhouse.forms.fields import DayField, HandicapField, NameField
+from clubhouse.forms.member_details import FIELD_CLASSES
 from clubhouse.forms.picker import PersonField
 from clubhouse.identity.register import MemberRegister
 from clubhouse.identity.sameness import Person
 from clubhouse.models import Club, Member, Role
 from clubhouse.rules.names import fold
+from clubhouse.services.contacts import national_id_problems
 from clubhouse.services.members import birth_problems
 
 # Characters, which is room for about ten thousand members.
@@ -40,8 +42,12 @@ class MemberForm(forms.ModelForm):
             "role",
             "username",
             "is_active",
+            "phone",
+            "contact_shown_to",
+            "category",
+            "national_id",
         ]
-        field_classes = {"name": NameField, "number": NameField}
+        field_classes = {"name": NameField, "number": NameField, **FIELD_CLASSES}
         help_texts = {
             "role": gettext_lazy("The committee can post and correct anyone's results. Admins also manage the club.")
         }
@@ -50,6 +56,8 @@ class MemberForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].required = False
         self.fields["username"].help_text = _("Leave blank to have one made from their name.")
+        # A script that posts the form as it used to be leaves this as it is.
+        self.fields["contact_shown_to"].required = False
         self.others = Member.objects.exclude(pk=self.instance.pk)
         # The members whom a new one may already be. The page lists them, with a tick for "somebody else".
         self.look_alikes: list[Member] = []
@@ -61,6 +69,15 @@ class MemberForm(forms.ModelForm):
                 _("Number %(number)s already belongs to %(name)s.") % {"number": number, "name": owner}
             )
         return number
+
+    def clean_national_id(self) -> str:
+        national_id: str = self.cleaned_data["national_id"]
+        if problem := next(national_id_problems(national_id, self.instance), None):
+            raise forms.ValidationError(problem.message)
+        return national_id
+
+    def clean_contact_shown_to(self) -> str:
+        return str(self.cleaned_data["contact_shown_to"] or self.instance.contact_shown_to)
 
     def clean_username(self) -> str:
         username = fold(self.cleaned_data["username"])
@@ -93,7 +110,14 @@ class MemberForm(forms.ModelForm):
 
     def _ask_if_already_here(self, data: dict[str, Any]) -> None:
         name = data["name"]
-        arriving = Person(name, data.get("number", ""), data.get("email", ""), data.get("born"), data.get("gender", ""))
+        arriving = Person(
+            name,
+            data.get("number", ""),
+            data.get("email", ""),
+            data.get("born"),
+            data.get("gender", ""),
+            national_id=data.get("national_id", ""),
+        )
         self.look_alikes = [member for member, _verdict in MemberRegister().already_here(arriving)]
         if self.look_alikes and not self.is_somebody_else:
             problem = _("%(name)s may be here already. If it is somebody else, tick the box and save again.")

@@ -23,6 +23,8 @@ TOPICS = {
     "members": "set-up.md#add-members",
     "paste-members": "set-up.md#add-members",
     "member": "account.md#your-details",
+    "member-contact": "account.md#contact-an-opponent",
+    "member-details": "account.md#your-details",
     "invite-member": "set-up.md#invitations-and-forgotten-passwords",
     "mail": "set-up.md#outgoing-email",
     "merge-member": "set-up.md#merging",

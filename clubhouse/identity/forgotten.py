@@ -13,7 +13,7 @@ from clubhouse.rules.likeness import name_words
 from clubhouse.rules.written_names import cut_forms, untitled_key
 
 # Each of these details, with the name, tells a member from a namesake.
-TELLING = ("number", "username", "email", "born")
+TELLING = ("number", "username", "email", "born", "national_id")
 # Letters, split where a capital follows a small one, as in "AnnLee.csv".
 _WORD_IN_FILE_NAME = re.compile(r"[^\W\d_](?:(?<=[A-Z])[^\W\d_]|[^\W\d_A-Z])*")
 

@@ -45,6 +45,11 @@ class MemberRegister:
         self.by_name[member.name_key].append(member)
         self.new.append(member)
 
+    def give_national_id(self, member: Member, national_id: str) -> None:
+        """To one who is not saved yet."""
+        self._by_national_id[detail_key("national_id", national_id)].append(member)
+        member.national_id = national_id
+
     def learn_title(self, member: Member, written: str) -> None:
         """Once J Smith has been taken for Mr J Smith, he is not also taken for Mrs J Smith."""
         self._titled_names.setdefault(id(member), []).append(written)

@@ -18,7 +18,7 @@ from clubhouse.rules.written_names import TITLES, cut_forms, name_key, split_tit
 from clubhouse.tables.cells import plain_number
 
 # Where two people of one name differ in one of these, they may be two people.
-IDENTIFYING = ("number", "email", "born", "gender")
+IDENTIFYING = ("number", "email", "born", "gender", "national_id")
 # Chris is short for Christopher, whereas Paul is not short for Paula.
 FEWEST_LETTERS_DROPPED = 3
 
@@ -34,7 +34,8 @@ class Person:
     gender: str = ""
     other_names: Sequence[str] = ()
     earlier: Mapping[str, Collection[str]] = field(default_factory=dict)
-    national_id: str = ""
+    # Answers to an import's questions are remembered by this class's `repr`, which must therefore stay as it was.
+    national_id: str = field(default="", repr=False)
 
     @classmethod
     def of(cls, member: Member) -> "Person":
@@ -44,6 +45,7 @@ class Person:
 class Resemblance(Enum):
     """What two descriptions of a person have in common."""
 
+    # Here and below, the number is the member number or the national ID.
     NAME_AND_NUMBER = auto()
     # Nothing else that is known of them differs.
     NAME = auto()
@@ -95,9 +97,9 @@ def detail_key(name: str, value: object) -> str:
     if value is None:
         return ""
     key = number_key(str(value))
-    if name == "national_id":
+    if name in ("national_id", "phone"):
         key = re.sub(r"[\W_]", "", key)
-    if name in ("number", "national_id") and key.isdigit():
+    if name in ("number", "national_id", "phone") and key.isdigit():
         return key.lstrip("0") or key
     return key
 
@@ -141,7 +143,16 @@ def _compare_details(arriving: Person, stored: Person) -> tuple[set[str], set[st
             agreeing.add(name)
         elif held:
             clashing.add(name)
+    if _is_numbered_by_id(stored, arriving.national_id) or _is_numbered_by_id(arriving, stored.national_id):
+        agreeing.add("national_id")
     return agreeing, clashing
+
+
+def _is_numbered_by_id(person: Person, national_id: str) -> bool:
+    """A club may have used the ID as the member number, before there was a place for it."""
+    if not national_id or person.national_id:
+        return False
+    return detail_key("national_id", national_id) == detail_key("national_id", person.number)
 
 
 def _share(name: str, arriving: Person, stored: Person) -> bool:
@@ -151,7 +162,7 @@ def _share(name: str, arriving: Person, stored: Person) -> bool:
 
 
 def _of_one_name(agreeing: set[str], clashing: set[str]) -> Verdict:
-    if "number" in agreeing:
+    if agreeing & {"number", "national_id"}:
         return Verdict(Sameness.SAME, Resemblance.NAME_AND_NUMBER)
     if not clashing:
         return Verdict(Sameness.SAME, Resemblance.NAME)

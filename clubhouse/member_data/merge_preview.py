@@ -12,6 +12,7 @@ from clubhouse.member_data.declarations import MemberFigures, MemberMerge
 from clubhouse.member_data.effects import Move, moves_between, stored_figures
 from clubhouse.member_data.registered import member_data_club_first
 from clubhouse.models import Member, Role
+from clubhouse.models.members import ContactAudience
 from clubhouse.signin import signs_in
 from clubhouse.submissions.stale_edits import fingerprint
 from clubhouse.tables.questions import ImportQuestion, ImportQuestions
@@ -76,6 +77,8 @@ def combined(kept: Member, gone: Member) -> Member:
     for name in DETAILS:
         if getattr(kept, name) in (None, ""):
             setattr(joined, name, getattr(gone, name))
+    # Whichever record the member said it on, their wish for privacy stands.
+    joined.contact_shown_to = max(kept.contact_shown_to, gone.contact_shown_to, key=ContactAudience.values.index)
     # Undoing an import must not take away somebody who also arrived another way.
     if kept.imported_in_id != gone.imported_in_id:
         joined.imported_in = None

@@ -13,6 +13,7 @@ from clubhouse.models.imports import imported_in_field
 from clubhouse.rules.golf import HIGHEST_HANDICAP, LOWEST_HANDICAP
 from clubhouse.rules.names import fold
 
+LONGEST_PHONE, LONGEST_CATEGORY = 40, 50
 _MOST_WORDS_SEARCHED = 10
 
 
@@ -25,6 +26,14 @@ class Role(models.TextChoices):
 class Gender(models.TextChoices):
     MALE = "M", _("Male")
     FEMALE = "F", _("Female")
+
+
+class ContactAudience(models.TextChoices):
+    """Who may see a member's phone and email, from the most people to the fewest."""
+
+    OPPONENTS = "opponents", _("The committee, and a current opponent")
+    COMMITTEE = "committee", _("Only the committee")
+    ADMINS = "admins", _("Only the club's admins")
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
@@ -110,13 +119,17 @@ class Member(AbstractBaseUser):
     starting_handicap = models.DecimalField(
         _("starting handicap"), max_digits=3, decimal_places=1, null=True, blank=True
     )
-    phone = models.CharField(_("phone"), max_length=40, blank=True, default="", db_default="")
-    hides_contact_details = models.BooleanField(
-        _("hide phone and email from opponents"), default=False, db_default=False
+    phone = models.CharField(_("phone"), max_length=LONGEST_PHONE, blank=True, default="", db_default="")
+    contact_shown_to = models.CharField(
+        _("who sees the phone and email"),
+        max_length=10,
+        choices=ContactAudience,
+        default=ContactAudience.OPPONENTS,
+        db_default=ContactAudience.OPPONENTS.value,
     )
     category = models.CharField(
         _("category"),
-        max_length=50,
+        max_length=LONGEST_CATEGORY,
         blank=True,
         default="",
         db_default="",
@@ -197,6 +210,17 @@ class Member(AbstractBaseUser):
     def may_change_email_of(self, member: "Member") -> bool:
         """Whoever sets the address can have the password link sent to it."""
         return self.is_admin or member.role == Role.MEMBER
+
+    def always_sees_contact_of(self, member: "Member") -> bool:
+        """Their phone and email, whether or not the two have a game to play. `services/contacts.py` has the rest."""
+        if self.is_admin or self.pk == member.pk:
+            return True
+        return self.is_committee and member.contact_shown_to != ContactAudience.ADMINS
+
+    @property
+    def shows_opponents(self) -> bool:
+        """Whether they have a phone or an email that a current opponent may see."""
+        return self.contact_shown_to == ContactAudience.OPPONENTS and bool(self.phone or self.email)
 
     # Django admin asks these. The role is the only permission there is.
     is_staff = is_superuser = is_admin

@@ -115,8 +115,13 @@ def plain_number(text: str) -> str:
     return without_point_zero(text)
 
 
+def is_shortened(text: str) -> bool:
+    """A spreadsheet writes a long number as 1.23457E+09, and its last digits are lost."""
+    return bool(re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE))
+
+
 def member_number(text: str) -> str:
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
+    if is_shortened(text):
         problem = _("A spreadsheet has shortened this number to %(text)s. Format its column as text.")
         raise ValueError(problem % {"text": shown(text)})
     return words(20)(plain_number(text))

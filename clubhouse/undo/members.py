@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from clubhouse.identity.sameness import detail_key
 from clubhouse.models import ImportChange, Member, Role
 from clubhouse.rules.golf import show_handicap
 from clubhouse.undo.admin_log import edited_in_admin
@@ -23,7 +24,7 @@ class MembersUndo(UndoPart):
     def after_deleting(self) -> None:
         members = self.plan.members
         # Two of them may be swapping numbers.
-        Member.objects.filter(pk__in=members).update(number="")
+        Member.objects.filter(pk__in=members).update(number="", national_id="")
         for member in members.values():
             member.save()
 
@@ -76,7 +77,8 @@ class MembersUndo(UndoPart):
         for change in changes:
             if member := members.get(change.record_id):
                 wanted[change] = self._details_to_put_back(member, change, left)
-        self._leave_numbers_in_use(wanted, members, left)
+        self._leave_in_use("number", wanted, members, left)
+        self._leave_in_use("national_id", wanted, members, left)
         lines = []
         for change, details in wanted.items():
             member = members[change.record_id]
@@ -122,35 +124,43 @@ class MembersUndo(UndoPart):
             return _("%(name)s, %(detail)s: only an admin can put it back.")
         return ""
 
-    def _leave_numbers_in_use(
-        self, wanted: dict[ImportChange, dict[str, Any]], members: dict[int, Member], left: list[str]
+    def _leave_in_use(
+        self, name: str, wanted: dict[ImportChange, dict[str, Any]], members: dict[int, Member], left: list[str]
     ) -> None:
-        """Leaving one number where it is can block another, so this goes on until none clashes."""
-        moving = {change.record_id: details for change, details in wanted.items() if "number" in details}
+        """For a detail that no two members share. Leaving one can block another, so this goes on until none clashes."""
+        moving = {change.record_id: details for change, details in wanted.items() if name in details}
         if not moving:
             return
-        now = {
-            pk: number for pk, number in Member.objects.values_list("pk", "number") if pk not in self.plan.taken(Member)
-        }
+        now = {pk: value for pk, value in Member.objects.values_list("pk", name) if pk not in self.plan.taken(Member)}
+        if name == "number":
+            words = _("%(name)s cannot have the number %(number)s back, since another member has it.")
+        else:
+            words = _("%(name)s cannot have their earlier national ID back, since another member has it.")
         while True:
-            holders = Counter(moving[pk]["number"] if pk in moving else number for pk, number in now.items())
-            clashing = [pk for pk, details in moving.items() if details["number"] and holders[details["number"]] > 1]
+            keys = {pk: _unique_key(name, moving[pk][name] if pk in moving else value) for pk, value in now.items()}
+            holders = Counter(keys.values())
+            clashing = [
+                pk for pk, details in moving.items() if details[name] and holders[_unique_key(name, details[name])] > 1
+            ]
             if not clashing:
                 return
             for pk in clashing:
-                facts = {"name": members[pk].label, "number": moving.pop(pk).pop("number")}
-                left.append(_("%(name)s cannot have the number %(number)s back, since another member has it.") % facts)
+                left.append(words % {"name": members[pk].label, "number": moving.pop(pk).pop(name)})
 
     def _in_words(self, member: Member, name: str, value: Any) -> str:
         facts = {"name": member.label, "detail": _label_of(name)}
         if name == "is_active":
             words = _("%(name)s is an active member again.") if value else _("%(name)s is a former member again.")
             return words % facts
-        if name in ("email", "gender", "born") and not self.plan.by.is_admin:
-            # Only admins see these anywhere else.
+        if name in ("email", "gender", "born", "phone") and not self.plan.by.is_admin:
+            # Only admins are sure to see these anywhere else.
             return _("%(name)s, %(detail)s.") % facts
         facts |= {"now": _shown(name, getattr(member, name)), "before": _shown(name, value)}
         return _("%(name)s, %(detail)s: from %(now)s back to %(before)s.") % facts
+
+
+def _unique_key(name: str, value: str) -> str:
+    return detail_key(name, value) if name == "national_id" else value
 
 
 def _new_members(count: int) -> str:

@@ -25,6 +25,7 @@ from matches.models import Card, Entry, Player
 from matches.rules.game import Ball
 from matches.services.access import Scorer, entry_moved_out
 from matches.services.competition.printing import changes_since_printing
+from matches.services.opponents import opponents_on
 from matches.services.scoring import record_scores
 from matches.views.access import GUEST, card_view, scorer_of
 from matches.views.live import TEMPLATE as LIVE_TEMPLATE
@@ -71,6 +72,7 @@ def card_page(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         "reprinted": reprinted,
         "out_of_date": warning_for_group(changes_since_printing(card), handicaps_said=bool(reprinted)),
         "entry_moved_out": entry_moved_out(card, scorer.member),
+        "opponents": [each for each in opponents_on(card, scorer.member) if each.shows_opponents],
         "form": form,
         "screen": screens[step],
         "previous_screen": screens[step - 1] if step else None,

@@ -16,6 +16,7 @@ from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
+from clubhouse.services.contacts import contacts_among
 from clubhouse.services.members import require_committee
 from clubhouse.wording.dates import day_and_time, day_name
 from ratings.forms.games import CorrectionForm, RecordForm
@@ -142,8 +143,15 @@ def game(request: Request, game_id: int) -> HttpResponse:
         "repeated": repeated,
         "repeated_in_words": describe(repeated) if repeated else "",
         "is_player": game.has_player(user),
+        "contacts": contacts_among(_opponent_to_play(game, user), reader=user, today=request.club.today()),
     }
     return render(request, "ratings/game.html", context)
+
+
+def _opponent_to_play(game: Game, member: Member) -> list[Member]:
+    if game.result != GameResult.NOT_YET or not game.black or not game.has_player(member):
+        return []
+    return [game.black if game.white_id == member.pk else game.white]
 
 
 def _who_won(row: GameRow) -> str:

@@ -26,6 +26,8 @@ ROUTES = [
     ("/members/join-link/", "admin"),
     ("/members/requests/", "admin"),
     ("/members/requests/{join_request}/", "admin"),
+    ("/members/{member}/contact/", "other"),
+    ("/members/{member}/details/", "owner"),
     ("/members/{member}/data/", ("owner", "admin")),
     ("/members/{member}/invite/", "admin"),
     ("/members/{member}/merge/", "admin"),

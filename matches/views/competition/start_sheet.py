@@ -11,6 +11,7 @@ from django.shortcuts import render
 
 from clubhouse.models import Member, Tee
 from clubhouse.pages.requests import Request
+from clubhouse.services.contacts import contacts_among
 from clubhouse.wording.lists import all_of
 from handicaps.rules.layout import CoursePart
 from matches.forms.competition.planning import PARTS
@@ -19,6 +20,7 @@ from matches.models.field_scores import FieldScores, ScoredCard
 from matches.rules.lines import BallLine
 from matches.services.competition.boards import read_field
 from matches.services.competition.current_group import current_group_of
+from matches.services.opponents import opponents_on
 from matches.views.competition.access import members_view
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
@@ -94,6 +96,8 @@ def start_sheet(request: Request, competition: Competition) -> HttpResponse:
         rounds.sort(key=lambda sheet: sheet.stage.played_on < today)
     entry = _entry_of(request.user, field)
     group = current_group_of(entry, today) if entry and not competition.closed_at else None
+    my_start = _my_start(rounds, group.card) if group else None
+    opponents = opponents_on(my_start.start.card, request.user) if my_start else []
     context = {
         "competition": competition,
         "terms": competition_in_words(competition),
@@ -101,7 +105,8 @@ def start_sheet(request: Request, competition: Competition) -> HttpResponse:
         "entry": entry,
         "has_messages": bool(entry or request.user.is_committee) and competition.messages.exists(),
         "first_day": competition.rounds[0].played_on,
-        "my_start": _my_start(rounds, group.card) if group else None,
+        "my_start": my_start,
+        "contacts": contacts_among(opponents, reader=request.user, today=today),
         "former_entry": former_entry(request, competition),
     }
     return render(request, "matches/competition/start_sheet.html", context)
