@@ -18,6 +18,7 @@ from clubhouse.middleware.limits import tally
 from clubhouse.models import Club
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
+from handicaps.services import other_systems
 from matches.services.competition import boards, final_places
 from tests import build, clock, kinds, postgres
 from tests.copies import built_or_copied
@@ -80,6 +81,7 @@ def fresh_process():
     """Each test's club uses the same ids, versions, clock and address again."""
     boards._remembered.cache_clear()
     final_places._remembered_place.cache_clear()
+    other_systems._remembered.clear()
     forget_frames()
     tally.clear()
     CurrentClub.last_conventions = DEFAULT_CONVENTIONS

@@ -98,7 +98,7 @@ class Standing(models.Model):
 
     @property
     def changed_that_day(self) -> bool:
-        return self.handicap != self.handicap_that_morning
+        return bool(self.handicap != self.handicap_that_morning)
 
     def renumber(self, ids: Mapping[int, int]) -> None:
         """Give rounds and decisions that were replayed as drafts the ids that they were stored under."""

@@ -4,7 +4,6 @@ League: golfers who play each other every week, often over nine holes. No rule b
     everything here is a choice. It has the classic handicap's options and hole limits, and some more.
 Differential: the adjusted score less par. With slope it is the usual one, from the course rating, to a tenth.
 Short record: one with fewer scores than the window holds.
-Newcomer: a player who has no handicap yet.
 """
 
 from collections.abc import Sequence
@@ -68,6 +67,7 @@ class League(Classic):
         SwitchOption("s", "slope"),
         SwitchOption("o", "other_lengths"),
     )
+    rates_newcomers = True
     smallest_step = Decimal("0.01")
 
     percent: int = 90

@@ -43,6 +43,8 @@ class System(ABC):
     has_pcc: ClassVar[bool] = False
     has_low_index: ClassVar[bool] = False
     has_reductions: ClassVar[bool] = False
+    # Whether a player with no handicap takes one from the round that they are playing, in place of scratch.
+    rates_newcomers: ClassVar[bool] = False
     # How many entries the first handicap needs.
     fewest: ClassVar[int]
     # The least by which two of its handicaps can differ.
@@ -74,6 +76,10 @@ class System(ABC):
 
     def at_most_maximum(self, handicap: Decimal) -> Decimal:
         return handicap
+
+    def takes_rounds_of(self, holes: int) -> bool:
+        """Whether one finished round of this length can be a score by itself."""
+        return holes == self.holes
 
     def shortfall(self, state: RecordState) -> Shortfall:
         """For a player with no handicap. Two waiting nines are worth a round."""

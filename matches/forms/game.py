@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from clubhouse.forms.base import AdaptiveForm, OnceForm
+from clubhouse.forms.base import OnceForm
 from clubhouse.forms.fields import DayField, HandicapField, NameField
 from clubhouse.forms.picker import GUEST, Guest, PersonField
 from clubhouse.models import Member, Tee
@@ -19,15 +19,18 @@ from handicaps.forms.initial import usual_tee
 from handicaps.models.tees import part_name
 from handicaps.rules.layout import CoursePart, parts_for
 from handicaps.rules.official import HandicapToPlayOff
-from handicaps.services.playing_off import handicap_to_play_off
+from handicaps.rules.system import System
+from handicaps.services.other_systems import handicap_in_game
 from handicaps.services.records import club_system
+from matches.forms.own_system import OwnSystemFields
 from matches.forms.terms import add_terms, keeps_sides, places_for, terms_of
 from matches.models import Card, Player
 from matches.rules.game import MOST_PLAYERS
 from matches.services.cards import problems_with
+from matches.working.own_systems import no_handicap_in_a_word
 
 
-class GameForm(OnceForm, AdaptiveForm):
+class GameForm(OnceForm, OwnSystemFields):
     """A `stored` card keeps its course, holes and players. When valid, `draft` is the card as entered."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -50,6 +53,7 @@ class GameForm(OnceForm, AdaptiveForm):
         self.choose("starting_hole", _("Starting hole"), [(str(number), str(number)) for number in numbers])
         self.playing = [row for row in self.rows if stored or self[f"player_{row}"].value()]
         add_terms(self, max(len(self.playing), 1), self.holes, stored)
+        self.add_own_system()
 
     def _number_of_holes(self) -> int:
         if self.part is CoursePart.WHOLE:
@@ -149,8 +153,14 @@ class GameForm(OnceForm, AdaptiveForm):
 
     @property
     def handicap_holes(self) -> int:
-        """How many holes a typed handicap is for. Some classic systems keep theirs for nine."""
-        return (self.stored.system if self.stored else club_system()).holes
+        """How many holes a typed handicap is for. A league often keeps its own for nine."""
+        return self._system().holes
+
+    def _system(self) -> System:
+        """A stored card that has never had a system of its own keeps the club's of the day."""
+        if own := self.own_system_so_far():
+            return own
+        return self.stored.system if self.stored and not self.stored.has_own_system else club_system()
 
     @property
     def _tees_in_play(self) -> list[Tee]:
@@ -204,12 +214,12 @@ class GameForm(OnceForm, AdaptiveForm):
                 course=self._tee(1).course,
                 part=self.part.value,
                 played_on=self.typed("date"),
-                policy=club_system().policy,
             )
         if not card.played_on or not self.playing:
             return None
         if any(self.part not in parts_for(len(self._tee(row).card)) for row in self.playing):
             return None
+        card.policy, card.has_own_system = self._system().policy, bool(self.answer("system"))
         card.terms = terms_of(self)
         card.starting_hole = int(self.answer("starting_hole"))
         card.group = [self._player(card, row, position) for position, row in enumerate(self.playing, 1)]
@@ -235,17 +245,20 @@ class GameForm(OnceForm, AdaptiveForm):
         if typed is not None:
             player.type_handicap(typed)
             player.ball_handicap = None
-        elif not self.stored or player.handicap_typed:
+        elif not self.stored or player.handicap_typed or self.stored.own_system != card.own_system:
             player.playing_off = HandicapToPlayOff(None)
             if player.member:
-                player.playing_off = handicap_to_play_off(player.member, card.played_on, card.system)
+                player.playing_off = handicap_in_game(
+                    player.member, card.played_on, card.system, is_own=card.has_own_system
+                )
             player.handicap_typed = False
         if typed is None and player.ball_handicap is None:
-            own = _("Scratch") if player.handicap is None else show_handicap(player.handicap)
+            own = no_handicap_in_a_word(card.system) if player.handicap is None else show_handicap(player.handicap)
             self.fields[f"handicap_{row}"].widget.attrs["placeholder"] = own
         return player
 
     def clean(self) -> None:
+        self.check_system()
         for row in filter(self._is_guest, self.rows):
             field, name = f"guest_{row}" if self.stored else f"player_{row}", self._guest_name(row)
             if not name and field not in self.errors:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from clubhouse.forms.picker import Guest
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import show_handicap
-from handicaps.services.playing_off import handicap_to_play_off
+from handicaps.services.other_systems import handicap_in_game
 from handicaps.services.records import club_system
 from matches.forms.terms import terms_answers
 from matches.models import Card, Player
@@ -61,9 +61,12 @@ def _still_in_the_club(last: LastGame) -> list[Player]:
 
 def _handicap_to_keep(card: Card, player: Player, today: date) -> str:
     """A typed one is kept only for somebody who has no other. Blank gives a member today's."""
-    system = club_system()
+    system = card.own_system or club_system()
     if player.handicap is None or not player.handicap_typed or card.system.holes != system.holes:
         return ""
-    if player.member and handicap_to_play_off(player.member, today, system).handicap is not None:
+    if (
+        player.member
+        and handicap_in_game(player.member, today, system, is_own=card.has_own_system).handicap is not None
+    ):
         return ""
     return show_handicap(player.handicap)

@@ -9,6 +9,7 @@ from django.utils.translation import pgettext
 from clubhouse.forms.base import AdaptiveForm
 from clubhouse.forms.fields import percent_field
 from clubhouse.rules.golf import MOST_PERCENT
+from matches.forms.own_system import own_system_answers
 from matches.models import Card
 from matches.rules.allowances import recommended
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
@@ -179,6 +180,7 @@ def terms_answers(card: Card) -> dict[str, Any]:
         "extra_holes": card.extra_holes,
         "skins": _skins_choice(card),
         "nassau": card.nassau,
+        **own_system_answers(card.own_system),
     }
 
 

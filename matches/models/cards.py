@@ -25,6 +25,7 @@ from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of
 from handicaps.rules.most_likely import on_pick_ups
 from handicaps.rules.regions import FourballRounds, UnfinishedHole
+from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.scoring import CourseHandicap, HoleScores
 from handicaps.rules.system import System
 from handicaps.systems.policies import parse_policy
@@ -33,6 +34,7 @@ from matches.models.competitions import Competition, Entry, Stage
 from matches.models.format_field import FormatField
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Ball, GolfGame, Pairing, Status, Terms
+from matches.rules.newcomers import record_of_one_round
 from matches.rules.partners import line_ups_for
 
 
@@ -200,6 +202,30 @@ class Card(HoldsOptions):
         return parse_policy(self.policy)
 
     @property
+    def own_system(self) -> System | None:
+        return self.system if self.has_own_system else None
+
+    def is_newcomer(self, players: Sequence["Player"]) -> bool:
+        """Whether these, who play one ball, are a single player whose handicap is to come from this round."""
+        first = players[0]
+        has_none = len(players) == 1 and first.handicap is None and first.ball_handicap is None
+        return has_none and self.system.rates_newcomers
+
+    def newcomers_record(self, players: Sequence["Player"]) -> ScoringRecord | None:
+        if not self.is_newcomer(players):
+            return None
+        return record_of_one_round(self.system, self.played_on, players[0].layout, tuple(players[0].scores))
+
+    def as_rated(self, players: list["Player"]) -> list["Player"]:
+        """The players of one ball. A newcomer is a copy, with the handicap that their scores give, and is not saved."""
+        record = self.newcomers_record(players)
+        if record is None:
+            return players
+        rated, competition = copy(players[0]), self.competition
+        rated.handicap = competition.plays_off(record.handicap) if competition else record.handicap
+        return [rated]
+
+    @property
     def balls(self) -> dict[str, list["Player"]]:
         """The players on each ball, by its key: their positions, as in "3" or "3-4". The first holds the scores."""
         by_ball: dict[int, list[Player]] = {}
@@ -238,7 +264,7 @@ class Card(HoldsOptions):
         first_hole = CoursePart(self.part).first_hole
         return GolfGame(
             terms=self.terms,
-            balls=tuple(_ball(key, players, system) for key, players in self.balls.items()),
+            balls=tuple(_ball(key, self.as_rated(players), system) for key, players in self.balls.items()),
             start=self.starting_hole - first_hole,
             first_hole=first_hole,
             finished=self.finished_at is not None,

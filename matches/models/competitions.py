@@ -19,6 +19,8 @@ from handicaps.models.columns import HandicapColumn
 from handicaps.models.official import HandicapCopy
 from handicaps.models.regions import HoldsOptions
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.system import System
+from handicaps.systems.policies import parse_policy
 from matches.models.format_field import FormatField
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Pairing, Terms
@@ -152,6 +154,11 @@ class Competition(HoldsOptions):
             stage.tee.rating and stage.womens_tee.rating and not Pairing(stage.pairing).one_ball
             for stage in self.rounds
         )
+
+    @property
+    def own_system(self) -> System | None:
+        """None where it is played off the players' usual handicaps."""
+        return parse_policy(self.policy) if self.policy else None
 
     @property
     def is_scratch(self) -> bool:

@@ -71,6 +71,7 @@ class CardEventKind(StrEnum):
     """The values are stored, so none may change. Each has its sentence in `matches/working/history.py`."""
 
     TERMS_CHANGED = "terms_changed"
+    SYSTEM_CHANGED = "system_changed"
     STARTING_HOLE_CHANGED = "starting_hole_changed"
     PARTNERS_SWAPPED = "partners_swapped"
     GUEST_RENAMED = "guest_renamed"

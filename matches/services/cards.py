@@ -68,11 +68,11 @@ def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Ca
     _check(draft)
     lock([by.pk])
     draft.options = options_on(draft.played_on)
-    game = draft.terms, draft.course_id, _names(draft)
+    game = draft.terms, draft.own_system, draft.course_id, _names(draft)
     earlier = already_stored(
         Card.objects.with_players(),
         submission,
-        is_the_same=lambda stored: (stored.terms, stored.course_id, _names(stored)) == game,
+        is_the_same=lambda stored: (stored.terms, stored.own_system, stored.course_id, _names(stored)) == game,
         otherwise=_("This page has already started a card. Send it again to start this one as well."),
     )
     if earlier:
@@ -93,7 +93,8 @@ def add_cards(drafts: Sequence[Card]) -> None:
 def digest_of(card: Card) -> str:
     """Covers all that `change_game` can alter. The card's version would not do, since every score raises it."""
     players = [(each.tee_id, each.guest_name, each.handicap, each.ball, each.side) for each in card.group]
-    return fingerprint((card.terms, card.starting_hole, players))
+    own_system = [card.policy] if card.has_own_system else []
+    return fingerprint((card.terms, card.starting_hole, players, *own_system))
 
 
 @transaction.atomic
@@ -124,6 +125,7 @@ def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> bool
             setattr(old, name, getattr(new, name))
         old.save()
     card.terms, card.starting_hole = draft.terms, draft.starting_hole
+    card.policy, card.has_own_system = draft.policy, draft.has_own_system
     if card.finished_at:
         bring_rounds_up_to_date(card, scorer.member)
     mark_changed(card, scorer.member, *events)
@@ -216,6 +218,8 @@ def _changes(card: Card, draft: Card) -> Iterator[Event]:
         yield Event(
             kind=CardEventKind.TERMS_CHANGED, figures={"before": _as_figures(card), "after": _as_figures(draft)}
         )
+    if card.own_system != draft.own_system:
+        yield Event(kind=CardEventKind.SYSTEM_CHANGED, figures={"policy": draft.policy if draft.has_own_system else ""})
     if card.starting_hole != draft.starting_hole:
         holes = {"before": card.starting_hole, "after": draft.starting_hole}
         yield Event(kind=CardEventKind.STARTING_HOLE_CHANGED, figures=holes)

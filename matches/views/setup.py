@@ -31,6 +31,7 @@ from matches.views.access import card_view
 from matches.views.links import link_of
 from matches.views.new_course import CourseStep, course_step
 from matches.working.line_up import sides_in_brief
+from matches.working.own_systems import with_own_system
 from matches.working.scorecard import Scorecard
 from matches.working.terms import terms_in_words
 
@@ -132,7 +133,7 @@ def _setup_page(
         "draft": draft,
         "scorecard": scorecard,
         "sides": sides_in_brief(scorecard.card, scorecard.result) if scorecard else [],
-        "terms": terms_in_words(terms_of(form)),
+        "terms": with_own_system(terms_in_words(terms_of(form)), form.own_system_so_far()),
         "unfolded": unfolded,
         "course": course,
         "last": last,

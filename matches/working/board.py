@@ -17,6 +17,7 @@ from matches.models.sides import names_of
 from matches.rules.field import FieldStanding, RoundReturn, score_as_counted, ties_won
 from matches.rules.formats import Format
 from matches.working.countback import better_over
+from matches.working.own_systems import with_own_system
 from matches.working.placings import placing_in_words
 from matches.working.play import STATUSES, countback_in_words, score_in_words
 
@@ -47,7 +48,7 @@ def clock(at: time | None) -> str:
 
 
 def competition_in_words(competition: Competition) -> str:
-    return competition.kind.in_words(competition)
+    return with_own_system(competition.kind.in_words(competition), competition.own_system)
 
 
 def division_headings(tops: Sequence[Decimal]) -> list[str]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from clubhouse.models import Member, Tee
 from clubhouse.rules.golf import show_handicap
 from handicaps.rules.option_text import options_from_text
+from handicaps.systems.policies import parse_policy
 from matches.models import Card, CardEventKind, Edit, Event
 from matches.rules.edits import EditOutcome
 from matches.rules.formats import Format
@@ -17,12 +18,15 @@ from matches.rules.game import Pairing, Status, Terms
 from matches.rules.result import play
 from matches.working.disputes import value_in_words
 from matches.working.line_up import one_side_against_another
+from matches.working.own_systems import own_system_sentence
 from matches.working.play import STATUSES_IN_A_SENTENCE, Commentary
 from matches.working.terms import terms_in_words
 
 # `names` is all of an event's names. Any other placeholder is one of its figures, unless `_values` says otherwise.
 _SENTENCES = {
     CardEventKind.TERMS_CHANGED: gettext_lazy("Changed the game from “%(before)s” to “%(after)s”."),
+    # Translators: %(system)s is a whole sentence, which names the new system.
+    CardEventKind.SYSTEM_CHANGED: gettext_lazy("Changed the handicap system. %(system)s"),
     CardEventKind.STARTING_HOLE_CHANGED: gettext_lazy("Changed the starting hole from %(before)s to %(after)s."),
     CardEventKind.PARTNERS_SWAPPED: gettext_lazy("Swapped partners, to make it %(sides)s."),
     CardEventKind.GUEST_RENAMED: gettext_lazy("Renamed %(before)s to %(after)s."),
@@ -126,6 +130,8 @@ def _values(event: Event) -> dict[str, Any]:
         case CardEventKind.TERMS_CHANGED:
             values["before"] = _stored_terms_in_words(values["before"])
             values["after"] = _stored_terms_in_words(values["after"])
+        case CardEventKind.SYSTEM_CHANGED:
+            values["system"] = own_system_sentence(parse_policy(values["policy"]) if values["policy"] else None)
         case CardEventKind.TEE_CHANGED:
             values["before"] = Tee(**values["before"]).label
             values["after"] = Tee(**values["after"]).label

@@ -20,6 +20,7 @@ from matches.rules.lines import BallLine
 from matches.rules.result import Side, play
 from matches.working.disputes import Dispute, disputes_on
 from matches.working.hole_screens import HoleScreens
+from matches.working.own_systems import own_system_steps, with_own_system
 from matches.working.placings import placing_in_words
 from matches.working.play import SHORT_STATUSES, STATUSES, STATUSES_IN_A_SENTENCE, Commentary, HoleInBrief
 from matches.working.score_cells import CellTotals, ScoreCell, cells_of, points_of, totals_of
@@ -130,7 +131,8 @@ class Scorecard:
         self.result = play(self.game)
         self.words = Commentary(self.result)
         sizes = {len(ball.handicaps) for ball in self.game.balls}
-        self.terms = terms_in_words(self.game.terms, sizes.pop() if len(sizes) == 1 else None)
+        terms = terms_in_words(self.game.terms, sizes.pop() if len(sizes) == 1 else None)
+        self.terms = with_own_system(terms, card.own_system)
         format = self.game.terms.format
         self.in_points = not format.counts_strokes and format is not Format.MATCH
         self.points_label = _("Stableford") if format.counts_strokes else _("Points")
@@ -209,7 +211,7 @@ class Scorecard:
 
     def _ball_card(self, line: BallLine) -> BallCard:
         key = line.ball.key
-        players = self.card.balls[key]
+        players = self.card.as_rated(self.card.balls[key])
         handicaps = [show_handicap(player.handicap) for player in players if player.handicap is not None]
         tables = []
         for stretch in self.stretches:
@@ -266,12 +268,12 @@ class Scorecard:
         players = self.card.balls[line.ball.key]
         course_handicaps = []
         if players[0].ball_handicap is None:
-            course_handicaps = [(player.name, player.course_handicap(system)) for player in players]
+            course_handicaps = [(player.name, player.course_handicap(system)) for player in self.card.as_rated(players)]
         return StrokesWorking(
             line=line,
             strokes=strokes_in_words(line.allowance.strokes),
             where=where_strokes_fall(line.allowance.by_hole, self.game.first_hole),
-            steps=list(allowance_steps(line.allowance, course_handicaps, system)),
+            steps=[*own_system_steps(self.card, players), *allowance_steps(line.allowance, course_handicaps, system)],
         )
 
     def disputes(self) -> list[Dispute]:

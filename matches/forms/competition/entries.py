@@ -17,12 +17,15 @@ from clubhouse.models import Gender, Member, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.rules.names import tidy
 from clubhouse.tables import cells
+from handicaps.rules.system import System
 from handicaps.services.records import club_system
 from handicaps.working.names import handicap_label
 from matches.models import Competition, Entry, Player, Stage
 from matches.models.competitions import MOST_ENTRIES
 from matches.rules.game import Status
+from matches.services.competition.entry_handicaps import system_of
 from matches.services.competition.roster import Roster
+from matches.working.own_systems import no_handicap_in_a_word
 from matches.working.play import STATUSES
 
 # A name, and then perhaps a handicap such as 14.2, 14,2 or +1.
@@ -59,14 +62,14 @@ def _read_guest(line: str) -> Entry:
     return Entry(guest_name=name, handicap=handicap, handicap_typed=handicap is not None)
 
 
-def _with_handicap_scale(help_text: str) -> str:
-    """A typed handicap is read as the club's own are, which under some classic systems is not for 18 holes."""
-    holes = club_system().holes
+def _with_handicap_scale(help_text: str, system: System) -> str:
+    """A typed handicap is read as the system's own are, which in a league are often not for 18 holes."""
+    holes = system.holes
     if holes == _FULL_ROUND:
         return help_text
     scale = ngettext(
-        "The club's handicaps are for %(holes)s hole, so give one for that many.",
-        "The club's handicaps are for %(holes)s holes, so give one for that many.",
+        "Handicaps here are for %(holes)s hole, so give one for that many.",
+        "Handicaps here are for %(holes)s holes, so give one for that many.",
         holes,
     ) % {"holes": holes}
     return f"{help_text} {scale}"
@@ -110,9 +113,16 @@ class AddPlayersForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: QueryDict | None, *, entered: Collection[int | None]) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, entered: Collection[int | None], own_system: System | None = None
+    ) -> None:
         super().__init__(data, label_suffix="")
-        self.fields["guests"].help_text = _with_handicap_scale(str(self.fields["guests"].help_text))
+        system, help_text = own_system or club_system(), str(self.fields["guests"].help_text)
+        if system.rates_newcomers:
+            help_text = _(
+                "One on each line, with their handicap: Jo Visitor 14.2. With none, the round gives them one."
+            )
+        self.fields["guests"].help_text = _with_handicap_scale(help_text, system)
         already_in = sorted(each for each in entered if each)
         self.fields["members"] = self.picker = PeopleField(sport="golf", already_in=already_in)
         self.order_fields(["members"])
@@ -166,7 +176,7 @@ class EntryForm(SeenForm):
             self.fields["guest_name"] = NameField(
                 label=_("Name"), max_length=LONGEST_NAME, initial=entry.guest_name, validators=[_check_guest]
             )
-        self.fields["handicap"] = _handicap_field(entry)
+        self.fields["handicap"] = _handicap_field(entry, system_of(entry.competition))
         self.fields["tee"] = _tee_field(competition, entry)
         for stage in competition.rounds:
             if player := roster.players[stage.number].get(entry.number):
@@ -188,18 +198,18 @@ class EntryForm(SeenForm):
         return {int(name.removeprefix("status_")): Status(self.cleaned_data[name]) for name in changed}
 
 
-def _handicap_field(entry: Entry) -> HandicapField:
+def _handicap_field(entry: Entry, system: System) -> HandicapField:
     # Translators: a course handicap is a player's own handicap once it is adjusted for the course.
     help_text = _("Their own, not their course handicap. Blank takes a member's from their record.")
     field = HandicapField(
-        label=handicap_label(club_system()),
+        label=handicap_label(system),
         required=False,
         initial=entry.handicap if entry.handicap_typed else None,
-        help_text=_with_handicap_scale(help_text),
+        help_text=_with_handicap_scale(help_text, system),
     )
     if not entry.handicap_typed:
-        # Translators: golf. A player with no handicap plays off scratch.
-        field.widget.attrs["placeholder"] = _("Scratch") if entry.handicap is None else show_handicap(entry.handicap)
+        own = no_handicap_in_a_word(system) if entry.handicap is None else show_handicap(entry.handicap)
+        field.widget.attrs["placeholder"] = own
     return field
 
 

@@ -15,7 +15,9 @@ from clubhouse.models import Gender, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.tables import cells
 from handicaps.forms.fields import tees_on_offer
+from handicaps.forms.policy import SystemFields, choice_for, own_system_choices
 from handicaps.rules.layout import CoursePart
+from handicaps.systems import DEFINITIONS
 from matches.forms.terms import NUMBER_CAPS
 from matches.models import Competition, Stage
 from matches.models.competitions import MOST_DIVISIONS, kind_for, kinds
@@ -126,8 +128,10 @@ def _tee_on_offer(tee: Tee) -> str:
     return str(tee)
 
 
-class TermsForm(SeenForm):
+class TermsForm(SystemFields, SeenForm):
     """It has the fields of every kind of competition. One that is `stored` keeps its kind."""
+
+    always_names_the_system = True
 
     name = NameField(label=gettext_lazy("Name"), max_length=100)
     format = forms.ChoiceField(
@@ -163,6 +167,9 @@ class TermsForm(SeenForm):
             "Blank for the recommended one. 0 is scratch."
         ),
     )
+    system = forms.ChoiceField(
+        label=gettext_lazy("Handicap system"), choices=own_system_choices, widget=forms.RadioSelect, required=False
+    )
     handicap_limit = HandicapField(
         label=gettext_lazy("Handicap limit"),
         required=False,
@@ -185,9 +192,12 @@ class TermsForm(SeenForm):
 
     def __init__(self, data: QueryDict | None, *, stored: Competition | None = None, **kwargs: Any) -> None:
         super().__init__(data, **{"label_suffix": "", **kwargs})
+        own_system = stored.own_system if stored else None
+        self.initial = {**self.initial, "system": choice_for(own_system)}
+        self.offer_systems(own_system, DEFINITIONS.values())
         if stored:
             self.fields["format"].choices = stored.kind.format_choices()  # type: ignore[attr-defined]
-            self.initial = self._terms_answers(stored)
+            self.initial = {**self.initial, **self._terms_answers(stored)}
             self.remember_what_is_seen()
             # This comes last, so that what the form has seen does not depend on the language.
             divisions = f" {_joining_word()} ".join(map(show_handicap, stored.tops))
@@ -220,6 +230,8 @@ class TermsForm(SeenForm):
 
     def clean(self) -> None:
         super().clean()
+        own_system = self.check_system()
+        self.cleaned_data["policy"] = own_system.policy if own_system else ""
         if "format" in self.cleaned_data:
             for problem in list(kind_for(self.cleaned_data["format"]).terms_problems(self.cleaned_data)):
                 self.add_error(problem.field, problem.message)
@@ -227,7 +239,9 @@ class TermsForm(SeenForm):
     def terms(self) -> dict[str, Any]:
         """Values for a competition's fields."""
         answers = self.cleaned_data
-        return {name: answers[name] for name in _SHARED_TERMS} | kind_for(answers["format"]).own_terms(answers)
+        return {name: answers[name] for name in (*_SHARED_TERMS, "policy")} | kind_for(answers["format"]).own_terms(
+            answers
+        )
 
 
 class NewCompetitionForm(OnceForm, CompetitionRoundForm, TermsForm):

@@ -14,14 +14,13 @@ from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member, Tee
 from handicaps.rules.layout import CoursePart
 from handicaps.rules.official import HandicapToPlayOff
-from handicaps.services.records import club_system
 from handicaps.services.regions import options_on
 from matches.models import Card, CardEventKind, Edit, Entry, Event, Player, Stage
 from matches.models.card_names import stored_card_name
 from matches.models.competitions import MOST_GROUPS
 from matches.models.sides import names_of, sides_of
 from matches.rules.game import MOST_PLAYERS
-from matches.services.competition.entry_handicaps import look_up_handicaps
+from matches.services.competition.entry_handicaps import look_up_handicaps, system_of
 from matches.services.competition.roster import Roster, tell_apart
 from matches.services.notices.competitions import tell_roster_saved
 from matches.services.posting import take_back_round
@@ -61,7 +60,7 @@ def _update_entries(roster: Roster) -> None:
     competition, entries = roster.competition, list(roster.entries.values())
     # Once play has started, only a new entry has its handicap looked up.
     not_fixed = [entry for entry in entries if not competition.started_at or entry.pk is None]
-    look_up_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead)
+    look_up_handicaps(not_fixed, competition.rounds[0].played_on, roster.handicaps_ahead, competition.own_system)
     if not competition.started_at:
         competition.options = options_on(competition.rounds[0].played_on)
     tell_apart(entries)
@@ -83,7 +82,7 @@ class _RoundAssignment:
         self.seats = {number: seat for number, seat in roster.seats[stage.number].items() if number in roster.entries}
         self.tees = Tee.objects.filter(course=stage.tee.course_id).with_card().in_bulk()
         self.on_each_tee: dict[int, Player] = {}
-        self.policy = club_system().policy
+        self.policy = system_of(self.competition).policy
         self.day_has_come = stage.played_on <= Club.current().today()
         self.events: list[Event] = []
         # The numbers of the groups that someone has left.
@@ -160,8 +159,9 @@ class _RoundAssignment:
         card.played_on = stage.played_on
         card.course = stage.tee.course
         card.part = stage.part
-        if not self.with_scores or not card.policy:
-            card.policy = self.policy
+        # Once there are scores, a change of the club's system leaves the card alone. The competition's own does not.
+        if not self.with_scores or not card.policy or card.has_own_system or self.competition.policy:
+            card.policy, card.has_own_system = self.policy, bool(self.competition.policy)
         if not players:
             return
         first_hole = CoursePart(stage.part).first_hole

@@ -130,7 +130,7 @@ def change_entry(
             setattr(entry, name, value)
         if was_typed and not entry.handicap_typed:
             entry.handicap = None
-            look_up_handicaps([entry], roster.competition.rounds[0].played_on)
+            look_up_handicaps([entry], roster.competition.rounds[0].played_on, own_system=roster.competition.own_system)
         for round_number, status in sorted(statuses.items()):
             _set_status_from(roster, roster.stage(round_number), entry, status, by)
         save_roster(roster, by)

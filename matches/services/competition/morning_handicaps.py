@@ -12,9 +12,11 @@ from decimal import Decimal
 from django.db.models import Q
 
 from clubhouse.models import Club, Member
+from handicaps.services.other_systems import handicaps_under
 from handicaps.services.playing_off import handicaps_on, standings_that_answer
 from handicaps.services.records import club_system
 from handicaps.services.standings import fingerprints
+from handicaps.systems.policies import parse_policy
 from matches.models import Entry, Stage
 
 _Handicaps = dict[int, Decimal | None]
@@ -26,9 +28,16 @@ class HandicapsAhead:
     """Those that a change to a competition will want and that need a replay, worked out with no lock held.
 
     `joining` are the ids of members who are about to be entered, and `first_day` is given if it is about to change.
+    So is `policy`, which is the competition's own handicap system.
     """
 
-    def __init__(self, competition_id: int, joining: Collection[int] = (), first_day: date | None = None) -> None:
+    def __init__(
+        self,
+        competition_id: int,
+        joining: Collection[int] = (),
+        first_day: date | None = None,
+        policy: str | None = None,
+    ) -> None:
         self._handicaps: _Handicaps = {}
         self._seen: dict[int, object] = {}
         self._day: date | None = None
@@ -37,6 +46,10 @@ class HandicapsAhead:
             return
         # Putting off a competition that has started lets its handicaps follow the records again.
         are_fixed = first.competition.started_at and not (first_day and first_day > Club.current().today())
+        if policy is None:
+            policy = first.competition.policy
+        elif policy != first.competition.policy:
+            are_fixed = False
         if are_fixed and not joining:
             return
         self._day = first_day or first.played_on
@@ -44,7 +57,11 @@ class HandicapsAhead:
         if not are_fixed:
             entries = Entry.objects.filter(competition=competition_id, handicap_typed=False)
             self._wanted |= Q(pk__in=entries.values("member"))
-        if member_ids := self._needing_a_replay(self._day):
+        if policy:
+            # That remembers what it finds, so asking again under the lock replays only records that changed meanwhile.
+            handicaps_under(parse_policy(policy), list(Member.objects.filter(self._wanted)), self._day)
+            self._day = None
+        elif member_ids := self._needing_a_replay(self._day):
             self._seen = fingerprints(member_ids)
             self._handicaps = handicaps_on(list(Member.objects.filter(pk__in=member_ids)), self._day)
 

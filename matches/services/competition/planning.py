@@ -21,6 +21,7 @@ from matches.models import Card, Competition, Edit, Stage
 from matches.models.cards import new_key
 from matches.models.competitions import MOST_ROUNDS
 from matches.services.competition.card_assignment import save_roster
+from matches.services.competition.entry_handicaps import follow_new_system, system_of
 from matches.services.competition.roster import Roster, lock_competition, locked_roster
 from matches.services.notices.starts import tell_cancelled
 
@@ -48,7 +49,9 @@ def create_competition(*, draft: Competition, first: Stage, by: Member, submissi
     earlier = already_stored(
         Competition.objects.all(),
         submission,
-        is_the_same=lambda stored: (stored.name, stored.terms) == (draft.name, draft.terms),
+        is_the_same=lambda stored: (
+            (stored.name, stored.terms, stored.policy) == (draft.name, draft.terms, draft.policy)
+        ),
         otherwise=_("This page has already created a competition. Send it again to create this one as well."),
     )
     if earlier:
@@ -65,10 +68,13 @@ def create_competition(*, draft: Competition, first: Stage, by: Member, submissi
 def change_competition(*, competition_id: int, terms: Mapping[str, Any], by: Member) -> None:
     """`terms` are values of the competition's own fields. Everything is worked out again from the same scores."""
     require_committee(by)
-    with locked_roster(competition_id) as roster:
+    with locked_roster(competition_id, policy=terms.get("policy")) as roster:
         competition, size_before = roster.competition, roster.competition.side_size
+        policy_before, system_before = competition.policy, system_of(competition)
         for name, value in terms.items():
             setattr(competition, name, value)
+        if competition.policy != policy_before:
+            follow_new_system(roster, system_before)
         if competition.side_size < size_before:
             for entry in roster.entries.values():
                 entry.pair = None

@@ -52,6 +52,9 @@ def _printed_without_digests(roster: Roster, card: Card) -> bool:
 def changes_since_printing(card: Card) -> tuple[PrintedDetail, ...]:
     if not card.as_printed or not card.group or card.finished_at:
         return ()
+    if any(card.newcomers_record(players) for players in card.balls.values()):
+        # The strokes that a newcomer gets after the last hole could never have been printed.
+        return ()
     now = _digests(card)
     changes = [detail for detail in PrintedDetail if card.as_printed.get(detail.value) != now[detail.value]]
     if any(player.has_scores for player in card.group):

@@ -162,14 +162,19 @@ def lock_cards(competition: Competition) -> dict[int, int]:
 
 @contextmanager
 def locked_roster(
-    competition_id: int, *, even_if_closed: bool = False, joining: Collection[int] = (), first_day: date | None = None
+    competition_id: int,
+    *,
+    even_if_closed: bool = False,
+    joining: Collection[int] = (),
+    first_day: date | None = None,
+    policy: str | None = None,
 ) -> Iterator[Roster]:
     """A transaction that holds the competition, then its cards in order. A scorer only ever holds one card.
 
-    `joining` and `first_day` are for `HandicapsAhead`.
+    `joining`, `first_day` and `policy` are for `HandicapsAhead`.
     """
     for tries_left in reversed(range(MOST_PREPARATIONS)):
-        handicaps_ahead = HandicapsAhead(competition_id, joining, first_day)
+        handicaps_ahead = HandicapsAhead(competition_id, joining, first_day, policy)
         with without_collecting_garbage(), transaction.atomic():
             competition = lock_competition(competition_id, even_if_closed=even_if_closed)
             handicaps_ahead.forget_what_changed()

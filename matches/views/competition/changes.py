@@ -16,6 +16,7 @@ from matches.services.competition.roster import Roster
 from matches.services.competition.snapshots import CompetitionSnapshot, entries_in_both
 from matches.views.competition.handicap_changes import new_handicaps_in_words, new_strokes_in_words
 from matches.working.entries import MOST_NAMED, in_round, players_in_words
+from matches.working.own_systems import own_system_sentence
 from matches.working.play import STATUSES_IN_A_SENTENCE
 
 # Each is an item in a list of what has changed.
@@ -76,6 +77,8 @@ def _settings(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterat
             yield _("The allowance is the recommended one.")
         else:
             yield _("The allowance is set at %(percent)s%%.") % {"percent": now.allowance}
+    if was.policy != now.policy:
+        yield own_system_sentence(now.own_system)
     changed = [words for name, words in _SETTINGS.items() if getattr(was, name) != getattr(now, name)]
     if changed:
         yield _("Changed %(settings)s.") % {"settings": all_of(changed)}

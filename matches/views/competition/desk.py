@@ -22,13 +22,15 @@ from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request
 from clubhouse.services.progress import announce
 from clubhouse.wording.lists import with_commas
+from handicaps.models.tees import layout_of
+from handicaps.rules.layout import CoursePart, part_of
 from matches.models import Competition, Entry, Player, Stage
 from matches.models.sides import sides_of
 from matches.rules.game import Status
 from matches.rules.progress import GroupProgress
 from matches.services.competition import closing
 from matches.services.competition.boards import read_field
-from matches.services.competition.entry_handicaps import changed_since_printing, handicaps_now
+from matches.services.competition.entry_handicaps import changed_since_printing, handicaps_now, system_of
 from matches.services.competition.group_progress import GroupReport, progress_by_round
 from matches.services.competition.roster import Roster
 from matches.services.competition.running import start_play
@@ -89,6 +91,7 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
         "player_count": len(roster.entries),
         **reprint_context(roster, changed_since_printing(handicaps)),
         "no_handicap_links": _links_with_commas([_entry_link(entry) for entry in no_handicap[:_MOST_LINKED]]),
+        "rates_newcomers": bool(no_handicap) and _rates_newcomers(roster),
         "no_handicap_others": len(no_handicap[_MOST_LINKED:]),
         "no_partner": with_commas(_lacking_a_partner(roster)),
         "plans": plans,
@@ -98,6 +101,17 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
     current_stage = context["current_plan"].stage
     context["chat_texts"] = result_texts(request, competition) or start_sheet_texts(request, roster, current_stage)
     return render(request, "matches/competition/desk.html", context | found | progress)
+
+
+def _rates_newcomers(roster: Roster) -> bool:
+    """In every round, which needs a ball of their own and a length that the system takes."""
+    competition, cards = roster.competition, roster.every_card
+    system = cards[-1].system if cards else system_of(competition)
+    return system.rates_newcomers and all(
+        not stage.terms.pairing.one_ball
+        and system.takes_rounds_of(part_of(layout_of(stage.tee), CoursePart(stage.part)).rating.holes)
+        for stage in competition.rounds
+    )
 
 
 def _next_step(plans: Sequence[_RoundPlan], groups: Sequence[_GroupLine], today: date) -> dict[str, Any]:

@@ -15,12 +15,12 @@ from clubhouse.identity.guests import guests_who_may_be_members
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
 from handicaps.rules.system import System
-from handicaps.services.records import club_system
 from handicaps.working.names import handicap_label
 from matches.forms.competition.entries import AddPlayersForm, EnterForm, EntryForm, SidesForm
 from matches.models import Competition, Entry
 from matches.models.sides import names_of
 from matches.services.competition import entries
+from matches.services.competition.entry_handicaps import system_of
 from matches.services.competition.entry_strokes import EntryStrokes, strokes_now
 from matches.services.competition.roster import Roster
 from matches.views.competition.access import members_view, organisers_view
@@ -81,7 +81,7 @@ def entry_list(request: Request, competition: Competition) -> HttpResponse:
             entries.arrange_sides(competition_id=competition.pk, choices=form.choices(), by=request.user)
             return redirect("entries", competition.pk)
     first_round = competition.rounds[0]
-    figures, system = strokes_now(roster, first_round), club_system()
+    figures, system = strokes_now(roster, first_round), system_of(competition)
     shares_a_ball = first_round.terms.pairing.one_ball
     listed = sorted(roster.entries.values(), key=_by_side)
     lines = []
@@ -115,7 +115,11 @@ def _by_side(entry: Entry) -> tuple[float, float, str]:
 
 @organisers_view
 def add_players(request: Request, competition: Competition) -> HttpResponse:
-    form = AddPlayersForm(posted(request), entered=set(competition.entries.values_list("member", flat=True)))
+    form = AddPlayersForm(
+        posted(request),
+        entered=set(competition.entries.values_list("member", flat=True)),
+        own_system=competition.own_system,
+    )
     form.picker.list_everyone(request.GET)
     if form.is_valid():
         with refusals_on(form):

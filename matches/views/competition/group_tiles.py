@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from handicaps.services.records import club_system
 from matches.forms.competition.regrouping import code_of
 from matches.models import Card, Entry, Stage
 from matches.models.sides import sides_of
+from matches.services.competition.entry_handicaps import system_of
 from matches.services.competition.entry_strokes import strokes_now
 from matches.services.competition.regrouping import Chosen
 from matches.services.competition.roster import Roster
@@ -51,7 +51,7 @@ class GroupSheet:
     def __init__(self, roster: Roster, stage: Stage) -> None:
         self.roster, self.stage, self.competition = roster, stage, roster.competition
         self.figures = strokes_now(roster, stage)
-        self.system = club_system()
+        self.system = system_of(self.competition)
         self.largest_group = self.competition.kind.largest_group(self.competition, stage)
         self.smallest_side = min(map(len, sides_of(roster.entries.values()).values()), default=1)
 

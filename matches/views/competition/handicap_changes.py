@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from clubhouse.rules.golf import show_handicap
-from handicaps.services.records import club_system
 from matches.models import Entry
 from matches.models.field_scores import ScoredCard
 from matches.rules.lines import BallLine
+from matches.services.competition.entry_handicaps import system_of
 from matches.services.competition.snapshots import CompetitionSnapshot, entries_in_both
 from matches.working.entries import MOST_NAMED, in_round
 
@@ -30,7 +30,7 @@ def new_handicaps_in_words(before: CompetitionSnapshot, after: CompetitionSnapsh
             if _typed_handicap(was) != _typed_handicap(now):
                 yield _("%(name)s's handicap is saved, and still counts as %(now)s here.") % values
         elif len(changed) <= MOST_NAMED:
-            if club_system().is_index:
+            if system_of(after.competition).is_index:
                 yield _("%(name)s's handicap index here is %(now)s, not %(was)s.") % values
             else:
                 yield _("%(name)s's handicap here is %(now)s, not %(was)s.") % values

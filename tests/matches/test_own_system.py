@@ -1,0 +1,134 @@
+"""A competition or a card that is played off a league's handicaps, while the club keeps its own system."""
+
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from handicaps.models import OfficialIndex
+from handicaps.rules.layout import CoursePart
+from handicaps.rules.scoring import PICKED_UP
+from handicaps.services import other_systems
+from handicaps.services.records import club_system
+from handicaps.systems.policies import parse_policy
+from matches.models import Card, Competition, Entry
+from matches.services.competition import entries
+from tests import build
+from tests.matches import days, games
+from tests.pages import fields, submit, text
+
+FOUR_OF_FIVE = "league-nine-4-of-5"
+NEW_CARD = "/cards/new/"
+
+
+@pytest.fixture(autouse=True)
+def nines(cast):
+    """They give Ann 6.75 as the best 4 of 5. Her official index is far from that."""
+    for number, score in enumerate([40, 50, 41, 46, 44]):
+        build.post(cast.ann, cast.white, score, 9 - number, part=CoursePart.FRONT)
+    OfficialIndex.objects.create(member=cast.ann, day=build.days_ago(3), index=Decimal("30.0"))
+
+
+@pytest.fixture
+def carol(cast, signed_in):
+    return signed_in(cast.carol)
+
+
+def league_night(cast, carol, **answers):
+    answers = {"name": "Tuesday", "format": "stroke", "part": "front", "allowance": "100", **answers}
+    submit(carol, "/competitions/new/", tee=cast.white.pk, **answers)
+    competition = Competition.objects.get()
+    days.add(competition, cast.carol, cast.ann, cast.bob, ("Jo Guest", "9.0"))
+    return competition, days.draw(competition, cast.carol)[0]
+
+
+def strokes(competition):
+    (scored,) = days.field(competition).rounds[0]
+    return [line.allowance.strokes for line in scored.net.lines]
+
+
+def test_a_competition_plays_off_it_and_says_so(cast, carol):
+    competition, card = league_night(cast, carol, system=FOUR_OF_FIVE)
+    assert (card.group[0].handicap, card.group[0].official) == (Decimal("6.75"), None)
+    assert (strokes(competition), club_system().policy) == ([7, 0, 9], "whs")
+    url = competition.get_absolute_url()
+    for page in (url, f"{url}organise/", "/competitions/", card.get_absolute_url()):
+        assert "League handicap" in text(carol.get(page)), page
+    assert "will get one from their own score" in text(carol.get(f"{url}organise/"))
+    assert "Handicap 6.75" in text(carol.get(f"{url}entries/"))
+    assert fields(carol.get(f"{url}change/"))["system"] == FOUR_OF_FIVE
+
+
+def test_only_earlier_days_count_and_a_new_round_is_noticed(cast, carol):
+    competition, _card = league_night(cast, carol, system=FOUR_OF_FIVE)
+    build.post(cast.ann, cast.white, 36, 0, part=CoursePart.BACK)
+    assert "Handicap 6.75" in text(carol.get(f"{competition.get_absolute_url()}entries/"))
+    build.post(cast.ann, cast.white, 38, 1, part=CoursePart.FRONT)
+    assert "Handicap 6.25" in text(carol.get(f"{competition.get_absolute_url()}entries/"))
+
+
+def test_a_figure_is_not_replayed_again_while_the_record_stands(cast):
+    system, today = parse_policy("league h9 %100 d1"), build.days_ago(0)
+    other_systems.handicaps_under(system, [cast.ann, cast.bob], today)
+    with CaptureQueriesContext(connection) as queries:
+        found = other_systems.handicaps_under(system, [cast.ann, cast.bob], today)
+    assert found == {cast.ann.pk: Decimal("6.75"), cast.bob.pk: None}
+    assert len(queries) <= 5
+
+
+def test_a_newcomer_takes_one_from_that_nights_gross(cast, carol):
+    competition, card = league_night(cast, carol, system="league-nine-3-of-5", handicap_limit="12")
+    entries.add_entries(competition_id=competition.pk, drafts=[Entry(guest_name="Wild Will")], by=cast.carol)
+    days.move(competition, cast.carol, {4: 1})
+    bogeys = [par + 1 for par in card.group[0].layout.pars]
+    days.score(competition, cast.carol, {2: [PICKED_UP, *bogeys[1:8]], 4: [9] * 9})
+    assert strokes(competition)[1] == 0
+    days.send(card, games.edit("2", 8, bogeys[8]))
+    # Par plus 5 and eight bogeys are 13 over, and 90% of that is 11.7. The limit holds Will.
+    assert strokes(competition) == [5, 12, 9, 12]
+    working = text(carol.get(f"{card.get_absolute_url()}strokes/"))
+    assert "49 − 36 = 13.0" in working
+    assert "13.0 × 90% = 11.7" in working
+
+
+def test_changing_the_system_once_play_has_started(cast, carol):
+    competition, _card = league_night(cast, carol)
+    days.score(competition, cast.carol, {1: [5]})
+    assert strokes(competition) == [15, 0, 5]
+    change = f"{competition.get_absolute_url()}change/"
+    page = submit(carol, change, system=FOUR_OF_FIVE)
+    assert "Played off: League handicap (9 holes, 100% of the best 4 of the last 5" in text(page)
+    assert [player.handicap for player in days.cards(competition)[0].group] == [Decimal("6.75"), None, Decimal("4.5")]
+    assert "Players have their usual handicaps." in text(submit(carol, change, system=""))
+    assert (strokes(competition), days.cards(competition)[0].own_system) == ([15, 0, 5], None)
+
+
+def test_options_that_are_wrong_create_nothing(cast, carol):
+    page = submit(carol, "/competitions/new/", name="Tuesday", system="league", league_games="2")
+    assert "leaves no score to count" in text(page, "#system-fold[open]")
+    assert not Competition.objects.exists()
+
+
+def test_a_card_with_options_of_its_own_is_kept_for_the_next_game(cast, signed_in):
+    ann = signed_in(cast.ann)
+    laid_out = ann.post(NEW_CARD, fields(ann.get(NEW_CARD)) | {"system": "league", "part": "front", "update": ""})
+    answers = fields(laid_out) | {"league_holes": "9", "league_drop_highest": "5"}
+    assert "leaves no score to count" in text(ann.post(NEW_CARD, answers))
+    page = ann.post(NEW_CARD, answers | {"league_drop_highest": "1"}, follow=True)
+    card = Card.objects.with_players().get()
+    assert (card.own_system, card.group[0].handicap) == (parse_policy("league h9 d1"), Decimal("6.07"))
+    assert "League handicap" in text(page)
+    assert fields(ann.get(NEW_CARD)).items() >= {"system": "league", "league_drop_highest": "1"}.items()
+
+
+def test_changing_a_cards_system(cast, signed_in):
+    ann = signed_in(cast.ann)
+    submit(ann, NEW_CARD, part="front")
+    card = Card.objects.get()
+    change = f"{card.get_absolute_url()}change/"
+    for system, handicap in [(FOUR_OF_FIVE, "6.75"), ("", "30.0")]:
+        assert "The game is changed." in text(submit(ann, change, system=system))
+        assert "Nothing changed" in text(submit(ann, change))
+        assert str(card.players.get().handicap) == handicap
+    assert "Changed the handicap system. Played off: League" in text(ann.get(f"{card.get_absolute_url()}history/"))
