@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db.models import Exists
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -14,9 +15,9 @@ from clubhouse.forms.base import AdaptiveForm, OnceForm
 from clubhouse.forms.fields import DayField, MemberField, NameField, TenthsField, whole_number
 from clubhouse.forms.picker import PersonField
 from clubhouse.models import Member, Tee
-from handicaps.forms.fields import HoleScoreField, part_choices, tees_on_offer
+from handicaps.forms.fields import HoleScoreField, part_choices, tees_to_offer
 from handicaps.forms.likely import LikelyBox, LikelyBoxes, likely_score_field, only_for_a_pick_up
-from handicaps.models import Round
+from handicaps.models import DatedOptions, Round
 from handicaps.models.tees import layout_of, part_name
 from handicaps.rules.card import write_score
 from handicaps.rules.checks import likelier_length
@@ -69,7 +70,11 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
         if by.is_committee:
             self.fields["member"] = PersonField(label=_("Golfer"), sport="golf", also=[initial["member"].pk])
 
-        tees = {str(tee.pk): tee for tee in tees_on_offer(stored.tee_id if stored else None)}
+        # This comes with the tees, so that a club that has never taken most likely scores pays no query for them.
+        ever_likely = Exists(DatedOptions.objects.filter(options_text__contains=UnfinishedHole.MOST_LIKELY))
+        offered = tees_to_offer(stored.tee_id if stored else None).annotate(club_has_taken_likely_scores=ever_likely)
+        tees = {str(tee.pk): tee for tee in offered}
+        self._may_take_likely_scores = any(tee.club_has_taken_likely_scores for tee in offered)
         self.fields["tee"].choices = [  # type: ignore[attr-defined]
             *((key, str(tee)) for key, tee in tees.items()),
             (AWAY, _("Another course (away)")),
@@ -152,7 +157,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
 
     @cached_property
     def _options(self) -> OptionsTimeline:
-        return OptionsTimeline.read()
+        return OptionsTimeline.read() if self._may_take_likely_scores else OptionsTimeline(())
 
     @cached_property
     def likely_boxes(self) -> LikelyBoxes:

@@ -1,6 +1,8 @@
 from typing import Any
 
 from django import forms
+from django.db.models import F, QuerySet
+from django.db.models.lookups import IsNull
 from django.utils.translation import gettext as _
 
 from clubhouse.models import Tee
@@ -40,7 +42,11 @@ def tees_on_offer(also: int | None = None, *, even_unrated: bool = False) -> lis
 
     Such tees come last, so that a form never starts on one for want of anything else to go by.
     """
+    return list(tees_to_offer(also, even_unrated=even_unrated))
+
+
+def tees_to_offer(also: int | None = None, *, even_unrated: bool = False) -> QuerySet[Tee]:
+    """As `tees_on_offer`, before it is read."""
     in_use = Tee.objects.in_use()
     tees = (in_use if even_unrated else in_use.rated()) | Tee.objects.filter(pk=also or 0)
-    by_name = tees.select_related("course").order_by("course__name_key", "id")
-    return sorted(by_name, key=lambda tee: tee.rating is None)
+    return tees.select_related("course").order_by(IsNull(F("rating"), True), "course__name_key", "id")

@@ -71,7 +71,7 @@ def adjusted_step(scored: ScoredRound, first_hole: int, limit: str) -> Step:
     cuts = tuple(_holes_cut(scored, first_hole))
     words = limit if cuts else joined(limit, _("No hole was cut."))
     if scored.played.likely_scores:
-        words = joined(words, _("A most likely score counts in place of a pick-up, but never for more."))
+        words = joined(words, _("A most likely score counts in place of a pick-up, but never for more (Rule 3.3)."))
     return Step(title, words, _("Adjusted score: %(total)s") % total, cuts)
 
 

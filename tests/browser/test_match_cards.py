@@ -7,10 +7,11 @@ from playwright.sync_api import expect
 from handicaps.models import Round
 from matches.models import Card, Edit
 from tests.browser.conftest import LAN_HOST, PHONE, sign_in
-from tests.browser.phones import tap, wait_until_kept
+from tests.browser.phones import lose_signal, tap, wait_until_kept
 from tests.build import PARS
 from tests.matches import games
 from tests.process import Installation
+from tests.regions import play_in
 
 # The test server has no streams, so the page polls and does not claim to be live.
 SAVED = re.compile(r"^All scores saved\. Updated \d s ago\.$")
@@ -203,6 +204,46 @@ def test_the_card_prints_on_one_page(visit, cast, query):
     page = visit(cast.ann)
     page.goto(f"/cards/{card.pk}/print/{query}")
     assert [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=size))) for size in ("A4", "Letter")] == [1, 1]
+
+
+def test_a_most_likely_score_is_given_with_no_signal_and_another_at_the_finish(visit, cast):
+    play_in("usa")
+    card = games.start(cast.white, [cast.ann, cast.bob, "Gil"])
+    games.score(card, dict.fromkeys("123", PARS[:17]))
+    page = visit(cast.ann, phone=True)
+    page.goto(f"/cards/{card.pk}/")
+    reconnect = lose_signal(page)
+
+    def pick_up(ball, answer):
+        tap(page, ball, 0)
+        # A tap that follows at once is taken for the second half of a double tap.
+        page.wait_for_timeout(450)
+        page.get_by_role("dialog").get_by_role("button", name=answer).tap()
+
+    tap(page, "3", 0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    pick_up("1", "6")
+    pick_up("2", "7")
+    tap(page, "2", 5)
+    tap(page, "2", 0)
+    page.keyboard.press("Escape")
+    expect(page.locator("#hole .words")).to_have_text(["Picked up (6)", "Picked up", "Picked up"])
+    reconnect()
+    expect(page.locator("#sync")).to_have_text(SAVED)
+
+    page.goto(f"/cards/{card.pk}/finish/")
+    expect(page.get_by_label("Ann Lee's most likely score for hole 18")).to_have_value("6")
+    page.get_by_label("Bob Young's most likely score for hole 18").fill("4")
+    page.get_by_role("button", name="Finish the card").tap()
+    expect(page.locator("#rounds")).to_contain_text("the round is stored")
+    assert [player.likely[17:] for player in card.players.all()] == [[6], [4], []]
+
+    page.goto(f"{Round.objects.get().get_absolute_url()}edit/")
+    expect(page.locator(".likely input:visible")).to_have_count(1)
+    page.locator("#id_h2").tap()
+    page.get_by_role("button", name="Picked up").tap()
+    page.get_by_label("Hole 2 most likely score").fill("3")
+    expect(page.locator("#adjusted")).to_have_text("72")
 
 
 def test_the_first_load_is_at_most_120_kb(browser, tmp_path):

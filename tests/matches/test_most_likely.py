@@ -158,7 +158,7 @@ def test_the_finish_page_asks_about_each_pick_up_of_a_member(cast, signed_in):
     games.score(card, dict.fromkeys("12", (4, 0, 3, 5, 0, 4, 3, 4, 5)))
     client, url = signed_in(cast.ann), f"/cards/{card.pk}/finish/"
     page = client.get(url)
-    assert pages.texts(page, ".likely h2, .likely label") == ["Ann Lee", "Hole 11 par 4", "Hole 14 par 4"]
+    assert pages.texts(page, ".likely .fw-bold, .likely label") == ["Ann Lee", "Hole 11 par 4", "Hole 14 par 4"]
     assert "add 1 from within 5 feet on the green" in pages.text(page, ".likely")
 
     page = pages.submit(client, url, likely_1_1="5", likely_1_4="99", store=None)
