@@ -22,7 +22,7 @@ class MatchesConfig(AppConfig):
         from matches import digest, sample
         from matches.competition_kinds.ranked_field import RankedField
         from matches.competition_kinds.team_day import TeamDay
-        from matches.files import cards, competitions, results
+        from matches.files import cards, competitions, results, scores_to_post
         from matches.forms.rules import MatchRulesForm
         from matches.help_topics import TOPICS
         from matches.member_data import MEMBER_DATA
@@ -38,6 +38,7 @@ class MatchesConfig(AppConfig):
 
         competition_kinds += [RankedField(), TeamDay()]
         registry.add_kinds(cards.KIND, results.KIND, competitions.STANDINGS, competitions.ENTRIES)
+        registry.add_kinds(scores_to_post.KIND)
         registry.navigation += [
             Link(pgettext_lazy("the place for games and rounds of golf", "Play"), "cards", "flag"),
             Link(_("Competitions"), "competitions", "cup"),

@@ -43,5 +43,6 @@ TOPICS = {
     "write-to-entrants": "competitions.md#write-to-the-entrants",
     "competition-messages": "competitions.md#write-to-the-entrants",
     "share-board": "competitions.md#show-the-board",
+    "scores-to-post": "competitions.md#post-the-scores-to-the-national-system",
     "close-competition": "competitions.md#close-it",
 }

@@ -19,7 +19,7 @@ from clubhouse.member_data.download import sheet_of
 from clubhouse.models import Gender, Member
 from clubhouse.wording.dates import day_name
 from clubhouse.wording.lists import all_of
-from matches.models import Cancellation, Card, Competition, Edit, Entry, Event, Message, Player
+from matches.models import Cancellation, Card, Competition, Edit, Entry, Event, Message, NationalPosting, Player
 from matches.services.competition.entries import names_changed
 
 _MOST_OBJECTIONS = 3
@@ -28,6 +28,7 @@ _MOST_OBJECTIONS = 3
 def more_sheets(member: Member) -> Iterator[DownloadSheet]:
     sent = Edit.objects.filter(player__member=member)
     yield sheet_of("scores-sent", sent, without=["phone", "sequence", "card_version"])
+    yield sheet_of("scores-posted-nationally", NationalPosting.objects.filter(player__member=member))
 
 
 def objections(kept: Member, gone: Member) -> Iterator[str]:
@@ -99,6 +100,7 @@ MEMBER_DATA = MemberData(
         "matches.Card.created_by": RowsByMember("Set up a match card"),
         "matches.Edit.by": RowsByMember("Entered a score on a match card"),
         "matches.Event.by": RowsByMember("Changed a match card"),
+        "matches.NationalPosting.by": RowsByMember("Ticked a score as posted to the national system"),
         "matches.Message.by": RowsByMember("Wrote to a competition's entrants"),
     },
     texts=[

@@ -21,6 +21,8 @@ from matches.services.competition.closing import close_competition
 from matches.services.competition.entries import add_entries
 from matches.services.competition.groups import Draw, make_draw
 from matches.services.competition.planning import create_competition
+from matches.services.competition.roster import Roster, read_competition
+from matches.services.competition.scores_to_post import scores_to_post, tick_as_posted
 from matches.services.finishing import finish_card
 from matches.services.notices.results import tell_competition_result
 from matches.services.scoring import SentEdit, record_scores
@@ -98,6 +100,7 @@ _ORGANISER = "colin.birkett"
 _GUEST_HANDICAP = Decimal("14.2")
 _MEMBERS_ONCE_DRAWN = 16
 _MEMBERS_BEFORE_THE_DRAW = 5
+_SCORES_LEFT_TO_POST = 6
 
 
 def add_games() -> None:
@@ -154,6 +157,13 @@ def add_competitions() -> None:
             _play(card, holes, Scorer(organiser), chance)
         if plan.days_ago > 0:
             close_competition(competition_id=pk, by=organiser)
+            _post_most_scores(pk, organiser)
+
+
+def _post_most_scores(competition_id: int, organiser: Member) -> None:
+    scores = scores_to_post(Roster.read(read_competition(competition_id)))
+    tokens = [score.token for score in scores if score.is_left]
+    tick_as_posted(competition_id=competition_id, tokens=tokens[:-_SCORES_LEFT_TO_POST], by=organiser)
 
 
 def add_notices() -> None:

@@ -13,6 +13,7 @@ from matches.views.competition import (
     planning,
     player_cards,
     regrouping,
+    scores_to_post,
     start_sheet,
 )
 from matches.views.competition import reading as competitions
@@ -42,6 +43,7 @@ one_competition: list[URLPattern | URLResolver] = [
     path("start/", desk.start, name="start-play"),
     path("close/", desk.close, name="close-competition"),
     path("reopen/", desk.reopen, name="reopen-competition"),
+    path("scores-to-post/", scores_to_post.scores_page, name="scores-to-post"),
     path("change/", planning.change, name="change-competition"),
     path("share/", planning.share, name="share-board"),
     path("write/", messages.write, name="write-to-entrants"),

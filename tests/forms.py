@@ -298,6 +298,7 @@ COMPETITIONS = [
     Form("start-play", COMPETITION + "organise/"),
     Form("paper-card", COMPETITION + "rounds/1/groups/1/", {"1_0": "5"}),
     Form("close-competition", COMPETITION + "close/", first=some_scores),
+    Form("scores-to-post", COMPETITION + "scores-to-post/", first=a_closed_competition),
     Form("reopen-competition", COMPETITION + "organise/", first=a_closed_competition),
     Form("delete-competition", COMPETITION + "delete/"),
 ]

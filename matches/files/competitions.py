@@ -30,7 +30,7 @@ _NO_SUCH_COMPETITION = MessageWording(
 )
 
 
-def _chosen(options: ExportOptions) -> list[Competition]:
+def chosen_competitions(options: ExportOptions) -> list[Competition]:
     asked = options.flags.get("competition")
     chosen = [
         each
@@ -42,20 +42,20 @@ def _chosen(options: ExportOptions) -> list[Competition]:
     return chosen
 
 
-def _rosters(chosen: Sequence[Competition], options: ExportOptions) -> Iterator[Roster]:
+def rosters_of(chosen: Sequence[Competition], options: ExportOptions) -> Iterator[Roster]:
     is_long = sum(most_rounds_played(each) for each in chosen) > results.MOST_ROUNDS_WHILE_WAITING
     return options.work_through(read_rosters(chosen), len(chosen), is_long=is_long)
 
 
 def export(options: ExportOptions) -> Rows:
     """A row for each side, or on a team day for each side of each match."""
-    chosen = _chosen(options)
+    chosen = chosen_competitions(options)
     if sum(most_rounds_played(each) for each in chosen) > _MOST_KEPT_ROUNDS_WHILE_WAITING:
         expect_long_work()
     kept = KeptStandings(chosen)
     worked_out = {
         roster.competition.pk: kept.work_out(roster)
-        for roster in _rosters([each for each in chosen if each.pk not in kept.rows], options)
+        for roster in rosters_of([each for each in chosen if each.pk not in kept.rows], options)
     }
     kept.save()
     rows = kept.rows | worked_out
@@ -75,7 +75,7 @@ def keep_standings() -> None:
 
 def export_entries(options: ExportOptions) -> Rows:
     """A row for each player in each round, in the order of the groups."""
-    return (row for roster in _rosters(_chosen(options), options) for row in _entries(roster))
+    return (row for roster in rosters_of(chosen_competitions(options), options) for row in _entries(roster))
 
 
 def _entries(roster: Roster) -> Iterator[Mapping[str, object]]:

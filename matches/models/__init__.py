@@ -2,6 +2,7 @@ from matches.models.cards import Card, MatchRules, Player
 from matches.models.competitions import Competition, Entry, Stage
 from matches.models.history import CardEventKind, Edit, Event
 from matches.models.messages import Cancellation, Message
+from matches.models.national_postings import NationalPosting
 
 __all__ = [
     "Cancellation",
@@ -13,6 +14,7 @@ __all__ = [
     "Event",
     "MatchRules",
     "Message",
+    "NationalPosting",
     "Player",
     "Stage",
 ]

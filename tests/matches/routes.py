@@ -7,7 +7,7 @@ from tests.matches import days
 ONE = "/competitions/{competition}/"
 ORGANISING = (
     *("organise", "progress", "close", "change", "share", "delete", "entries", "entries/add", "entries/1"),
-    *("entries/1/take-out", "write"),
+    *("entries/1/take-out", "write", "scores-to-post"),
     *("rounds/new", "rounds/1", "rounds/1/draw", "rounds/1/groups", "rounds/1/groups/1", "rounds/1/cards"),
 )
 ROUTES = [

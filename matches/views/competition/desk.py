@@ -39,6 +39,7 @@ from matches.views.competition.closing_message import closing_in_words
 from matches.views.competition.finding import found_context
 from matches.views.competition.group_chat import result_texts, start_sheet_texts
 from matches.views.competition.reprinting import reprint_context
+from matches.views.competition.scores_to_post import left_to_post_context
 from matches.views.same_round import question_for, same_round_answers
 from matches.working.board import competition_in_words
 from matches.working.play import STATUSES_IN_A_SENTENCE
@@ -95,6 +96,7 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
         "no_handicap_others": len(no_handicap[_MOST_LINKED:]),
         "no_partner": with_commas(_lacking_a_partner(roster)),
         "plans": plans,
+        **left_to_post_context(roster),
         **_next_step(plans, progress["groups"], request.club.today()),
         "first_day_has_come": competition.rounds[0].played_on <= request.club.today(),
     }
