@@ -42,7 +42,7 @@ class HandicapsConfig(AppConfig):
                 _("Handicap settings"),
                 "choose-system",
                 role="admin",
-                about=_("Which rules the club's handicaps follow."),
+                about=_("The handicap system, the region and its allowances."),
             ),
         ]
         registry.tee_links += [

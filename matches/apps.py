@@ -19,11 +19,12 @@ class MatchesConfig(AppConfig):
         from clubhouse.registry.opponents import opponent_finders
         from clubhouse.registry.partners import partner_finders
         from handicaps.services import competition_cards, corrections
+        from handicaps.views.settings import settings_rows
         from matches import digest, sample
         from matches.competition_kinds.ranked_field import RankedField
         from matches.competition_kinds.team_day import TeamDay
         from matches.files import cards, competitions, results, scores_to_post
-        from matches.forms.rules import MatchRulesForm
+        from matches.forms.options import RegionForm
         from matches.help_topics import TOPICS
         from matches.member_data import MEMBER_DATA
         from matches.models.competitions import kinds as competition_kinds
@@ -34,7 +35,7 @@ class MatchesConfig(AppConfig):
         from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
-        from matches.views import home
+        from matches.views import home, options
 
         competition_kinds += [RankedField(), TeamDay()]
         registry.add_kinds(cards.KIND, results.KIND, competitions.STANDINGS, competitions.ENTRIES)
@@ -45,10 +46,8 @@ class MatchesConfig(AppConfig):
         ]
         registry.paths_within["/rounds/"] = "cards"
         registry.home_actions.append(Link(_("Start a game"), "new-card"))
-        registry.more_links.append(
-            Link(_("Match play"), "match-rules", role="admin", about=_("Whether it counts for handicaps."))
-        )
-        registry.setup_questions.append(MatchRulesForm)
+        settings_rows.insert(0, options.region_row)
+        registry.setup_questions.append(RegionForm)
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         partner_finders["golf"] = recent_partners
         opponent_finders.append(current_opponents)

@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from clubhouse.database.bulk import among
 from clubhouse.member_data.declarations import (
     DownloadSheet,
     Erasure,
@@ -19,6 +20,7 @@ from clubhouse.member_data.download import sheet_of
 from clubhouse.models import Gender, Member
 from clubhouse.wording.dates import day_name
 from clubhouse.wording.lists import all_of
+from handicaps.rules.regions import CourseFormula
 from matches.models import Cancellation, Card, Competition, Edit, Entry, Event, Message, NationalPosting, Player
 from matches.services.competition.entries import names_changed
 
@@ -64,6 +66,7 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
             own_course = entry.tee.course_id if entry.tee else None
             if any(stage.tee.course_id != own_course for stage in with_womens_tee):
                 erasure.gender = Gender.FEMALE
+        _forget_gender_on_cards(erasure)
         if erasure.gender:
             erasure.notes.append(
                 _("Their gender is kept, because it chose their tees in a competition on two courses.")
@@ -73,6 +76,14 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
     for model in (Competition, Card):
         rewritten = [place.pk for place in erasure.rewritten if isinstance(place, model)]
         model.objects.filter(pk__in=rewritten).update(version=F("version") + 1)
+
+
+def _forget_gender_on_cards(erasure: Erasure) -> None:
+    places = Player.objects.filter(member=erasure.member).exclude(gender="").select_related("card")
+    unused = [each.pk for each in places if each.card.options.formula is not CourseFormula.DAILY]
+    Player.objects.filter(pk__in=among(unused)).update(gender="")
+    if len(unused) < len(places):
+        erasure.notes.append(_("Their gender is kept on the cards where it decided their Daily Handicap."))
 
 
 def _describe(place: Card | Competition) -> str:

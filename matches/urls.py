@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from matches.views import access, disputes, live, partners, reading, scoring, setup, storing
+from matches.views import access, disputes, live, options, partners, reading, scoring, setup, storing
 from matches.views.competition import access as board_access
 from matches.views.competition import (
     board,
@@ -81,6 +81,9 @@ urlpatterns = [
     path("cards/new/", setup.new_card, name="new-card"),
     path("cards/help/", reading.scoring_help, name="scoring-help"),
     path("cards/rules/", setup.match_rules, name="match-rules"),
+    path("handicaps/region/", options.region, name="region"),
+    path("handicaps/region/change/", options.change, name="change-options"),
+    path("handicaps/region/take-back/", options.take_back, name="take-back-options"),
     path("cards/<int:card_id>/", include(one_card)),
     path("c/<str:key>/", access.follow_link, name="card-link"),
     path("competitions/", competitions.competition_list, name="competitions"),

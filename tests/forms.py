@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import timedelta
 from urllib.parse import urljoin, urlsplit
 
 from django.urls import resolve
@@ -9,10 +10,11 @@ from django.urls import resolve
 from clubhouse import registry
 from clubhouse.mail.models import QueuedMail
 from clubhouse.mail.troubles import Trouble
-from clubhouse.models import Member, Tee
+from clubhouse.models import Club, Member, Tee
 from clubhouse.services.links import path_for, send_links
 from clubhouse.services.notices.choices import EVERYTHING, choose_emails
 from clubhouse.tables.jobs import Answers, Job
+from handicaps.models import DatedOptions
 from handicaps.services.rounds import delete_round
 from matches.models import Card, Competition
 from matches.services.access import Scorer
@@ -121,6 +123,12 @@ def no_failed_mail(cast, named):
 
 def an_admin_with_an_address(cast, named):
     Member.objects.filter(pk=cast.admin.pk).update(email="dave@example.org")
+
+
+def a_change_to_come(cast, named):
+    starts_on = build.days_ago(-7)
+    DatedOptions.objects.create(starts_on=starts_on, options_text="rounding=before")
+    return {"to_come": starts_on.isoformat()}
 
 
 def a_deleted_round(cast, named):
@@ -265,6 +273,8 @@ HANDICAPS = [
 ]
 CARDS = [
     Form("new-card", "/cards/new/", {"course": "{course}"}),
+    Form("change-options", "/handicaps/region/change/", {"rounding": "before"}, rival={"singles_allowance": "90"}),
+    Form("take-back-options", "/handicaps/region/take-back/?from={to_come}", first=a_change_to_come),
     Form("match-rules", "/cards/rules/", {"match_play_counts": None}),
     Form("card", "/cards/{card}/", {"scores_2": "5"}),
     Form("change-card", "/cards/{card}/change/", {"handicap_2": "12"}, rival={"starting_hole": "10"}),
@@ -323,4 +333,12 @@ CHESS = [
     Form("chess-finish", EVENT),
     Form("chess-delete-event", EVENT + "delete/"),
 ]
+
+
+def _a_change_to_come(named):
+    starts_on = Club.current().today() + timedelta(7)
+    DatedOptions.objects.create(starts_on=starts_on, options_text="rounding=before")
+    return {"to_come": starts_on.isoformat()}
+
+
 FORMS = [*ACCOUNTS, *DJANGO_ADMIN, *HANDICAPS, *CARDS, *COMPETITIONS, *CHESS]

@@ -16,13 +16,22 @@ from handicaps.forms.initial import usual_tee
 from handicaps.models import Round
 from handicaps.models.tees import layout_of, part_name
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of, parts_for
+from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
 from handicaps.rules.system import System
 
 
 class TeeChoice(AdaptiveForm):
     """`layout` is None only in a club with no tees."""
 
-    def __init__(self, query: QueryDict, member: Member, system: System, *, with_allowance: bool = False) -> None:
+    def __init__(
+        self,
+        query: QueryDict,
+        member: Member,
+        system: System,
+        *,
+        with_allowance: bool = False,
+        options: RegionalOptions = STANDARD_OPTIONS,
+    ) -> None:
         super().__init__(query)
         tees = {str(tee.pk): tee for tee in tees_on_offer()}
         self.layout: TeeLayout | None = None
@@ -39,7 +48,7 @@ class TeeChoice(AdaptiveForm):
         self.layout = part_of(whole, self.part)
         self.holes_in_words = part_name(self.part, whole.rating.holes)
         if with_allowance:
-            self.set_answer("allowance", query.get("allowance", "95"))
+            self.set_answer("allowance", query.get("allowance", str(options.usual_allowance("singles_allowance"))))
             # Translators: the percentage of a handicap that a competition gives.
             self.fields["allowance"] = percent_field(_("Allowance, %"), required=True)
 

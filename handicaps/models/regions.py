@@ -2,8 +2,15 @@
 
 from django.db import models
 
+from clubhouse.models import Gender, Tee
 from handicaps.rules.option_text import options_as_text, options_from_text
 from handicaps.rules.regions import RegionalOptions
+from handicaps.rules.scoring import PlayerSex
+
+
+def sex_of(gender: str, tee: Tee) -> PlayerSex:
+    """`gender` is the player's own, and may be blank."""
+    return PlayerSex(is_woman=(gender or tee.gender) == Gender.FEMALE, is_known=bool(gender))
 
 
 class HoldsOptions(models.Model):

@@ -22,7 +22,7 @@ class UnknownOptionError(ValueError):
 
 def options_as_text(options: RegionalOptions) -> str:
     differing = [name for name in OPTION_NAMES if getattr(options, name) != getattr(STANDARD_OPTIONS, name)]
-    return " ".join(f"{name}={_spelled(getattr(options, name))}" for name in differing)
+    return " ".join(f"{name}={spelled(getattr(options, name))}" for name in differing)
 
 
 # Every card on a board asks, and a club has only ever had a few sets.
@@ -37,7 +37,7 @@ def options_from_text(text: str) -> RegionalOptions:
     return RegionalOptions(**chosen)
 
 
-def _spelled(value: object) -> str:
+def spelled(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value)

@@ -71,6 +71,15 @@ class UnfinishedHole(StrEnum):
     MOST_LIKELY = "most-likely"
 
 
+# What each of the club's allowances stands in for. Four-ball par/bogey is the one game that differs, at 90.
+APPENDIX_C_ALLOWANCES = {
+    "singles_allowance": 95,
+    "fourball_allowance": 85,
+    "singles_match_allowance": 100,
+    "fourball_match_allowance": 90,
+}
+
+
 @dataclass(frozen=True, slots=True)
 class RegionalOptions:
     """Only what differs from a default is stored, so a default may never change.
@@ -89,6 +98,11 @@ class RegionalOptions:
     match_play_counts: bool = True
     fourballs_count: FourballRounds = FourballRounds.YES
     unfinished_hole: UnfinishedHole = UnfinishedHole.NET_DOUBLE_BOGEY
+
+    def usual_allowance(self, name: str) -> int:
+        """`name` is that of one of the four allowances."""
+        own: int | None = getattr(self, name)
+        return APPENDIX_C_ALLOWANCES[name] if own is None else own
 
     def with_record_options_of(self, other: "RegionalOptions") -> "RegionalOptions":
         """These strokes, with the other's say on what goes on a handicap record."""

@@ -66,6 +66,22 @@ class PlayedRound:
 
 
 @dataclass(frozen=True, slots=True)
+class PlayerSex:
+    """A player whose own is not known is taken for a woman only on a women's tee (choice)."""
+
+    is_woman: bool
+    is_known: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class DailyScaling:
+    """How a course handicap became Australia's Daily Handicap. `factor` is the one for men or women, if any is used."""
+
+    factor: Decimal | None
+    sex: PlayerSex
+
+
+@dataclass(frozen=True, slots=True)
 class CourseHandicap:
     """`share` is the part of the handicap that these holes take: all of it, half of it, or pro rata."""
 
@@ -73,6 +89,7 @@ class CourseHandicap:
     share: Exact
     rating: TeeRating
     exact: Fraction
+    daily: DailyScaling | None = None
 
     @property
     def strokes(self) -> int:

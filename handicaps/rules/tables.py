@@ -9,6 +9,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from handicaps.rules.layout import TeeRating
+from handicaps.rules.regional_strokes import in_region
+from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
+from handicaps.rules.scoring import PlayerSex
 from handicaps.rules.system import System
 
 BEST_LISTED = Decimal("-5.0")
@@ -20,14 +23,16 @@ class Band(NamedTuple):
     strokes: int
 
 
-def course_handicap_table(system: System, rating: TeeRating) -> list[Band]:
+def course_handicap_table(
+    system: System, rating: TeeRating, options: RegionalOptions = STANDARD_OPTIONS, *, for_women: bool = False
+) -> list[Band]:
     step = system.smallest_step
     listed = range(int(BEST_LISTED / step), int(system.highest_listed / step) + 1)
 
     def strokes_at(steps: int) -> int:
         handicap = system.course_handicap(steps * step, rating)
         assert handicap
-        return handicap.strokes
+        return in_region(handicap, system, options, PlayerSex(for_women)).strokes
 
     if system.course_handicap(BEST_LISTED, rating) is None:
         return []

@@ -1,5 +1,6 @@
 """A golfer's handicap and latest round, for the home page."""
 
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +13,10 @@ from clubhouse.registry.home import HomeItem, Urgency, when_played
 from clubhouse.wording.dates import nearby_day
 from handicaps.forms.choices import TeeChoice
 from handicaps.models import Round
+from handicaps.models.regions import sex_of
+from handicaps.rules.regional_strokes import in_region
 from handicaps.services.records import ReplayedRecord, record_of
+from handicaps.services.regions import options_on
 from handicaps.views.record import headline
 from handicaps.working.names import handicap_label
 from handicaps.working.rounds import status_of
@@ -30,7 +34,7 @@ def home_items(request: Request) -> list[HomeItem]:
 def _handicap(request: Request, replayed: ReplayedRecord) -> HomeItem:
     context = headline(request, replayed) | {"trend": replayed.record.trend}
     if context["this_morning"] is not None:
-        context |= _shots_from_usual_tee(replayed, context["this_morning"])
+        context |= _shots_from_usual_tee(replayed, context["this_morning"], request.club.today())
     return HomeItem(
         Urgency.STANDING,
         when=request.club.today(),
@@ -41,14 +45,15 @@ def _handicap(request: Request, replayed: ReplayedRecord) -> HomeItem:
     )
 
 
-def _shots_from_usual_tee(replayed: ReplayedRecord, handicap: Decimal) -> dict[str, Any]:
+def _shots_from_usual_tee(replayed: ReplayedRecord, handicap: Decimal, today: date) -> dict[str, Any]:
     """The course handicap page starts on the same tee and holes, and shows the working."""
     system = replayed.record.system
     usual = TeeChoice(QueryDict(), replayed.member, system)
     course_handicap = system.course_handicap(handicap, usual.layout.rating) if usual.layout else None
     if usual.layout is None or course_handicap is None:
         return {}
-    shots = course_handicap.strokes
+    sex = sex_of(replayed.member.gender, usual.chosen_tee)
+    shots = in_region(course_handicap, system, options_on(today), sex).strokes
     return {"usual": usual, "shots": abs(shots), "gives_back": shots < 0}
 
 

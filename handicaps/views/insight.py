@@ -11,18 +11,22 @@ from clubhouse.pages.parameters import member_or_404
 from clubhouse.pages.requests import Request
 from handicaps.forms.choices import PeriodChoice, TeeChoice
 from handicaps.models import Round
+from handicaps.models.regions import sex_of
 from handicaps.rules.analysis import GolfOuting, analyse_outings, best_ever
 from handicaps.rules.card import mark
 from handicaps.rules.forecast import day_of_next_round, forecast
 from handicaps.rules.layout import CoursePart, strokes_received
+from handicaps.rules.regional_strokes import in_region, playing_handicap
 from handicaps.rules.scoring import ScoredRound
 from handicaps.services.competition_cards import name_competitions
 from handicaps.services.records import EVER, record_of
+from handicaps.services.regions import options_on
 from handicaps.views.cards import sides
 from handicaps.views.charts import progress
 from handicaps.views.lines import entry_lines
 from handicaps.views.record import headline
 from handicaps.working.card import RESULT_NAMES
+from handicaps.working.regions import usual_allowances_in_words
 from handicaps.working.rounds import playing_handicap_steps, reason_not_counted
 from handicaps.working.shortfall import shortfall_in_words, shortfall_to_play_off
 
@@ -50,7 +54,8 @@ def what_do_i_need(request: Request, member_id: int) -> HttpResponse:
 
 def course_handicap(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
-    form = TeeChoice(request.GET, replayed.member, replayed.record.system, with_allowance=True)
+    options = options_on(request.club.today())
+    form = TeeChoice(request.GET, replayed.member, replayed.record.system, with_allowance=True, options=options)
     context = {**headline(request, replayed), "form": form}
     system, handicap = replayed.record.system, context["this_morning"]
     if replayed.record.handicap is None:
@@ -58,11 +63,14 @@ def course_handicap(request: Request, member_id: int) -> HttpResponse:
     if form.layout and form.is_valid() and handicap is not None:
         strokes, percent = system.course_handicap(handicap, form.layout.rating), form.cleaned_data["allowance"]
         assert strokes
-        received = strokes_received(strokes.playing(percent), form.layout.stroke_indexes)
+        strokes = in_region(strokes, system, options, sex_of(replayed.member.gender, form.chosen_tee))
+        playing = playing_handicap(strokes, percent, options)
+        received = strokes_received(playing, form.layout.stroke_indexes)
         context |= {
             "course_handicap": strokes,
-            "playing": strokes.playing(percent),
-            "steps": playing_handicap_steps(strokes, percent, system),
+            "playing": playing,
+            "usual_allowances": usual_allowances_in_words(options),
+            "steps": playing_handicap_steps(strokes, percent, system, options),
             "sides": sides(form.layout, form.part.first_hole, strokes=received),
         }
     return render(request, "handicaps/course_handicap.html", context)

@@ -8,14 +8,19 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from clubhouse.forms.base import AdaptiveForm
-from clubhouse.models import Member, Tee
+from clubhouse.models import Gender, Member, Tee
 from clubhouse.pages.requests import Request
 from handicaps.forms.fields import part_choices
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
+from handicaps.rules.regional_strokes import daily_scaling
+from handicaps.rules.regions import AllowanceRounding
+from handicaps.rules.scoring import PlayerSex
 from handicaps.rules.tables import course_handicap_table
 from handicaps.services.records import club_system, standings_to_show
+from handicaps.services.regions import genders_of_tables, options_on
 from handicaps.working.names import system_in_words
+from handicaps.working.regions import daily_formula_in_words
 from handicaps.working.steps import no_rating_note
 
 TABLE_COLUMNS = 3
@@ -46,13 +51,21 @@ def tee_table(request: Request, tee_id: int) -> HttpResponse:
     choices = part_choices(whole.rating.holes)
     part = form.choose("part", _("Holes"), choices)
     rating = part_of(whole, CoursePart(part)).rating
-    bands = course_handicap_table(system, rating)
+    options = options_on(request.club.today())
+    gender, *others = genders_of_tables(tee, system, options)
+    if others:
+        gender = form.choose("gender", _("Table for"), [(Gender.MALE, _("Men")), (Gender.FEMALE, _("Women"))])
+    sex = PlayerSex(is_woman=gender == Gender.FEMALE)
+    daily = daily_scaling(system, options, sex)
+    bands = course_handicap_table(system, rating, options, for_women=sex.is_woman)
     rows = ceil(len(bands) / TABLE_COLUMNS)
     context = {
         "tee": tee,
         "form": form,
         "extent": dict(choices)[part],
         "rating": rating,
+        "formula_note": daily_formula_in_words(daily, rating.holes) if daily else "",
+        "rounds_first": options.rounding is AllowanceRounding.BEFORE,
         "no_rating_note": no_rating_note(rating) if rating.unrated else "",
         "columns": [bands[start : start + rows] for start in range(0, len(bands), rows)],
         "system": system,

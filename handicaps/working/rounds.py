@@ -7,9 +7,12 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.steps import Step
+from handicaps.rules.regional_strokes import before_allowance, playing_handicap
+from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
 from handicaps.rules.scoring import CourseHandicap, RoundOutcome, ScoredRound
 from handicaps.rules.system import System
 from handicaps.systems import definition_of
+from handicaps.working.regions import daily_handicap_step, rounding_in_words
 from handicaps.working.steps import figure, joined, no_rating_note
 
 # A round with any other outcome will never count.
@@ -22,17 +25,21 @@ _NEVER_COUNTS = gettext_lazy("Does not count")
 
 
 def course_handicap_step(handicap: CourseHandicap, system: System) -> Step:
-    step = definition_of(system).working.course_handicap_step(handicap, system)
+    if handicap.daily:
+        step = daily_handicap_step(handicap, handicap.daily)
+    else:
+        step = definition_of(system).working.course_handicap_step(handicap, system)
     if not handicap.rating.unrated:
         return step
     return replace(step, words=joined(no_rating_note(handicap.rating), step.words))
 
 
-def playing_handicap_steps(handicap: CourseHandicap, percent: int, system: System) -> list[Step]:
-    # Translators: the allowance is the percentage of a handicap that a competition gives.
-    words = _("The allowance applies to the unrounded figure, and the result is rounded to %(handicap)s.")
-    words %= {"handicap": show_handicap(handicap.playing(percent))}
-    working = f"{figure(handicap.exact)} × {percent}% = {figure(handicap.allowed(percent))}"
+def playing_handicap_steps(
+    handicap: CourseHandicap, percent: int, system: System, options: RegionalOptions = STANDARD_OPTIONS
+) -> list[Step]:
+    gives = _("That gives %(handicap)s.") % {"handicap": show_handicap(playing_handicap(handicap, percent, options))}
+    words, full = joined(rounding_in_words(options), gives), before_allowance(handicap.exact, options)
+    working = f"{figure(full)} × {percent}% = {figure(full * percent / 100)}"
     return [course_handicap_step(handicap, system), Step(_("Playing handicap"), words, working)]
 
 

@@ -10,6 +10,8 @@ from clubhouse.rules.golf import HIGHEST_PAR, LOWEST_PAR, MOST_HOLES, MOST_PERCE
 from clubhouse.tables import cells
 from handicaps.files.round_cells import read_numbers
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.option_text import UnknownOptionError, options_as_text, options_from_text
+from handicaps.rules.regions import REGION_PRESETS, Region, RegionalOptions
 from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
 from matches.rules.formats import NET_DOUBLE_BOGEY, TWICE_PAR, Format
 from matches.rules.game import MOST_EXTRA_HOLES, GolfGame, Pairing, Status
@@ -60,6 +62,22 @@ def read_course_handicap(text: str) -> Decimal | None:
     return -value + 0 if text.startswith("+") else value
 
 
+def write_options(options: RegionalOptions) -> str:
+    """Never blank, which an import takes to mean the club's own."""
+    return options_as_text(options) or Region.STANDARD.value
+
+
+def read_options(text: str) -> RegionalOptions:
+    """A region's name alone stands for its preset."""
+    if text.lower() in REGION_PRESETS:
+        return REGION_PRESETS[Region(text.lower())]
+    try:
+        return options_from_text(text)
+    except UnknownOptionError as error:
+        words = _("%(text)s is not an option. Give a region, such as gbi, or options such as rounding=before.")
+        raise ValueError(words % {"text": cells.shown(error.args[0])}) from None
+
+
 def read_pars(text: str) -> list[int | None]:
     pars = read_numbers(text)
     if not all(par and LOWEST_PAR <= par <= HIGHEST_PAR for par in pars):
@@ -87,6 +105,7 @@ TERMS: dict[str, Callable[[str], Any]] = {
     ),
     "allowance": _read_allowance,
     "cap": _read_cap,
+    "options": read_options,
     "extra_holes": cells.yes_or_no,
     "skins": cells.one_of({"net": "net", "gross": "gross", "": "no|none"}),
     "skins_carry": cells.yes_or_no,

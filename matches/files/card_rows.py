@@ -24,6 +24,7 @@ from handicaps.rules.layout import CoursePart, parts_for
 from handicaps.rules.official import HandicapToPlayOff
 from handicaps.services.playing_off import HandicapsOnManyDays
 from handicaps.services.records import club_system
+from handicaps.services.regions import OptionsTimeline
 from handicaps.working.card import read_score
 from handicaps.working.checks import likely_score_problems
 from matches.files.card_cells import HOLE_COLUMNS, TERMS, read_course_handicap, read_pars, read_part, read_status
@@ -88,6 +89,7 @@ class CardReader:
     def __init__(self, today: date, options: ImportOptions | None = None) -> None:
         self.today, self.system = today, club_system()
         self.directory, self.tees = Directory(options), TeeFinder(options)
+        self.timeline = OptionsTimeline.read()
         self.handicaps = HandicapsOnManyDays(self.system)
 
     def read(self, rows: list[TableRow], day: date) -> Card | None:
@@ -107,6 +109,7 @@ class CardReader:
     def _read_cells(self, rows: list[TableRow], day: date) -> _CardRows | None:
         name = rows[0].text("match")
         terms = {column: agreed(rows, column, read, name) for column, read in TERMS.items()}
+        terms["options"] = terms["options"] or self.timeline.on(day)
         if not any(row.text("format") for row in rows):
             rows[0].refuse("format", _("The format is blank."))
         if len(rows) > MOST_BALLS:
@@ -216,7 +219,7 @@ class CardReader:
                 own = with_own_holes(row, player.layout, pars)
                 player.layout = replace(own, rating=replace(own.rating, par=sum(own.pars)))
             if isinstance(person, Member):
-                player.member = person
+                player.member, player.gender = person, person.gender
                 if ball_handicap is None:
                     player.playing_off = self._handicap_that_day(card, row, person)
             else:

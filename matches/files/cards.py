@@ -22,7 +22,7 @@ from clubhouse.tables.kinds import ExportOptions, ImportOptions, ImportWords, Ki
 from clubhouse.tables.table import Column, Table, TableRow
 from handicaps.files.round_cells import LIKELY_COLUMN, write_numbers
 from handicaps.rules.card import write_score
-from matches.files.card_cells import HANDICAP_PLACES, HOLE_COLUMNS, column_of
+from matches.files.card_cells import HANDICAP_PLACES, HOLE_COLUMNS, column_of, write_options
 from matches.files.card_matching import CardMatching, on_ball
 from matches.files.card_rows import CardReader
 from matches.files.results import named_cards
@@ -49,6 +49,7 @@ COLUMNS = (
     *map(Column, ("gender", "holes", "extra_holes", "skins", "skins_carry", "nassau")),
     *map(Column, ("hole_putts", "pars", "stroke_indexes", "field_pars")),
     LIKELY_COLUMN,
+    Column("options"),
 )
 
 
@@ -80,6 +81,7 @@ def _card_columns(name: str, card: Card) -> dict[str, object]:
         "nassau": card.nassau,
         "cap": card.cap if card.terms.format is Format.MAXIMUM else "",
         "field_pars": write_numbers(card.field_pars),
+        "options": write_options(card.options),
     }
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from clubhouse.forms.base import OnceForm
 from clubhouse.forms.fields import DayField, HandicapField, NameField
 from clubhouse.forms.picker import GUEST, Guest, PersonField
-from clubhouse.models import Member, Tee
+from clubhouse.models import Gender, Member, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.dates import day_name
 from handicaps.forms.fields import part_choices
@@ -19,9 +19,11 @@ from handicaps.forms.initial import usual_tee
 from handicaps.models.tees import part_name
 from handicaps.rules.layout import CoursePart, parts_for
 from handicaps.rules.official import HandicapToPlayOff
+from handicaps.rules.regions import CourseFormula
 from handicaps.rules.system import System
 from handicaps.services.other_systems import handicap_in_game
 from handicaps.services.records import club_system
+from handicaps.services.regions import options_on
 from matches.forms.own_system import OwnSystemFields
 from matches.forms.terms import add_terms, keeps_sides, places_for, terms_of
 from matches.models import Card, Player
@@ -43,6 +45,7 @@ class GameForm(OnceForm, OwnSystemFields):
         super().__init__(data, initial=initial, label_suffix="")
         self.today, self.stored = today, stored
         self.tees = self._add_course()
+        self.options = stored.options if stored else options_on(self.typed("date") or today)
         # By row. It is None for an empty row, and for a name that could be several people's.
         self.people: dict[int, Member | Guest | None] = {}
         self.usual: dict[int, Tee] = {}
@@ -52,7 +55,7 @@ class GameForm(OnceForm, OwnSystemFields):
         numbers = range(self.part.first_hole, self.part.first_hole + self.holes)
         self.choose("starting_hole", _("Starting hole"), [(str(number), str(number)) for number in numbers])
         self.playing = [row for row in self.rows if stored or self[f"player_{row}"].value()]
-        add_terms(self, max(len(self.playing), 1), self.holes, stored)
+        add_terms(self, max(len(self.playing), 1), self.holes, stored, self.options)
         self.add_own_system()
 
     def _number_of_holes(self) -> int:
@@ -87,6 +90,9 @@ class GameForm(OnceForm, OwnSystemFields):
                 member = self._member(row)
             self.choose(f"tee_{row}", _("Tee"), self._tee_choices(row, member))
             self.fields[f"handicap_{row}"] = HandicapField(label=_("Handicap"), required=False)
+            if self.options.formula is CourseFormula.DAILY and not (member and member.gender):
+                genders = [("", _("As the tee")), *Gender.choices]
+                self.choose(f"gender_{row}", _("Gender, for the Daily Handicap"), genders)
         if not self.stored:
             self.part = CoursePart(self.choose("part", _("Holes"), part_choices(len(self._tee(1).card))))
 
@@ -127,6 +133,7 @@ class GameForm(OnceForm, OwnSystemFields):
         before, now = self.answer(f"shown_{row}").split("|", 2), self._as_shown(row)
         if len(before) != len(now) or before[-1] in ("", now[-1]):
             return
+        self.set_answer(f"gender_{row}", "")
         for name, was, answer in zip(("tee", "handicap"), before, now, strict=False):
             if answer == was:
                 self.set_answer(f"{name}_{row}", "")
@@ -189,7 +196,9 @@ class GameForm(OnceForm, OwnSystemFields):
         """For the template: the fields that each row has, and what it needs to know to show them."""
         rows = []
         for row in self.rows:
-            names = [name for name in ("player", "guest", "tee", "handicap") if f"{name}_{row}" in self.fields]
+            names = [
+                name for name in ("player", "guest", "tee", "handicap", "gender") if f"{name}_{row}" in self.fields
+            ]
             fields: dict[str, Any] = {name: self[f"{name}_{row}"] for name in names}
             fields["playing"] = row in self.playing
             fields["stored"] = self.stored.group[row - 1] if self.stored else None
@@ -220,7 +229,7 @@ class GameForm(OnceForm, OwnSystemFields):
         if any(self.part not in parts_for(len(self._tee(row).card)) for row in self.playing):
             return None
         card.policy, card.has_own_system = self._system().policy, bool(self.answer("system"))
-        card.terms = terms_of(self)
+        card.terms = terms_of(self, self.options)
         card.starting_hole = int(self.answer("starting_hole"))
         card.group = [self._player(card, row, position) for position, row in enumerate(self.playing, 1)]
         if not keeps_sides(self.answer("pairing"), self.stored):
@@ -239,6 +248,10 @@ class GameForm(OnceForm, OwnSystemFields):
             player = Player(position=position, member=self._member(row))
         if not player.member:
             player.guest_name = self._guest_name(row) or _("Guest")
+        if f"gender_{row}" in self.fields:
+            player.gender = self.answer(f"gender_{row}")
+        elif player.member and not self.stored:
+            player.gender = player.member.gender
         if player.tee_id != self._tee(row).pk:
             player.put_on(self._tee(row), self.part)
         typed = self.typed(f"handicap_{row}")

@@ -9,9 +9,10 @@ from django.utils.translation import pgettext
 from clubhouse.forms.base import AdaptiveForm
 from clubhouse.forms.fields import percent_field
 from clubhouse.rules.golf import MOST_PERCENT
+from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
 from matches.forms.own_system import own_system_answers
 from matches.models import Card
-from matches.rules.allowances import recommended
+from matches.rules.allowances import clubs_own_percent, percent_of
 from matches.rules.formats import NET_DOUBLE_BOGEY, Format
 from matches.rules.game import Pairing, Terms, arrange, game_faults
 from matches.rules.partners import line_up_of, side_by_side
@@ -54,7 +55,9 @@ def places_for(choice: str, players: int, stored: Card | None) -> list[tuple[int
     return [(side if pairing.one_ball else place, side) for place, side in enumerate(sides)]
 
 
-def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None) -> None:
+def add_terms(
+    form: AdaptiveForm, players: int, holes: int, stored: Card | None, options: RegionalOptions = STANDARD_OPTIONS
+) -> None:
     """Each field offers only what this many players can play, given the answers to the fields before it."""
 
     def fits(format: Format, choice: str, **side_games: Any) -> bool:
@@ -78,7 +81,7 @@ def add_terms(form: AdaptiveForm, players: int, holes: int, stored: Card | None)
         who_plays = _("Players 1 and 2 play 3 and 4.") if players == 4 else _("Players 1 and 2 play 3.")
         form.fields["pairing"].help_text = who_plays
 
-    _add_allowance(form, format, pairing)
+    _add_allowance(form, Terms(format, pairing, options=options))
     if format is Format.MAXIMUM:
         _add_cap(form, stored)
     if format is Format.MATCH:
@@ -97,11 +100,14 @@ def _pairing_labels(players: int) -> dict[str, str]:
     return labels
 
 
-def _add_allowance(form: AdaptiveForm, format: Format, pairing: Pairing) -> None:
+def _add_allowance(form: AdaptiveForm, terms: Terms) -> None:
+    pairing = terms.pairing
     if pairing.one_ball:
         usual = _("Recommended")
+    elif clubs_own_percent(terms) is not None:
+        usual = _("The club's (%(percent)s%%)") % {"percent": percent_of(terms)}
     else:
-        usual = _("Recommended (%(percent)s%%)") % {"percent": recommended(format, pairing)}
+        usual = _("Recommended (%(percent)s%%)") % {"percent": percent_of(terms)}
     labels = TEAM_ALLOWANCES if pairing.one_ball else ALLOWANCES
     fixed = [(str(percent), str(label)) for percent, label in labels.items()]
     # Translators: golf. The percentage of their handicaps that the players get.
@@ -131,7 +137,7 @@ def _add_skins(form: AdaptiveForm) -> None:
     form.choose("skins", _("Skins"), choices)
 
 
-def terms_of(form: AdaptiveForm) -> Terms:
+def terms_of(form: AdaptiveForm, options: RegionalOptions = STANDARD_OPTIONS) -> Terms:
     def given(name: str) -> Any:
         return form.typed(name) if name in form.fields else None
 
@@ -147,6 +153,7 @@ def terms_of(form: AdaptiveForm) -> Terms:
         skins=skins.removesuffix(_NO_CARRY),
         skins_carry=not skins.endswith(_NO_CARRY),
         nassau=bool(given("nassau")),
+        options=options,
     )
 
 
@@ -189,4 +196,5 @@ def initial_for(card: Card) -> dict[str, Any]:
     for row, player in enumerate(card.group, 1):
         typed = player.handicap if player.handicap_typed else None
         initial |= {f"guest_{row}": player.guest_name, f"tee_{row}": str(player.tee_id), f"handicap_{row}": typed}
+        initial[f"gender_{row}"] = player.gender
     return initial

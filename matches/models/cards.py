@@ -20,11 +20,12 @@ from clubhouse.models import Club, Course, Gender, Member, Tee
 from clubhouse.models.imports import imported_in_field
 from handicaps.models import DatedOptions, Round
 from handicaps.models.official import HandicapCopy
-from handicaps.models.regions import HoldsOptions
+from handicaps.models.regions import HoldsOptions, sex_of
 from handicaps.models.tees import TeeCopy, layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, part_of
 from handicaps.rules.most_likely import on_pick_ups
-from handicaps.rules.regions import FourballRounds, UnfinishedHole
+from handicaps.rules.regional_strokes import in_region
+from handicaps.rules.regions import STANDARD_OPTIONS, CourseFormula, FourballRounds, RegionalOptions, UnfinishedHole
 from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.scoring import CourseHandicap, HoleScores
 from handicaps.rules.system import System
@@ -260,11 +261,13 @@ class Card(HoldsOptions):
         return on_pick_ups(player.scores[: player.holes], player.likely)
 
     def game(self) -> GolfGame:
-        system = self.system
+        system, terms = self.system, self.terms
         first_hole = CoursePart(self.part).first_hole
         return GolfGame(
-            terms=self.terms,
-            balls=tuple(_ball(key, self.as_rated(players), system) for key, players in self.balls.items()),
+            terms=terms,
+            balls=tuple(
+                _ball(key, self.as_rated(players), system, terms.options) for key, players in self.balls.items()
+            ),
             start=self.starting_hole - first_hole,
             first_hole=first_hole,
             finished=self.finished_at is not None,
@@ -283,7 +286,7 @@ def ground_of(players: Sequence["Player"]) -> "Player":
     return max(players, key=lambda each: (each.par, each.tee.gender == Gender.FEMALE))
 
 
-def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
+def _ball(key: str, players: Sequence["Player"], system: System, options: RegionalOptions) -> Ball:
     first, ground = players[0], ground_of(players)
     # A scramble team plays on while two are left. One who never came is no part of its handicap.
     present = [each for each in players if each.status not in Status.absences()]
@@ -293,7 +296,7 @@ def _ball(key: str, players: Sequence["Player"], system: System) -> Ball:
         status = Status(present[0].status)
         players = [each for each in players if each.status != Status.NO_SHOW]
     if first.ball_handicap is None:
-        course_handicaps = (player.course_handicap(system) for player in players)
+        course_handicaps = (player.course_handicap(system, options) for player in players)
         handicaps = tuple(handicap.exact if handicap else Fraction(0) for handicap in course_handicaps)
     else:
         handicaps = (Fraction(first.ball_handicap),)
@@ -409,5 +412,10 @@ class Player(TeeCopy, HandicapCopy):
         for name in (*self.TEE_FIGURES, "corrected_figures", "lengths"):
             setattr(self, name, copy(getattr(other, name)))
 
-    def course_handicap(self, system: System) -> CourseHandicap | None:
-        return self.playing_off.course_handicap(system, self.layout.rating)
+    def course_handicap(self, system: System, options: RegionalOptions = STANDARD_OPTIONS) -> CourseHandicap | None:
+        """`system` and `options` are their card's."""
+        playing_off = self.playing_off
+        handicap = playing_off.course_handicap(system, self.layout.rating)
+        if handicap is None or options.formula is CourseFormula.STANDARD:
+            return handicap
+        return in_region(handicap, playing_off.formula(system), options, sex_of(self.gender, self.tee))

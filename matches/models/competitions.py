@@ -19,6 +19,7 @@ from handicaps.models.columns import HandicapColumn
 from handicaps.models.official import HandicapCopy
 from handicaps.models.regions import HoldsOptions
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.regions import FourballRounds
 from handicaps.rules.system import System
 from handicaps.systems.policies import parse_policy
 from matches.models.format_field import FormatField
@@ -154,6 +155,14 @@ class Competition(HoldsOptions):
             stage.tee.rating and stage.womens_tee.rating and not Pairing(stage.pairing).one_ball
             for stage in self.rounds
         )
+
+    @property
+    def options_leave_rounds_out(self) -> bool:
+        """Whether the club's options keep its match play or its four-balls off the handicap records."""
+        if Format(self.format).head_to_head and not self.options.match_play_counts:
+            return True
+        has_fourballs = any(stage.pairing == Pairing.BETTERBALL for stage in self.rounds)
+        return has_fourballs and self.options.fourballs_count is not FourballRounds.YES
 
     @property
     def own_system(self) -> System | None:

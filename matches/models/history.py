@@ -77,6 +77,7 @@ class CardEventKind(StrEnum):
     GUEST_RENAMED = "guest_renamed"
     TEE_CHANGED = "tee_changed"
     HANDICAP_SET = "handicap_set"
+    GENDER_CHANGED = "gender_changed"
     CONCEDED = "conceded"
     CONCESSION_TAKEN_BACK = "concession_taken_back"
     LINK_MADE = "link_made"

@@ -33,6 +33,7 @@ PLAYER_TERMS = (
     "lengths",
     "corrected_figures",
     "guest_name",
+    "gender",
     "handicap",
     "handicap_typed",
     "official_index",
@@ -78,6 +79,9 @@ def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Ca
     if earlier:
         return earlier
     draft.created_by, draft.submission = by, submission
+    for player in draft.group:
+        if player.member and player.member.gender:
+            player.gender = player.member.gender
     add_cards([draft])
     return draft
 
@@ -92,7 +96,7 @@ def add_cards(drafts: Sequence[Card]) -> None:
 
 def digest_of(card: Card) -> str:
     """Covers all that `change_game` can alter. The card's version would not do, since every score raises it."""
-    players = [(each.tee_id, each.guest_name, each.handicap, each.ball, each.side) for each in card.group]
+    players = [(each.tee_id, each.guest_name, each.gender, each.handicap, each.ball, each.side) for each in card.group]
     own_system = [card.policy] if card.has_own_system else []
     return fingerprint((card.terms, card.starting_hole, players, *own_system))
 
@@ -232,6 +236,8 @@ def _as_figures(card: Card) -> dict[str, object]:
 def _player_changes(old: Player, new: Player) -> Iterator[Event]:
     if old.name != new.name:
         yield Event(kind=CardEventKind.GUEST_RENAMED, names=[old.name, new.name])
+    if old.gender != new.gender:
+        yield Event(kind=CardEventKind.GENDER_CHANGED, names=[new.name])
     if old.tee_id != new.tee_id:
         tees = {
             "before": {"name": old.tee.name, "gender": old.tee.gender},

@@ -133,7 +133,7 @@ def _setup_page(
         "draft": draft,
         "scorecard": scorecard,
         "sides": sides_in_brief(scorecard.card, scorecard.result) if scorecard else [],
-        "terms": with_own_system(terms_in_words(terms_of(form)), form.own_system_so_far()),
+        "terms": with_own_system(terms_in_words(terms_of(form, form.options)), form.own_system_so_far()),
         "unfolded": unfolded,
         "course": course,
         "last": last,

@@ -32,6 +32,7 @@ _SENTENCES = {
     CardEventKind.GUEST_RENAMED: gettext_lazy("Renamed %(before)s to %(after)s."),
     CardEventKind.TEE_CHANGED: gettext_lazy("Moved %(names)s from the %(before)s tee to the %(after)s."),
     CardEventKind.HANDICAP_SET: gettext_lazy("Set %(names)s's handicap to %(handicap)s."),
+    CardEventKind.GENDER_CHANGED: gettext_lazy("Changed the gender that %(names)s's Daily Handicap goes by."),
     CardEventKind.CONCEDED: gettext_lazy("Recorded that %(names)s conceded the match."),
     CardEventKind.CONCESSION_TAKEN_BACK: gettext_lazy("Took back the concession."),
     CardEventKind.LINK_MADE: gettext_lazy("Made a new link."),

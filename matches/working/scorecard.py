@@ -268,12 +268,18 @@ class Scorecard:
         players = self.card.balls[line.ball.key]
         course_handicaps = []
         if players[0].ball_handicap is None:
-            course_handicaps = [(player.name, player.course_handicap(system)) for player in self.card.as_rated(players)]
+            course_handicaps = [
+                (player.name, player.course_handicap(system, self.card.options))
+                for player in self.card.as_rated(players)
+            ]
         return StrokesWorking(
             line=line,
             strokes=strokes_in_words(line.allowance.strokes),
             where=where_strokes_fall(line.allowance.by_hole, self.game.first_hole),
-            steps=[*own_system_steps(self.card, players), *allowance_steps(line.allowance, course_handicaps, system)],
+            steps=[
+                *own_system_steps(self.card, players),
+                *allowance_steps(line.allowance, course_handicaps, system, self.card.options),
+            ],
         )
 
     def disputes(self) -> list[Dispute]:

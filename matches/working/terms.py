@@ -1,6 +1,7 @@
 """A game's terms, and each ball's strokes, in words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -11,10 +12,12 @@ from clubhouse.errors import Problem
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.lists import all_of
 from clubhouse.wording.steps import Step
+from handicaps.rules.regions import STANDARD_OPTIONS, AllowanceRounding, FourballStrokes, RegionalOptions
 from handicaps.rules.scoring import CourseHandicap
 from handicaps.rules.system import System
+from handicaps.working.regions import rounding_in_words
 from handicaps.working.rounds import course_handicap_step
-from handicaps.working.steps import figure, term
+from handicaps.working.steps import figure, joined, term
 from matches.rules.allowances import WEIGHTS, Allowance, percent_of
 from matches.rules.formats import NET_DOUBLE_BOGEY, TWICE_PAR, Format
 from matches.rules.game import GameFault, Pairing, Terms, game_faults
@@ -191,7 +194,10 @@ def where_strokes_fall(by_hole: Sequence[int], first_hole: int) -> str:
 
 
 def allowance_steps(
-    allowance: Allowance, players: Sequence[tuple[str, CourseHandicap | None]], system: System
+    allowance: Allowance,
+    players: Sequence[tuple[str, CourseHandicap | None]],
+    system: System,
+    options: RegionalOptions = STANDARD_OPTIONS,
 ) -> Iterator[Step]:
     """`players` is empty where the ball's course handicap was given outright."""
     if not allowance.percent:
@@ -210,16 +216,42 @@ def allowance_steps(
     if len(allowance.weighted) > 1:
         shares = " + ".join(f"{weight}% × {figure(handicap)}" for weight, handicap in allowance.weighted)
         sum_ = f"{shares} = {figure(allowance.full)}"
-        yield Step(_("Team handicap"), _("A share of each course handicap, from the lowest."), sum_)
+        rounded = _("This club rounds each one first.") if options.rounding is AllowanceRounding.BEFORE else ""
+        yield Step(_("Team handicap"), joined(_("A share of each course handicap, from the lowest."), rounded), sum_)
+        # The team's own figure is never rounded before its allowance.
+        options = replace(options, rounding=AllowanceRounding.AFTER)
     if allowance.lowest is None:
-        yield _playing_handicap_step(allowance)
-    else:
-        yield _off_the_lowest_step(allowance, allowance.lowest)
+        yield _playing_handicap_step(allowance, options)
+        return
+    if allowance.reading:
+        yield _fourball_step(allowance, allowance.reading, options)
+    yield _off_the_lowest_step(allowance, allowance.lowest)
 
 
-def _playing_handicap_step(allowance: Allowance) -> Step:
+def _fourball_step(allowance: Allowance, reading: FourballStrokes, options: RegionalOptions) -> Step:
+    """Which of the three readings of a four-ball match the club follows."""
+    title = _("Four-ball match")
+    if reading is FourballStrokes.EACH:
+        handicap = allowance.full + allowance.for_par
+        words = _("This club takes the allowance of each handicap before they are compared. That gives %(handicap)s.")
+        words %= {"handicap": show_handicap(int(allowance.base))}
+        sum_ = f"{figure(handicap)} × {allowance.percent}% = {figure(handicap * allowance.percent / 100)}"
+        return Step(title, joined(rounding_in_words(options), *_higher_par_sentences(allowance), words), sum_)
+    if reading is FourballStrokes.UNROUNDED and options.rounding is AllowanceRounding.AFTER:
+        return Step(title, _("This club compares unrounded course handicaps, and takes the allowance of the gap."))
+    return Step(title, _("This club compares rounded course handicaps, and takes the allowance of the gap."))
+
+
+def _own_allowance_sentences(allowance: Allowance) -> list[str]:
+    if not allowance.is_clubs_own:
+        return []
+    return [_("The club's allowance for this sort of game is %(percent)s%%.") % {"percent": allowance.percent}]
+
+
+def _playing_handicap_step(allowance: Allowance, options: RegionalOptions) -> Step:
     sentences = [
-        _("The allowance applies to the unrounded figure, and the result is rounded."),
+        *_own_allowance_sentences(allowance),
+        rounding_in_words(options),
         *_higher_par_sentences(allowance),
         _("That gives %(handicap)s.") % {"handicap": show_handicap(allowance.strokes)},
     ]
@@ -230,15 +262,19 @@ def _playing_handicap_step(allowance: Allowance) -> Step:
 def _off_the_lowest_step(allowance: Allowance, lowest: Fraction) -> Step:
     # Translators: golf. Handicap strokes are counted from the lowest handicap in the game.
     title = _("Off the lowest")
+    is_allowed_already = allowance.reading is FourballStrokes.EACH
+    for_par = [] if is_allowed_already else _higher_par_sentences(allowance)
     if allowance.base == lowest:
-        sentences = [_("The lowest handicap in the game gets no strokes."), *_higher_par_sentences(allowance)]
-        return Step(title, " ".join(sentences))
+        return Step(title, joined(_("The lowest handicap in the game gets no strokes."), *for_par))
     sentences = [
         _("Strokes go by the difference from the lowest handicap in the game."),
-        *_higher_par_sentences(allowance),
-        _("That rounds to %(strokes)s.") % {"strokes": allowance.strokes},
+        *for_par,
+        *_own_allowance_sentences(allowance),
     ]
     gap = figure(allowance.base).removesuffix(".0") + term(-lowest).removesuffix(".0")
+    if is_allowed_already:
+        return Step(title, " ".join(sentences), f"{gap} = {allowance.strokes}")
+    sentences.append(_("That rounds to %(strokes)s.") % {"strokes": allowance.strokes})
     return Step(title, " ".join(sentences), f"({gap}) × {allowance.percent}% = {figure(allowance.unrounded)}")
 
 

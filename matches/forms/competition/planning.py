@@ -11,13 +11,17 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_
 
 from clubhouse.forms.base import OnceForm, SeenForm
 from clubhouse.forms.fields import DayField, HandicapField, NameField, percent_field, whole_number
-from clubhouse.models import Gender, Tee
+from clubhouse.models import Club, Gender, Tee
 from clubhouse.rules.golf import show_handicap
 from clubhouse.tables import cells
 from handicaps.forms.fields import tees_on_offer
 from handicaps.forms.policy import SystemFields, choice_for, own_system_choices
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.regions import APPENDIX_C_ALLOWANCES, RegionalOptions
+from handicaps.services.regions import options_on
 from handicaps.systems import DEFINITIONS
+from handicaps.working.regions import usual_allowances_in_words
+from handicaps.working.steps import joined
 from matches.forms.terms import NUMBER_CAPS
 from matches.models import Competition, Stage
 from matches.models.competitions import MOST_DIVISIONS, kind_for, kinds
@@ -128,6 +132,12 @@ def _tee_on_offer(tee: Tee) -> str:
     return str(tee)
 
 
+def _clubs_allowances(options: RegionalOptions) -> str:
+    """Blank where the club has none of its own."""
+    has_own = any(getattr(options, name) is not None for name in APPENDIX_C_ALLOWANCES)
+    return usual_allowances_in_words(options) if has_own else ""
+
+
 class TermsForm(SystemFields, SeenForm):
     """It has the fields of every kind of competition. One that is `stored` keeps its kind."""
 
@@ -164,7 +174,7 @@ class TermsForm(SystemFields, SeenForm):
         gettext_lazy("Allowance, per cent"),
         help_text=gettext_lazy(
             "Of the course handicap, or of the team handicap where partners share a ball. "
-            "Blank for the recommended one. 0 is scratch."
+            "Blank for the usual one. 0 is scratch."
         ),
     )
     system = forms.ChoiceField(
@@ -195,6 +205,8 @@ class TermsForm(SystemFields, SeenForm):
         own_system = stored.own_system if stored else None
         self.initial = {**self.initial, "system": choice_for(own_system)}
         self.offer_systems(own_system, DEFINITIONS.values())
+        if own := _clubs_allowances(stored.options if stored else options_on(Club.current().today())):
+            self.fields["allowance"].help_text = joined(str(self.fields["allowance"].help_text), own)
         if stored:
             self.fields["format"].choices = stored.kind.format_choices()  # type: ignore[attr-defined]
             self.initial = {**self.initial, **self._terms_answers(stored)}

@@ -124,6 +124,8 @@ class _RoundAssignment:
             player.status = self.roster.lasting_status(entry, self.stage)
         player.member = entry.member
         player.guest_name = entry.guest_name
+        # A member who is anonymised loses their gender, but not the strokes that it gave them.
+        player.gender = (entry.member.gender or player.gender) if entry.member else entry.guest_gender
         player.twin = entry.twin
         player.playing_off = HandicapToPlayOff(self.competition.plays_off(entry.handicap), entry.official)
         player.handicap_typed = entry.handicap_typed

@@ -26,17 +26,24 @@ class EntryStrokes:
 
 
 def strokes_now(roster: Roster, stage: Stage) -> dict[int, EntryStrokes]:
-    """By entry number. Until play starts, this brings the roster's handicaps and cards up to date in memory."""
+    """By entry number."""
     competition = roster.competition
-    if not competition.started_at:
-        assign_without_saving(roster)
-    strokes = _strokes_on_cards(roster.groups(stage))
-    if sides := _undrawn_sides_with_known_strokes(roster, stage):
-        strokes |= _strokes_on_cards(imaginary_cards(roster, stage, sides))
+    strokes = {number: each for card in cards_now(roster, stage) for number, each in strokes_on(card).items()}
     return {
         number: EntryStrokes(competition.plays_off(entry.handicap), strokes.get(number))
         for number, entry in roster.entries.items()
     }
+
+
+def cards_now(roster: Roster, stage: Stage) -> list[Card]:
+    """The groups' cards, and an imaginary one for each side that is not drawn yet but whose strokes are known.
+
+    Until play starts, this brings the roster's handicaps and cards up to date in memory.
+    """
+    if not roster.competition.started_at:
+        assign_without_saving(roster)
+    sides = _undrawn_sides_with_known_strokes(roster, stage)
+    return [*roster.groups(stage), *(imaginary_cards(roster, stage, sides) if sides else [])]
 
 
 def _undrawn_sides_with_known_strokes(roster: Roster, stage: Stage) -> list[list[Entry]]:
@@ -47,11 +54,8 @@ def _undrawn_sides_with_known_strokes(roster: Roster, stage: Stage) -> list[list
     return [side for side in sides_of(roster.undrawn(stage)).values() if len(side) >= needed]
 
 
-def _strokes_on_cards(cards: list[Card]) -> dict[int, int]:
-    return {number: strokes for card in cards for number, strokes in _strokes_on(card).items()}
-
-
-def _strokes_on(card: Card) -> dict[int, int]:
+def strokes_on(card: Card) -> dict[int, int]:
+    """By each player's position."""
     game = card.game()
     by_ball = zip(card.balls.values(), allowances(game.terms, game.balls, sum(game.field_pars)), strict=True)
     return {player.position: allowance.strokes for players, allowance in by_ball for player in players}

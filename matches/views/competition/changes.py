@@ -10,6 +10,7 @@ from clubhouse.wording.dates import clock_time, day_name
 from clubhouse.wording.lists import all_of, with_commas
 from matches.models import Competition, Entry, Stage
 from matches.models.sides import names_of, sides_of
+from matches.rules.allowances import clubs_own_percent
 from matches.rules.game import Pairing, Status
 from matches.rules.teams import AWAY, HOME
 from matches.services.competition.roster import Roster
@@ -73,7 +74,9 @@ def _settings(before: CompetitionSnapshot, after: CompetitionSnapshot) -> Iterat
     if new_terms := now.kind.new_terms_in_words(was, now):
         yield new_terms
     elif was.allowance != now.allowance:
-        if now.allowance is None:
+        if now.allowance is None and clubs_own_percent(now.terms) is not None:
+            yield _("The allowance is the club's own.")
+        elif now.allowance is None:
             yield _("The allowance is the recommended one.")
         else:
             yield _("The allowance is set at %(percent)s%%.") % {"percent": now.allowance}
