@@ -1,7 +1,6 @@
 from functools import partial
 
 from django.apps import AppConfig
-from django.db.models import Case, F, When
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -17,19 +16,26 @@ class HandicapsConfig(AppConfig):
 
     def ready(self) -> None:
         from handicaps import digest, sample
-        from handicaps.files import adjustments, course_handicaps, handicaps, review, rounds
+        from handicaps.files import adjustments, course_handicaps, handicaps, official_indexes, review, rounds
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
         from handicaps.member_data import MEMBER_DATA
+        from handicaps.official_undo import OfficialIndexesUndo
         from handicaps.services import notices, standings
         from handicaps.undo import HandicapsUndo
-        from handicaps.views import duplicates, home
+        from handicaps.views import duplicates, home, official_club, playing_off, settings
 
-        registry.add_kinds(rounds.KIND, adjustments.KIND, handicaps.KIND, course_handicaps.KIND)
+        registry.add_kinds(rounds.KIND, official_indexes.KIND, adjustments.KIND, handicaps.KIND, course_handicaps.KIND)
         registry.add_kinds(review.KIND)
         registry.setup_questions.append(PolicyForm)
         registry.more_links += [
             Link(_("Handicap list"), "handicap-list", about=_("Everyone's handicap, ready to print.")),
+            Link(
+                _("Official indexes"),
+                "official-indexes",
+                role="committee",
+                about=_("Paste your national body's list."),
+            ),
             Link(
                 _("Committee decisions"),
                 "decisions",
@@ -55,11 +61,14 @@ class HandicapsConfig(AppConfig):
             MemberColumn(
                 "handicap",
                 _("Handicap"),
-                Case(When(standing__replay_from=None, then=F("standing__handicap"))),
+                playing_off.HandicapOrder(),
                 "standing",
                 "handicaps/partials/member_cell.html",
+                read_more=playing_off.add_official_indexes,
+                note=_("A handicap is the club's own calculation, unless it is marked as official."),
             )
         )
+        settings.settings_rows.append(official_club.settings_row)
         registry.member_sections += [
             Link(_("Handicap"), "record"),
             Link(pgettext_lazy("of golf", "Rounds"), "member-rounds"),
@@ -75,6 +84,6 @@ class HandicapsConfig(AppConfig):
         registry.member_watchers.append(standings.members_saved)
         registry.duplicate_finders += [duplicates.ROUNDS, duplicates.DECISIONS]
         registry.recalculators.append(standings.recalculate)
-        registry.undo_parts.append(HandicapsUndo)
-        registry.samples += [sample.add_year, sample.add_decisions]
+        registry.undo_parts += [HandicapsUndo, OfficialIndexesUndo]
+        registry.samples += [sample.add_year, sample.add_decisions, sample.add_official_indexes]
         registry.sample_notices.append(sample.add_notices)

@@ -1,6 +1,7 @@
 """A golfer's rounds and handicap, for the weekly digest."""
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 
 from django.db.models import Q
@@ -14,6 +15,7 @@ from clubhouse.rules.golf import show_handicap
 from clubhouse.services.notices.telling import News
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, Standing
+from handicaps.services.playing_off import officials_to_play_off
 from handicaps.services.records import club_system, records_of
 
 
@@ -25,17 +27,46 @@ def _handicaps(week: Week) -> Iterator[News]:
     system = club_system()
     standings = Standing.objects.filter(member__in=members)
     resuming = {each.pk: each for each in standings if each.can_resume(system, week.first_day)}
+    official = officials_to_play_off(week.last_day)
     for replayed in records_of(list(members), system, resuming=resuming):
         before, after = replayed.record.on(week.first_day).morning, replayed.record.on(week.last_day).evening
         if after.handicap is not None:
-            yield News(replayed.member.pk, {"before": before.handicap, "after": after.handicap})
+            facts = {"before": before.handicap, "after": after.handicap}
+            yield News(replayed.member.pk, facts | {"plays_off_official": replayed.member.pk in official})
+
+
+def _official_indexes(week: Week) -> Iterator[News]:
+    """For those whose official index moved, or who played off one."""
+    after = officials_to_play_off(week.last_day)
+    if not after:
+        return
+    before = officials_to_play_off(week.first_day - timedelta(days=1))
+    played = set(Round.objects.filter(played_on__range=week.days).values_list("member", flat=True))
+    for member_id, now in after.items():
+        was = before[member_id].value if member_id in before else None
+        if was != now.value or member_id in played:
+            yield News(member_id, {"before": was, "after": now.value, "day": now.day})
+
+
+def _official_index_in_words(line: Notice) -> Wording:
+    before, after = _figures_of(line)
+    if before in (None, after):
+        words = _("Your official index is %(after)s")
+    else:
+        words = _("Your official index went from %(before)s to %(after)s")
+    dated = _("Dated %(day)s") % {"day": day_name(date.fromisoformat(line.facts["day"]), "short-weekday")}
+    return Wording(words % {"before": before, "after": after}, reverse("record", args=[line.member_id]), dated)
+
+
+def _figures_of(line: Notice) -> list[str | None]:
+    return [figure and show_handicap(Decimal(figure)) for figure in (line.facts["before"], line.facts["after"])]
 
 
 def _handicap_in_words(line: Notice) -> Wording:
-    before, after = (
-        figure and show_handicap(Decimal(figure)) for figure in (line.facts["before"], line.facts["after"])
-    )
-    if before is None:
+    before, after = _figures_of(line)
+    if line.facts.get("plays_off_official"):
+        words = _("The club's own figure for you ended the week at %(after)s")
+    elif before is None:
         words = _("You got a handicap of %(after)s")
     elif before == after:
         words = _("Your handicap ended the week as it began, at %(after)s")
@@ -61,6 +92,15 @@ def _round_in_words(line: Notice) -> Wording | None:
 
 
 PARTS = (
+    # A list that was imported must not be the cause of an email.
+    DigestPart(
+        "handicaps.official",
+        Section.ROUNDS,
+        _official_indexes,
+        _official_index_in_words,
+        sport="golf",
+        is_enough_alone=False,
+    ),
     DigestPart("handicaps.handicap", Section.ROUNDS, _handicaps, _handicap_in_words, sport="golf"),
     DigestPart(
         "handicaps.round",

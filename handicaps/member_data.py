@@ -21,7 +21,7 @@ from clubhouse.member_data.declarations import (
     TextWithNames,
 )
 from clubhouse.member_data.download import sheet_of
-from clubhouse.models import Member
+from clubhouse.models import Club, Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from clubhouse.tables.kinds import ExportOptions
 from clubhouse.tables.questions import ImportQuestion
@@ -30,13 +30,15 @@ from handicaps.files import rounds
 from handicaps.models import Adjustment, Round, RoundChange
 from handicaps.models.adjustments import ERASED_REASON
 from handicaps.models.causes import Cause, CauseKind
+from handicaps.rules.official import index_in_force
 from handicaps.services import standings
 from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
-from handicaps.services.effects import as_figures
+from handicaps.services.effects import as_figures, as_official_figures
 from handicaps.services.history import follow_merge
 from handicaps.services.merging import Overlap, overlap_of
 from handicaps.services.notices import forget_name
+from handicaps.services.playing_off import official_history, officials_in_force
 from handicaps.services.records import EVER, club_system, current_standings, records_of
 from handicaps.services.replays import expect_to_replay
 
@@ -51,7 +53,9 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
 def _figures(members: Sequence[Member]) -> MemberFigures:
     """Nobody's handicap rests on another's."""
     current = current_standings([member.pk for member in members])
-    return as_figures({member_id: standing.handicap for member_id, standing in current.items()})
+    official = officials_in_force(Club.current().today(), [member.pk for member in members])
+    own = as_figures({member_id: standing.handicap for member_id, standing in current.items()})
+    return {**own, **as_official_figures(official)}
 
 
 def _note_copies(merge: MemberMerge, overlap: Overlap) -> None:
@@ -100,7 +104,13 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
         )
     merge.questions.asked |= rehearsal.questions
     _note_copies(merge, rehearsal.overlap)
-    return rehearsal.figures
+    return {**rehearsal.figures, **_merged_official_index(merge)}
+
+
+def _merged_official_index(merge: MemberMerge) -> MemberFigures:
+    """Where both records have one for a day, the kept record's stands."""
+    history = {**official_history(merge.gone), **official_history(merge.kept)}
+    return as_official_figures({merge.kept.pk: index_in_force(history, Club.current().today())})
 
 
 def _replay_as_one(merge: MemberMerge, joined: Member, overlap: Overlap) -> MemberFigures:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from clubhouse import sample
 from clubhouse.models import Club, Member, Tee
 from clubhouse.services.members import save_members
-from handicaps.models import Adjustment, Round, Standing
+from handicaps.models import Adjustment, OfficialIndex, Round, Standing
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, TeeLayout, TeeRating, part_of, ranks
 from handicaps.rules.scoring import PICKED_UP
 from handicaps.services.adjustments import add_adjustments
 from handicaps.services.notices import HandicapMove, tell_of_moves
+from handicaps.services.records import EVER, record_of
 from handicaps.services.rounds import add_rounds
 
 
@@ -51,6 +52,8 @@ FORM = (
 )
 # Courses that are not on file, each with its rating, slope and par.
 AWAY = (("Kestrel Downs (sample)", "71.4", 129, 72), ("Millbrook Park (sample)", "68.9", 118, 70))
+# Places in `FORM`. The other members play off the club's own figures, so that the sample shows both.
+_WITH_AN_OFFICIAL_INDEX, _MISSING_FROM_RECENT_LISTS = (4, 5, 6, 7, 11, 13), 7
 LEFT_THE_CLUB, JOINED_WITH_A_HANDICAP = "walter.crabbe", "nadia.sorensen"
 
 
@@ -109,6 +112,23 @@ def add_decisions() -> None:
             ),
         ]
     )
+
+
+def add_official_indexes() -> None:
+    """Ten weekly lists. Each is a little off the club's own figure, as if the national body had other rounds too."""
+    if OfficialIndex.objects.exists():
+        return
+    today, chance = Club.current().today(), Random(54)
+    drafts = []
+    for place, member in enumerate(Member.objects.all()):
+        if place not in _WITH_AN_OFFICIAL_INDEX:
+            continue
+        record = record_of(member, since=EVER).record
+        for weeks_ago in range(10, 3 if place == _MISSING_FROM_RECENT_LISTS else 0, -1):
+            day = today - timedelta(weeks=weeks_ago, days=-3)
+            if (own := record.on(day).morning.handicap) is not None:
+                drafts.append(OfficialIndex(member=member, day=day, index=own + Decimal(chance.randint(3, 7)) / 10))
+    OfficialIndex.objects.bulk_create(drafts)
 
 
 def add_notices() -> None:

@@ -5,6 +5,8 @@ from handicaps.views import (
     entry,
     insight,
     joint_decisions,
+    official,
+    official_club,
     printouts,
     record,
     review,
@@ -21,6 +23,12 @@ urlpatterns = [
     path("members/<int:member_id>/course-handicap/", insight.course_handicap, name="course-handicap"),
     path("members/<int:member_id>/compare/", record.compare, name="compare"),
     path("members/<int:member_id>/decide/", committee.decide, name="decide"),
+    path("members/<int:member_id>/official-index/", official.member_indexes, name="member-official-indexes"),
+    path(
+        "members/<int:member_id>/official-index/<int:index_id>/", official.correct_index, name="correct-official-index"
+    ),
+    path("handicaps/official/", official_club.official_indexes, name="official-indexes"),
+    path("handicaps/official/settings/", official_club.official_settings, name="official-settings"),
     path("handicaps/", printouts.handicap_list, name="handicap-list"),
     path("handicaps/system/", committee.choose_system, name="choose-system"),
     path("handicaps/review/", review.review, name="review"),

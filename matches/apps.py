@@ -18,7 +18,7 @@ class MatchesConfig(AppConfig):
     def ready(self) -> None:
         from clubhouse.registry.opponents import opponent_finders
         from clubhouse.registry.partners import partner_finders
-        from handicaps.services import competition_cards, corrections
+        from handicaps.services import competition_cards, corrections, official_effects
         from handicaps.views.settings import settings_rows
         from matches import digest, sample
         from matches.competition_kinds.ranked_field import RankedField
@@ -30,6 +30,7 @@ class MatchesConfig(AppConfig):
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
         from matches.services.competition.own_card import OwnCards
+        from matches.services.fixed_handicaps import fixed_handicaps
         from matches.services.notices.kinds import JOBS, NOTICE_KINDS
         from matches.services.opponents import current_opponents
         from matches.services.recent_partners import recent_partners
@@ -62,6 +63,7 @@ class MatchesConfig(AppConfig):
         registry.member_watchers.append(names_changed)
         corrections.copy_holders.append(CardCopies())
         competition_cards.card_keepers.append(OwnCards())
+        official_effects.fixed_handicap_finders.append(fixed_handicaps)
         registry.undo_parts.append(CardsUndo)
         registry.samples += [sample.add_games, sample.add_competitions]
         registry.sample_notices.append(sample.add_notices)

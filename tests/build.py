@@ -14,7 +14,7 @@ from clubhouse.rules.golf import HoleFigures
 from clubhouse.services.courses import save_tee
 from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ImportOptions, import_table
-from handicaps.models import Adjustment, Round
+from handicaps.models import Adjustment, OfficialIndex, Round
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
 from handicaps.services.adjustments import decide
@@ -88,6 +88,11 @@ def post_daily(who, on, scores, last=1):
 def decision(by, action, amount=None, ago=1, **subject):
     amount = None if amount is None else Decimal(amount)
     return decide(draft=Adjustment(action=action, amount=amount, day=days_ago(ago), reason="Agreed", **subject), by=by)
+
+
+def official(who, index, ago=1):
+    """As if from a national body's list. An index of None says that they have none."""
+    return OfficialIndex.objects.create(member=who, day=days_ago(ago), index=index and Decimal(index))
 
 
 def handicap_of(who):

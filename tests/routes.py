@@ -36,6 +36,10 @@ ROUTES = [
     ("/members/{member}/course-handicap/", "other"),
     ("/members/{member}/compare/", "other"),
     ("/members/{member}/decide/", "committee"),
+    ("/members/{member}/official-index/", "other"),
+    ("/members/{member}/official-index/{official_index}/", "committee"),
+    ("/handicaps/official/", "committee"),
+    ("/handicaps/official/settings/", "admin"),
     ("/handicaps/", "other"),
     ("/handicaps/system/", "admin"),
     ("/handicaps/review/", "committee"),
@@ -102,6 +106,7 @@ def things(cast, rows=ROUTES):
     games.score(card, {"1": [4]})
     named = {"member": cast.ann.pk, "course": cast.white.course_id, "tee": cast.white.pk, "round": played.pk}
     named |= {"decision": decision.pk, "card": card.pk, "other_card": other_card.pk, "key": card.key}
+    named["official_index"] = build.official(cast.ann, "19.3", ago=20).pk
     named["guest"] = games.guest(card)
     for table in OTHER_TABLES:
         if any(row in table.ROUTES for row in rows):

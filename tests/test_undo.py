@@ -44,6 +44,7 @@ FILES = {
         "member,date,action,amount,reason,course\nAnn Lee,{yesterday},adjust,-2,Review,\n"
         "Eve Hart,2024-05-01,penalty,20,No card,\n,{yesterday},pcc,2,Wind,Heath"
     ),
+    "official-indexes": "member,index,date\nAnn Lee,19.3,{yesterday}\nEve Hart,+1.2,2024-05-01",
     "cards": (
         "match,date,course,tee,format,player,h1,h2\n"
         "Cup,2024-05-01,Heath,White,match,Ann Lee,4,5\nCup,2024-05-01,Heath,White,match,Gil Guest,5,5"

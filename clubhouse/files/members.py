@@ -20,7 +20,20 @@ from clubhouse.rules.written_names import name_key, split_title
 from clubhouse.services.members import lock_and_refresh, lock_as_admin, save_members
 from clubhouse.tables.cells import shown
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, ImportWords, Kind, Plan, Rows
-from clubhouse.tables.table import Table
+from clubhouse.tables.messages import MessageWording
+from clubhouse.tables.table import Table, TableRow
+
+_STARTING_HANDICAPS = MessageWording(
+    "starting-handicaps",
+    command_line=gettext_lazy(
+        "Each handicap is read as a starting handicap, which rounds here soon replace. "
+        "To play off a national body's figures, import them as official-indexes too."
+    ),
+    browser=gettext_lazy(
+        "Each handicap is read as a starting handicap, which rounds here soon replace. "
+        "To play off a national body's figures, also paste them under More, Official indexes."
+    ),
+)
 
 
 def export(options: ExportOptions) -> Rows:
@@ -34,6 +47,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
     directory = Directory(replace(options, create=False))
     matching = MemberMatching(read_rows(table, options, directory.register), directory)
     new = _new_members(matching, directory)
+    _note_starting_handicaps(table)
     updates = MemberUpdates(matching)
     stated = updates.stated + [
         StatedDetails(member=member, details=details, imported_in=options.record)
@@ -71,6 +85,14 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         rows_updated=updated,
         also=also,
     )
+
+
+def _note_starting_handicaps(table: Table) -> None:
+    """A secretary may expect this file to keep handicaps up to date. The site's own export is plainly not for that."""
+    if "starting_handicap" not in table or "username" in table:
+        return
+    if any(TableRow(table, number, cells).text("starting_handicap") for number, cells in table.lines):
+        table.notes.append(_STARTING_HANDICAPS.of())
 
 
 def _new_members(matching: MemberMatching, directory: Directory) -> dict[MemberRow, Member]:

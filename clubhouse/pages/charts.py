@@ -31,11 +31,15 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Series:
-    """`style` is "line" or "dashed" for a value that holds until its next point, or "rings" for single ones."""
+    """`style` is "rings" for single values. Any other, such as "line", is for a value that holds until its next point.
+
+    On each day in `stops` a line breaks off, until its next point.
+    """
 
     label: str
     style: str
     points: Sequence[Point]
+    stops: Sequence[date] = ()
 
 
 class ChartMark(NamedTuple):
@@ -113,9 +117,13 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
     def draw(each: Series) -> DrawnSeries:
         if each.style == "rings":
             return draw_rings(each)
-        start, *later = _outline(each.points, first, last)
+        path = "".join(draw_stretch(points, stop) for points, stop in _stretches(each))
+        return DrawnSeries(each.label, each.style, path=path, marks=[])
+
+    def draw_stretch(points: Sequence[Point], stop: date | None) -> str:
+        start, *later = _outline(points, first, last)
         steps = "".join(f"H{x(point.day)}V{y(point.value)}" for point in later)
-        return DrawnSeries(each.label, each.style, path=f"M{x(start.day)} {y(start.value)}{steps}H100", marks=[])
+        return f"M{x(start.day)} {y(start.value)}{steps}H{x(min(stop, last)) if stop else 100}"
 
     days = (last - first).days
     labelled = {"start": first, "end": last}
@@ -128,6 +136,15 @@ def chart(description: str, series: Sequence[Series], show: Callable[[Decimal | 
         grid=[GridLine(y(tick), show(tick)) for tick in ticks],
         dates=[DateLabel(x(day), anchor, day_name(day, shape)) for anchor, day in labelled.items()],
     )
+
+
+def _stretches(series: Series) -> list[tuple[list[Point], date | None]]:
+    """Each unbroken part of a line, with the day on which it stops, if it does."""
+
+    def next_stop(point: Point) -> date | None:
+        return min((day for day in series.stops if day > point.day), default=None)
+
+    return [(list(points), stop) for stop, points in groupby(series.points, next_stop)]
 
 
 def _points_to_a_ring(series: Series) -> int:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from clubhouse.registry.home import HomeSource
@@ -50,7 +51,10 @@ class Panel:
 
 @dataclass(frozen=True)
 class MemberColumn:
-    """A figure in the member list. `template` draws its cell, from the `related` row of `member`."""
+    """A figure in the member list. `template` draws its cell, from the `related` row of `member`.
+
+    `read_more` gets one page's members and today's date, and may give each member whatever else the cell needs.
+    """
 
     key: str
     label: str | Promise
@@ -58,6 +62,9 @@ class MemberColumn:
     related: str
     template: str
     sport: str = ""
+    read_more: Callable[[Sequence[Member], date], None] | None = None
+    # A sentence to go under the list.
+    note: str | Promise = ""
 
 
 ForOneSport = TypeVar("ForOneSport", Link, Panel, MemberColumn, HomeSource)

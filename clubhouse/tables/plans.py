@@ -2,6 +2,17 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class PlannedMove(NamedTuple):
+    """Somebody's figure that an import moves, in words. `doubt` is a question, where the move looks like a slip."""
+
+    name: str
+    before: str
+    after: str
+    change: str = ""
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
@@ -10,6 +21,7 @@ class Plan:
 
     `prepare` runs just before that, outside the transaction, and not at all in a dry run. `rows_there` and
     `rows_updated` are row numbers, which the preview marks. `also` says, in sentences, what else it changes.
+    `moves` go from the largest.
     """
 
     store: Callable[[], object]
@@ -21,6 +33,7 @@ class Plan:
     rows_there: Collection[int] = ()
     rows_updated: Collection[int] = ()
     also: Sequence[str] = ()
+    moves: Sequence[PlannedMove] = ()
 
     @property
     def changes_something(self) -> bool:

@@ -15,6 +15,7 @@ from clubhouse.tables.encodings import Decoded, decode_file, encodings_that_fit
 from clubhouse.tables.kinds import Kind, Plan, open_decoded, plan_table, with_clean_flags
 from clubhouse.tables.messages import code_of, for_browser, from_json, options_asked_for, to_json
 from clubhouse.tables.options import ImportOptions
+from clubhouse.tables.plans import PlannedMove
 from clubhouse.tables.questions import ImportQuestions
 from clubhouse.tables.reader import check_size
 from clubhouse.tables.shapes import Shape
@@ -132,6 +133,7 @@ class ImportPreview:
     encodings: dict[str, str] = field(default_factory=dict)
     encoding_notes: list[str] = field(default_factory=list)
     date_labels: dict[str, str] = field(default_factory=dict)
+    moves: list[PlannedMove] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -147,6 +149,7 @@ class ImportPreview:
             return None
         preview = cls(**{name: value for name, value in sent.items() if name != "format"})
         preview.faults = [Fault(row, column, from_json(message)) for row, column, message in preview.faults]
+        preview.moves = [PlannedMove(*move) for move in preview.moves]
         for row in preview.rows:
             row["outcome"] = RowOutcome(row["outcome"])
         for name in _LISTS_OF_MESSAGES:
@@ -266,7 +269,7 @@ def _describe_plan(preview: ImportPreview, plan: Plan, options: ImportOptions) -
         "new_members": plan.new_members,
         "held_back": len(options.questions.rows_held_back),
     }
-    preview.also = list(plan.also)
+    preview.also, preview.moves = list(plan.also), list(plan.moves)
     preview.remembers = options.questions.has_answers_to_remember or options.names.changes_something
 
 

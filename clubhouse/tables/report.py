@@ -1,12 +1,14 @@
 """What an import says when it is done."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from clubhouse.tables.import_words import ImportWords
 from clubhouse.tables.messages import MessageWording
 from clubhouse.tables.options import ImportOptions
-from clubhouse.tables.plans import Plan
+from clubhouse.tables.plans import Plan, PlannedMove
 from clubhouse.tables.table import Table
 from clubhouse.tables.unknown_names import near_miss_note
 
@@ -29,6 +31,7 @@ def report_of(
     if more := len(notes) - len(report):
         report.append(ngettext("And %(count)s more note.", "And %(count)s more notes.", more) % {"count": more})
     report += plan.also
+    report += _moves(plan.moves, most=len(plan.moves) if dry_run else MOST_NOTES)
     if held_back:
         report.append(_ROWS_HELD_BACK.of(count=held_back))
     if plan.new_members:
@@ -38,6 +41,14 @@ def report_of(
     if dry_run:
         report.append(_("This was a dry run, so nothing was stored."))
     return report
+
+
+def _moves(moves: Sequence[PlannedMove], *, most: int) -> list[str]:
+    words = _("%(name)s: %(before)s to %(after)s. %(doubt)s")
+    lines = [(words % move._asdict()).strip() for move in moves[:most]]
+    if more := len(moves) - len(lines):
+        lines.append(ngettext("And %(count)s smaller move.", "And %(count)s smaller moves.", more) % {"count": more})
+    return lines
 
 
 def _counts_for_scripts(things: str, plan: Plan, held_back: int, dry_run: bool) -> str:

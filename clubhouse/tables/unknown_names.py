@@ -27,6 +27,7 @@ class TakenFor(StrEnum):
     GUEST = "a guest"
     NEW_COURSE = "a new course"
     OTHER_COURSE = "another course"
+    NOT_A_MEMBER = "not a member"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def near_miss_note(unknown: UnknownName) -> str:
             words = _("%(name)s is taken for a new course, not %(matches)s.")
         case TakenFor.OTHER_COURSE:
             words = _("%(name)s is taken for another course, not %(matches)s.")
+        case TakenFor.NOT_A_MEMBER:
+            words = _("%(name)s is taken for somebody who is not a member, not %(matches)s.")
         case _:
             words = _("%(name)s is taken for %(otherwise)s, not %(matches)s.")
     taken_for = words % {"name": unknown.name, "matches": one_of(unknown.matches), "otherwise": unknown.otherwise}
@@ -79,6 +82,8 @@ def none_of_them_answer(otherwise: str) -> str:
             return _("No, a new course")
         case TakenFor.OTHER_COURSE:
             return _("No, another course")
+        case TakenFor.NOT_A_MEMBER:
+            return _("No, leave them out")
     return _("No, %(otherwise)s") % {"otherwise": otherwise}
 
 
@@ -89,5 +94,7 @@ def new_names_lead_in(otherwise: str, count: int) -> str:
             return ngettext("This is taken for a new member:", "Each is taken for a new member:", count)
         case TakenFor.GUEST:
             return ngettext("This is taken for a guest:", "Each is taken for a guest:", count)
+        case TakenFor.NOT_A_MEMBER:
+            return ngettext("This is no member, and is left out:", "These are no members, and are left out:", count)
     words = ngettext("This is taken for %(otherwise)s:", "Each is taken for %(otherwise)s:", count)
     return words % {"otherwise": otherwise}

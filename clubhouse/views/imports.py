@@ -31,6 +31,7 @@ from clubhouse.views.downloads import importable_or_404, text_download
 from clubhouse.wording.lists import all_of
 
 MOST_LISTED = 100
+_MOVES_IN_VIEW = 20
 
 
 def start(request: Request, kind: str) -> HttpResponse:
@@ -190,6 +191,8 @@ def _preview(request: Request, job: Job, preview: ImportPreview) -> HttpResponse
         "notes": [for_browser(line) for line in preview.notes[:MOST_LISTED]],
         "encoding_notes": [for_browser(line) for line in preview.encoding_notes],
         "also": [for_browser(line) for line in preview.also],
+        "first_moves": preview.moves[:_MOVES_IN_VIEW],
+        "other_moves": preview.moves[_MOVES_IN_VIEW:],
         "again_url": f"{_page_it_came_from(job)}?again={job.token}",
     }
     return render(request, "clubhouse/files/preview.html", context)

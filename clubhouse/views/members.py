@@ -36,8 +36,12 @@ def member_list(request: Request) -> HttpResponse:
         .select_related(*(column.related for column in columns))
         .order_by(sorting.order, "surname_key", "id")
     )
+    page = page_of(request, members)
+    for column in columns:
+        if column.read_more:
+            column.read_more(list(page), request.club.today())
     context = {
-        "page": page_of(request, members),
+        "page": page,
         "columns": columns,
         "sorting": sorting,
         "search": search,

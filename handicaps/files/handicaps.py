@@ -13,6 +13,7 @@ from clubhouse.tables.kinds import ExportOptions, Kind, Rows
 from clubhouse.tables.messages import MessageWording
 from handicaps.models import Round, Standing
 from handicaps.rules.system import System
+from handicaps.services.playing_off import officials_in_force, officials_to_play_off
 from handicaps.services.records import batches, club_system, standings_of
 from handicaps.systems.policies import parse_policy
 
@@ -56,11 +57,21 @@ def _standings(members: Sequence[Member], options: ExportOptions) -> dict[int, S
 def export(options: ExportOptions) -> Rows:
     directory, today = Directory(), Club.current().today()
     standings = _standings(directory.members, options)
+    in_force, played_off = officials_in_force(today), officials_to_play_off(today)
     rows = []
     for member in directory.members:
         standing = standings[member.pk]
-        rows.append({"member": directory.reference(member), **{name: getattr(standing, name) for name in FIGURES}})
-        if standing.last_day == today and standing.changed_that_day:
+        official = in_force.get(member.pk)
+        own_today = standing.handicap_that_morning if standing.last_day == today else standing.handicap
+        rows.append(
+            {
+                "member": directory.reference(member),
+                **{name: getattr(standing, name) for name in FIGURES},
+                "official": official.value if official else None,
+                "plays_off": played_off[member.pk].value if member.pk in played_off else own_today,
+            }
+        )
+        if standing.last_day == today and standing.changed_that_day and member.pk not in played_off:
             _note_change_tomorrow(options, member.label, standing.handicap_that_morning)
     return rows
 
@@ -75,5 +86,10 @@ def _note_change_tomorrow(options: ExportOptions, name: str, today: Decimal | No
 
 
 KIND = Kind(
-    "handicaps", ["member", *FIGURES], export, export_flags=POLICY_FLAG, label=gettext_lazy("Handicaps"), sport="golf"
+    "handicaps",
+    ["member", *FIGURES, "official", "plays_off"],
+    export,
+    export_flags=POLICY_FLAG,
+    label=gettext_lazy("Handicaps"),
+    sport="golf",
 )

@@ -17,6 +17,9 @@ from clubhouse.wording.dates import day_name
 from handicaps.models.columns import HandicapColumn
 from handicaps.rules.official import DatedIndex, HandicapToPlayOff
 
+# What a national body's list, a file and a form say of somebody who has no handicap.
+NO_INDEX = "NH"
+
 
 class OfficialIndexQuerySet(models.QuerySet["OfficialIndex"]):
     def latest_first(self, day: date) -> Self:

@@ -5,6 +5,7 @@ from its date until the member's next one, however old it gets (choice).
 The club's own: the figure that this site works out from the rounds that it holds.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -30,6 +31,16 @@ class DatedIndex(NamedTuple):
         return (on - self.day).days
 
 
+# One member's official indexes by date. None says that they have had none since that day.
+IndexHistory = Mapping[date, Decimal | None]
+
+
+def index_in_force(history: IndexHistory, day: date) -> DatedIndex | None:
+    latest = max((dated for dated in history if dated <= day), default=None)
+    index = history[latest] if latest else None
+    return None if latest is None or index is None else DatedIndex(index, latest)
+
+
 @dataclass(frozen=True)
 class HandicapToPlayOff:
     """`official` is where the handicap comes from, unless it is the club's own.
@@ -50,6 +61,10 @@ class HandicapToPlayOff:
         """The figure that the member knows as theirs."""
         return self.official.value if self.official else self.handicap
 
+    def is_limited(self, system: System) -> bool:
+        """Whether a competition's limit has lowered an official index."""
+        return self.official is not None and self.handicap != _for_length_of(system, self.official.value)
+
     def formula(self, system: System) -> System:
         """The system whose formula turns it into strokes."""
         return system_for_official_indexes(system) if self.official else system
@@ -60,8 +75,7 @@ class HandicapToPlayOff:
         if self.official is None:
             return system.course_handicap(self.handicap, rating)
         index = self.official.value
-        if self.handicap != _for_length_of(system, index):
-            # A competition's limit has lowered it.
+        if self.is_limited(system):
             index = tenth(scaled(self.handicap, _HOLES, system.holes))
         return self.formula(system).course_handicap(index, rating)
 

@@ -10,6 +10,7 @@ from clubhouse.member_data.declarations import FigureKey, MemberFigure, MemberFi
 from clubhouse.models import Member
 from clubhouse.rules.golf import show_handicap
 from handicaps.rules.arithmetic import without_spare_zero
+from handicaps.rules.official import DatedIndex
 from handicaps.services.records import current_standings
 
 
@@ -70,3 +71,12 @@ def as_figures(handicaps: Mapping[int, Decimal | None]) -> MemberFigures:
     what = _("Handicap")
     figures = {FigureKey(member_id, what): as_figure(value) for member_id, value in handicaps.items()}
     return {key: figure for key, figure in figures.items() if figure}
+
+
+def as_official_figures(indexes: Mapping[int, DatedIndex | None]) -> MemberFigures:
+    what = _("Official index")
+    return {
+        FigureKey(member_id, what): MemberFigure(official.value, show_handicap(official.value))
+        for member_id, official in indexes.items()
+        if official
+    }

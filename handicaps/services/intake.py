@@ -10,7 +10,7 @@ from clubhouse.database.bulk import Batch
 from clubhouse.models import Member
 from clubhouse.services import progress
 from clubhouse.services.members import save_members
-from handicaps.models import Adjustment, Round, Standing
+from handicaps.models import Adjustment, OfficialIndex, Round, Standing
 from handicaps.services.copies import give_way_to_import
 from handicaps.services.records import club_system, records_of
 from handicaps.services.standings import ANYONE, fingerprints, lock, rebuild, store
@@ -19,7 +19,7 @@ from handicaps.services.standings import ANYONE, fingerprints, lock, rebuild, st
 FIRST_DRAFT_ID = 2**62
 
 
-def with_a_row(new_members: Sequence[Member], drafts: Sequence[Round] | Sequence[Adjustment]) -> list[Member]:
+def with_a_row(new_members: Sequence[Member], drafts: Sequence[Round | Adjustment | OfficialIndex]) -> list[Member]:
     """Nobody is added for rows that are all left out."""
     named = {id(draft.member) for draft in drafts}
     return [member for member in new_members if id(member) in named]

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from clubhouse.models import Member, Notice
+from clubhouse.models import Club, Member, Notice
 from clubhouse.registry.notices import HANDICAP, Facts, NoticeKind, Wording
 from clubhouse.rules.golf import show_handicap
 from clubhouse.rules.names import fold
@@ -22,6 +22,8 @@ from clubhouse.wording.dates import day_name
 from handicaps.models import Standing
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.arithmetic import without_spare_zero
+from handicaps.rules.official import DatedIndex
+from handicaps.services.playing_off import officials_to_play_off
 from handicaps.working.causes import cause_in_words
 
 # A notice gives this many causes, the latest, and counts the rest.
@@ -53,7 +55,8 @@ class HandicapMove:
     def was_seen_on_screen(self) -> bool:
         return all(cause.seen_by == self.member_id for cause in self.causes)
 
-    def as_news(self) -> News:
+    def as_news(self, official: DatedIndex | None = None) -> News:
+        """`official` is the index that they play off instead, if any."""
         facts = {
             "before": None if self.before is None else str(without_spare_zero(self.before)),
             "after": None if self.after is None else str(without_spare_zero(self.after)),
@@ -62,6 +65,8 @@ class HandicapMove:
             # The same move is news again if something that was not told here has undone it in between.
             "at": timezone.now(),
         }
+        if official:
+            facts["official"] = f"{official.value:.1f}"
         return News(self.member_id, facts, part=_SEEN_ON_SCREEN if self.was_seen_on_screen else "")
 
 
@@ -92,12 +97,15 @@ def tell_of_moves(moves: Sequence[HandicapMove]) -> None:
             gathered[move.member_id] = replace(move, before=first.before, causes=causes)
         return
     news = [move for move in moves if move.is_news]
+    official = officials_to_play_off(Club.current().today(), [move.member_id for move in news]) if news else {}
     # An import that happens to finish somebody else's work still has that to tell. It has no causes of its own.
     with telling_what_is_owed():
-        tell_each(HANDICAP_MOVED, [move.as_news() for move in news if not move.was_seen_on_screen])
+        tell_each(
+            HANDICAP_MOVED, [move.as_news(official.get(move.member_id)) for move in news if not move.was_seen_on_screen]
+        )
         for move in news:
             if move.was_seen_on_screen:
-                tell_each(HANDICAP_MOVED, [move.as_news()], by=move.member_id)
+                tell_each(HANDICAP_MOVED, [move.as_news(official.get(move.member_id))], by=move.member_id)
 
 
 def forget_name(member: Member) -> None:
@@ -132,7 +140,10 @@ def _words(notice: Notice) -> Wording:
         words = ngettext("There was %(count)s earlier change.", "There were %(count)s earlier changes.", more)
         lines.append(words % {"count": more})
     counts_from = notice.facts["counts_from"] and date.fromisoformat(notice.facts["counts_from"])
-    if counts_from and notice.facts["after"] and counts_from > timezone.localdate(notice.told_at):
+    if official := notice.facts.get("official"):
+        words = _("You play off your official index, %(index)s, which this does not change.")
+        lines.append(words % {"index": show_handicap(Decimal(official))})
+    elif counts_from and notice.facts["after"] and counts_from > timezone.localdate(notice.told_at):
         # Translators: to "play off" a figure is to have it as one's handicap.
         lines.append(_("You play off it from %(day)s.") % {"day": day_name(counts_from)})
     return Wording(_title(notice.facts), reverse("record", args=[notice.member_id]), "\n".join(lines))
@@ -140,11 +151,21 @@ def _words(notice: Notice) -> Wording:
 
 def _title(facts: Facts) -> str:
     figures = {name: show_handicap(Decimal(facts[name])) for name in ("before", "after") if facts[name] is not None}
+    if facts.get("official"):
+        return _title_of_own_figure(figures)
     if "before" not in figures:
         return _("You now have a handicap of %(after)s") % figures
     if "after" not in figures:
         return _("Your handicap was %(before)s, and you now have none") % figures
     return _("Your handicap moved from %(before)s to %(after)s") % figures
+
+
+def _title_of_own_figure(figures: dict[str, str]) -> str:
+    if "before" not in figures:
+        return _("The club's own figure for you is now %(after)s") % figures
+    if "after" not in figures:
+        return _("The club's own figure for you was %(before)s, and it now has none") % figures
+    return _("The club's own figure for you moved from %(before)s to %(after)s") % figures
 
 
 HANDICAP_MOVED = NoticeKind("handicaps.moved", HANDICAP, _words, combine=_combine)

@@ -13,7 +13,7 @@ from clubhouse.database.bulk import among
 from clubhouse.models import Member
 from handicaps.models import OfficialIndex, Rulebook, Standing
 from handicaps.models.official import OfficialIndexQuerySet
-from handicaps.rules.official import DatedIndex, HandicapToPlayOff
+from handicaps.rules.official import DatedIndex, HandicapToPlayOff, IndexHistory, index_in_force
 from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.system import System
 from handicaps.services.records import EVER, club_system, handicap_on, record_of
@@ -49,17 +49,24 @@ class HandicapsOnManyDays:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self._indexes: dict[int, list[OfficialIndex]] = {}
+        self._indexes: dict[int, IndexHistory] = {}
         self._records: dict[int, ScoringRecord] = {}
 
     def to_play_off(self, member: Member, day: date) -> HandicapToPlayOff:
         if member.pk not in self._indexes:
-            self._indexes[member.pk] = list(indexes_played_off().filter(member=member).order_by("-day"))
-        if official := next((each.dated for each in self._indexes[member.pk] if each.day <= day), None):
+            self._indexes[member.pk] = dict(indexes_played_off().filter(member=member).values_list("day", "index"))
+        if official := index_in_force(self._indexes[member.pk], day):
             return HandicapToPlayOff.from_official(official, self._system)
         if member.pk not in self._records:
             self._records[member.pk] = record_of(member, since=EVER, system=self._system).record
         return HandicapToPlayOff(self._records[member.pk].on(day).morning.handicap)
+
+
+def with_own_figure(official: DatedIndex | None, record: ScoringRecord, day: date) -> HandicapToPlayOff:
+    """As `handicap_to_play_off`, for a page that has `official_to_play_off` and the member's record already."""
+    if official:
+        return HandicapToPlayOff.from_official(official, record.system)
+    return HandicapToPlayOff(record.on(day).morning.handicap)
 
 
 def official_to_play_off(member: Member, day: date) -> DatedIndex | None:
@@ -76,6 +83,11 @@ def officials_to_play_off(day: date, member_ids: Collection[int] | None = None) 
 def officials_in_force(day: date, member_ids: Collection[int] | None = None) -> dict[int, DatedIndex]:
     """As `officials_to_play_off`, even where the club has chosen always to play off its own."""
     return _in_force(OfficialIndex.objects.all(), day, member_ids)
+
+
+def official_history(member: Member) -> IndexHistory:
+    """Every one, whether or not the club plays off them."""
+    return dict(OfficialIndex.objects.filter(member=member).values_list("day", "index"))
 
 
 def indexes_played_off() -> OfficialIndexQuerySet:

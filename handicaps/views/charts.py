@@ -7,14 +7,19 @@ from django.utils.translation import gettext as _
 
 from clubhouse.pages.charts import Chart, Point, Series, chart
 from clubhouse.rules.golf import show_handicap
+from handicaps.rules.official import IndexHistory, index_in_force
 from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.review import Review
 from handicaps.rules.system import System
 from handicaps.working.names import handicap_label
 
+_RECENT_OFFICIAL_INDEXES = 20
 
-def progress(record: ScoringRecord, first: date, last: date = date.max) -> Chart | None:
-    """The handicap, the low index and each round's differential between two dates."""
+
+def progress(
+    record: ScoringRecord, first: date, last: date = date.max, official: IndexHistory | None = None
+) -> Chart | None:
+    """The handicap, the low index, each round's differential and any official index between two dates."""
     days = [day for day in record.days if first <= day.day <= last]
     handicaps = [Point(day.day, day.evening.handicap) for day in days if day.evening.handicap is not None]
     lows = [Point(day.day, day.evening.low.value) for day in days if day.evening.low]
@@ -26,9 +31,27 @@ def progress(record: ScoringRecord, first: date, last: date = date.max) -> Chart
     series = [
         Series(_("Differential"), "rings", rounds),
         Series(_("Low index"), "dashed", lows),
-        Series(handicap_label(record.system), "line", handicaps),
     ]
-    return chart(_description(record.system, handicaps), series, show_handicap)
+    description = _description(record.system, handicaps)
+    official_line = _official_line(official or {}, first, last)
+    if not official_line.points:
+        return chart(description, [*series, Series(handicap_label(record.system), "line", handicaps)], show_handicap)
+    series += [Series(_("Club's own"), "line", handicaps), official_line]
+    values = {
+        "first": show_handicap(official_line.points[0].value),
+        "last": show_handicap(official_line.points[-1].value),
+    }
+    words = _("%(own)s. The official index goes from %(first)s to %(last)s")
+    return chart(words % (values | {"own": description}), series, show_handicap)
+
+
+def _official_line(history: IndexHistory, first: date, last: date) -> Series:
+    """It begins with whichever was in force on the first day, and stops while there is none."""
+    within = {day: history[day] for day in sorted(history) if first <= day <= last}
+    if carried_in := index_in_force(history, first):
+        within = {first: carried_in.value, **within}
+    points = [Point(day, index) for day, index in within.items() if index is not None]
+    return Series(_("Official index"), "official", points, [day for day, index in within.items() if index is None])
 
 
 def review_chart(review: Review, system: System) -> Chart | None:
@@ -58,5 +81,10 @@ def _description(system: System, handicaps: Sequence[Point]) -> str:
     return words % {"first": show_handicap(handicaps[0].value), "last": show_handicap(handicaps[-1].value)}
 
 
-def recent_progress(record: ScoringRecord) -> Chart | None:
-    return progress(record, record.state.entries[0].day) if record.state.entries else None
+def recent_progress(record: ScoringRecord, official: IndexHistory | None = None) -> Chart | None:
+    """From the oldest score on the record. With few scores, from as far back as the latest official indexes go."""
+    entries = record.state.entries
+    days = [entry.day for entry in entries[:1]]
+    if official and len(entries) < record.system.window:
+        days += sorted(official)[-_RECENT_OFFICIAL_INDEXES:]
+    return progress(record, min(days), official=official) if days else None

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from clubhouse.models import Member
+from clubhouse.models import Club, Member
 from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.lists import with_commas
 from handicaps.models import Round
@@ -15,7 +15,9 @@ from handicaps.rules.replay import ScoringRecord
 from handicaps.rules.scoring import RoundOutcome
 from handicaps.rules.system import System
 from handicaps.services.effects import Movement, Snapshot
+from handicaps.services.playing_off import official_to_play_off, officials_to_play_off
 from handicaps.services.records import record_of
+from handicaps.working.official import forecast_in_words
 from handicaps.working.rounds import reason_not_counted
 from handicaps.working.shortfall import shortfall_in_words
 from handicaps.working.steps import joined
@@ -31,11 +33,11 @@ def effect_of_round(before: Snapshot, played: Round) -> str:
     if scored and scored.outcome is not RoundOutcome.COUNTS:
         not_counted = reason_not_counted(scored, record.system)
         still_needed = shortfall_in_words(record) if record.handicap is None else ""
-        return joined(_figures(movement, record), not_counted, still_needed)
+        return _in_words(movement, record, joined(not_counted, still_needed))
     reason = _reason_for_standing_still(movement, record, played.played_on)
     if scored and not reason and not movement.handicap_moved and not _is_counting(played, record):
         reason = _("This round is not among the best scores, which are the ones that count.")
-    return joined(_figures(movement, record), reason)
+    return _in_words(movement, record, reason, with_forecast=True)
 
 
 def effect_on_member(before: Snapshot, member: Member, day: date) -> str:
@@ -45,7 +47,7 @@ def effect_on_member(before: Snapshot, member: Member, day: date) -> str:
     reason = _reason_for_standing_still(movement, record, day)
     if not (reason or movement.handicap_moved or movement.low_index_moved):
         reason = _("The scores that count come to the same figure as before.")
-    return joined(_figures(movement, record), reason)
+    return _in_words(movement, record, reason)
 
 
 def effect_on_club(movements: Sequence[Movement]) -> str:
@@ -61,7 +63,41 @@ def effect_on_club(movements: Sequence[Movement]) -> str:
     if others:
         named.append(ngettext("and %(count)s other", "and %(count)s others", others) % {"count": others})
     sentence = ngettext("%(count)s handicap moved: %(who)s.", "%(count)s handicaps moved: %(who)s.", len(movements))
-    return sentence % {"count": len(movements), "who": with_commas(named)}
+    return joined(sentence % {"count": len(movements), "who": with_commas(named)}, note_on_official(movements))
+
+
+def note_on_official(movements: Sequence[Movement]) -> str:
+    """Blank unless some of those whose own figures moved do not play off them."""
+    moved = [each.member.pk for each in movements if each.handicap_moved]
+    count = len(officials_to_play_off(Club.current().today(), moved)) if moved else 0
+    words = ngettext(
+        "That is the club's own figure. %(count)s of them plays off an official index, which stays as it is.",
+        "Those are the club's own figures. %(count)s of them play off official indexes, which stay as they are.",
+        count,
+    )
+    return words % {"count": count} if count else ""
+
+
+def _in_words(movement: Movement, record: ScoringRecord, reason: str, *, with_forecast: bool = False) -> str:
+    today = Club.current().today()
+    official = official_to_play_off(movement.member, today)
+    if official is None:
+        return joined(_figures(movement, record), reason)
+    stands = _("The official index stays at %(index)s.") % {"index": show_handicap(official.value)}
+    if with_forecast and (forecast := forecast_in_words(record, official, today)):
+        return joined(stands, forecast)
+    return joined(stands, _own_figure(movement), reason)
+
+
+def _own_figure(movement: Movement) -> str:
+    before, after = movement.before.handicap, movement.after.handicap
+    if movement.handicap_moved:
+        words = _("The club's own figure goes from %(before)s to %(after)s.")
+    elif after is None:
+        words = _("The club has no figure of its own yet.")
+    else:
+        words = _("The club's own figure stays at %(after)s.")
+    return words % {"before": _shown(before), "after": _shown(after)}
 
 
 def _figures(movement: Movement, record: ScoringRecord) -> str:

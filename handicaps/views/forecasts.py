@@ -14,6 +14,7 @@ from clubhouse.member_data.effects import Move
 from clubhouse.pages.requests import Request
 from handicaps.services.effects import Movement
 from handicaps.services.forecasts import largest_first
+from handicaps.views.effects import note_on_official
 
 _MOVES_IN_VIEW = 5
 
@@ -22,11 +23,12 @@ _MOVES_IN_VIEW = 5
 class ShownForecast:
     moves: list[Move]
     more_moves: list[Move]
+    note: str = ""
 
     @classmethod
     def of(cls, movements: Sequence[Movement]) -> "ShownForecast":
         moves = largest_first(movements)
-        return cls(moves[:_MOVES_IN_VIEW], moves[_MOVES_IN_VIEW:])
+        return cls(moves[:_MOVES_IN_VIEW], moves[_MOVES_IN_VIEW:], note_on_official(movements))
 
     @property
     def count(self) -> int:

@@ -1,7 +1,6 @@
 """A golfer's handicap and latest round, for the home page."""
 
 from datetime import date
-from decimal import Decimal
 from typing import Any
 
 from django.http import QueryDict
@@ -14,9 +13,12 @@ from clubhouse.wording.dates import nearby_day
 from handicaps.forms.choices import TeeChoice
 from handicaps.models import Round
 from handicaps.models.regions import sex_of
+from handicaps.rules.official import HandicapToPlayOff
 from handicaps.rules.regional_strokes import in_region
+from handicaps.services.playing_off import official_to_play_off, with_own_figure
 from handicaps.services.records import ReplayedRecord, record_of
 from handicaps.services.regions import options_on
+from handicaps.views.playing_off import official_headline
 from handicaps.views.record import headline
 from handicaps.working.names import handicap_label
 from handicaps.working.rounds import status_of
@@ -33,11 +35,15 @@ def home_items(request: Request) -> list[HomeItem]:
 
 def _handicap(request: Request, replayed: ReplayedRecord) -> HomeItem:
     context = headline(request, replayed) | {"trend": replayed.record.trend}
-    if context["this_morning"] is not None:
-        context |= _shots_from_usual_tee(replayed, context["this_morning"], request.club.today())
+    today = request.club.today()
+    official = official_to_play_off(replayed.member, today)
+    context |= official_headline(replayed.record, official, today)
+    playing_off = with_own_figure(official, replayed.record, today)
+    if playing_off.handicap is not None:
+        context |= _shots_from_usual_tee(replayed, playing_off, today)
     return HomeItem(
         Urgency.STANDING,
-        when=request.club.today(),
+        when=today,
         title=handicap_label(replayed.record.system),
         address=reverse("record", args=[request.user.pk]),
         template="handicaps/partials/home.html",
@@ -45,15 +51,15 @@ def _handicap(request: Request, replayed: ReplayedRecord) -> HomeItem:
     )
 
 
-def _shots_from_usual_tee(replayed: ReplayedRecord, handicap: Decimal, today: date) -> dict[str, Any]:
+def _shots_from_usual_tee(replayed: ReplayedRecord, playing_off: HandicapToPlayOff, today: date) -> dict[str, Any]:
     """The course handicap page starts on the same tee and holes, and shows the working."""
     system = replayed.record.system
     usual = TeeChoice(QueryDict(), replayed.member, system)
-    course_handicap = system.course_handicap(handicap, usual.layout.rating) if usual.layout else None
+    course_handicap = playing_off.course_handicap(system, usual.layout.rating) if usual.layout else None
     if usual.layout is None or course_handicap is None:
         return {}
     sex = sex_of(replayed.member.gender, usual.chosen_tee)
-    shots = in_region(course_handicap, system, options_on(today), sex).strokes
+    shots = in_region(course_handicap, playing_off.formula(system), options_on(today), sex).strokes
     return {"usual": usual, "shots": abs(shots), "gives_back": shots < 0}
 
 

@@ -19,6 +19,7 @@ from handicaps.rules.layout import CoursePart, strokes_received
 from handicaps.rules.regional_strokes import in_region, playing_handicap
 from handicaps.rules.scoring import ScoredRound
 from handicaps.services.competition_cards import name_competitions
+from handicaps.services.playing_off import official_history, official_to_play_off, with_own_figure
 from handicaps.services.records import EVER, record_of
 from handicaps.services.regions import options_on
 from handicaps.views.cards import sides
@@ -35,6 +36,7 @@ def what_do_i_need(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
     form = TeeChoice(request.GET, replayed.member, replayed.record.system)
     context: dict[str, Any] = {"member": replayed.member, "record": replayed.record, "form": form}
+    context["official"] = official_to_play_off(replayed.member, request.club.today())
     if form.layout:
         today = request.club.today()
         day = day_of_next_round(replayed.record, today)
@@ -57,20 +59,24 @@ def course_handicap(request: Request, member_id: int) -> HttpResponse:
     options = options_on(request.club.today())
     form = TeeChoice(request.GET, replayed.member, replayed.record.system, with_allowance=True, options=options)
     context = {**headline(request, replayed), "form": form}
-    system, handicap = replayed.record.system, context["this_morning"]
+    system, today = replayed.record.system, request.club.today()
+    playing_off = with_own_figure(official_to_play_off(replayed.member, today), replayed.record, today)
+    context["playing_off"] = playing_off
     if replayed.record.handicap is None:
         context["shortfall"] = shortfall_to_play_off(replayed.record)
-    if form.layout and form.is_valid() and handicap is not None:
-        strokes, percent = system.course_handicap(handicap, form.layout.rating), form.cleaned_data["allowance"]
+    if form.layout and form.is_valid() and playing_off.handicap is not None:
+        strokes, percent = playing_off.course_handicap(system, form.layout.rating), form.cleaned_data["allowance"]
         assert strokes
-        strokes = in_region(strokes, system, options, sex_of(replayed.member.gender, form.chosen_tee))
+        strokes = in_region(
+            strokes, playing_off.formula(system), options, sex_of(replayed.member.gender, form.chosen_tee)
+        )
         playing = playing_handicap(strokes, percent, options)
         received = strokes_received(playing, form.layout.stroke_indexes)
         context |= {
             "course_handicap": strokes,
             "playing": playing,
             "usual_allowances": usual_allowances_in_words(options),
-            "steps": playing_handicap_steps(strokes, percent, system, options),
+            "steps": playing_handicap_steps(strokes, percent, playing_off.formula(system), options),
             "sides": sides(form.layout, form.part.first_hole, strokes=received),
         }
     return render(request, "handicaps/course_handicap.html", context)
@@ -91,7 +97,7 @@ def analysis(request: Request, member_id: int) -> HttpResponse:
         "member": replayed.member,
         "form": form,
         "rounds": len(chosen),
-        "chart": progress(replayed.record, form.first, form.last),
+        "chart": progress(replayed.record, form.first, form.last, official_history(replayed.member)),
         "analysis": found,
         "shares": [(RESULT_NAMES[share.result], share) for share in found.shares],
         "best_rounds": best_rounds,

@@ -13,10 +13,12 @@ from clubhouse.pages.requests import Request
 from handicaps.forms.fields import part_choices
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
+from handicaps.rules.official import HandicapToPlayOff
 from handicaps.rules.regional_strokes import daily_scaling
 from handicaps.rules.regions import AllowanceRounding
 from handicaps.rules.scoring import PlayerSex
 from handicaps.rules.tables import course_handicap_table
+from handicaps.services.playing_off import officials_to_play_off
 from handicaps.services.records import club_system, standings_to_show
 from handicaps.services.regions import genders_of_tables, options_on
 from handicaps.working.names import system_in_words
@@ -30,13 +32,17 @@ def handicap_list(request: Request) -> HttpResponse:
     system = club_system()
     members = list(Member.objects.active().listed())
     standings = standings_to_show(members, system)
+    officials = officials_to_play_off(request.club.today())
+    handicaps = {member_id: standing.handicap for member_id, standing in standings.items()}
+    handicaps |= {pk: HandicapToPlayOff.from_official(each, system).handicap for pk, each in officials.items()}
     form = AdaptiveForm(request.GET)
     if form.choose("sort", _("Sort by"), [("surname", _("Surname")), ("handicap", _("Handicap"))]) == "handicap":
         # Those with no handicap come last.
-        members.sort(key=lambda member: (standings[member.pk].handicap is None, standings[member.pk].handicap))
-    lines = [(member, standings[member.pk]) for member in members]
+        members.sort(key=lambda member: (handicaps[member.pk] is None, handicaps[member.pk]))
+    lines = [(member, standings[member.pk], officials.get(member.pk)) for member in members]
     context: dict[str, Any] = {
         "lines": lines,
+        "has_officials": any(member.pk in officials for member in members),
         "form": form,
         "system": system,
         "system_in_words": system_in_words(system),

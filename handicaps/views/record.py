@@ -1,5 +1,6 @@
 """A member's handicap, with the differentials and the working behind it."""
 
+from datetime import date
 from fractions import Fraction
 from typing import Any
 
@@ -11,14 +12,17 @@ from clubhouse.pages.requests import Request, posted
 from handicaps.forms.policy import PolicyForm
 from handicaps.models import Adjustment, Comparison
 from handicaps.rules.classic import Classic
+from handicaps.rules.official import IndexHistory, index_in_force
 from handicaps.rules.scoring import RoundOutcome
 from handicaps.rules.whs import Whs
 from handicaps.services.competition_cards import name_competitions
+from handicaps.services.playing_off import official_history, official_to_play_off
 from handicaps.services.policies import remember_comparison
 from handicaps.services.records import ReplayedRecord, record_of
 from handicaps.systems.policies import parse_policy
 from handicaps.views.charts import recent_progress
 from handicaps.views.lines import EntryLine, entry_lines, round_lines
+from handicaps.views.playing_off import official_headline
 from handicaps.working.names import system_in_words
 from handicaps.working.records import anti_step, record_steps
 from handicaps.working.shortfall import shortfall_under_headline
@@ -27,13 +31,25 @@ from handicaps.working.shortfall import shortfall_under_headline
 def record(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id))
     lines = round_lines(replayed, reversed(replayed.rounds.values()))
+    history = official_history(replayed.member)
     context = {
         **_explained(request, replayed),
-        "chart": recent_progress(replayed.record),
+        **_official(replayed, history, request.club.today()),
+        "chart": recent_progress(replayed.record, history),
         "left_out": [line for line in lines[:20] if line.scored.outcome is not RoundOutcome.COUNTS][:5],
         "adjustments": Adjustment.objects.touching(replayed.member).for_listing(),
     }
     return render(request, "handicaps/record.html", context)
+
+
+def _official(replayed: ReplayedRecord, history: IndexHistory, today: date) -> dict[str, Any]:
+    in_force = index_in_force(history, today)
+    played_off = official_to_play_off(replayed.member, today) if in_force else None
+    return {
+        **official_headline(replayed.record, played_off, today),
+        "unused_official": None if played_off else in_force,
+        "has_official_indexes": bool(history),
+    }
 
 
 def table(request: Request, member_id: int) -> HttpResponse:

@@ -21,6 +21,7 @@ from handicaps.rules.system import System
 from handicaps.services.arrivals import AlreadyHere, put_back
 from handicaps.services.competition_cards import name_competitions
 from handicaps.services.effects import Snapshot
+from handicaps.services.playing_off import official_to_play_off
 from handicaps.services.records import LATEST, record_of
 from handicaps.services.rounds import check_rights, delete_round
 from handicaps.systems.policies import parse_policy
@@ -83,6 +84,7 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
             "system": record.system,
             "day": day,
             "from_tomorrow": day.day == request.club.today(),
+            "official": official_to_play_off(shown.member, shown.played_on),
             "steps": [*_four_ball_steps(shown), *round_steps(scored, record.system, shown.first_hole)],
             "day_steps": day_steps(day, record.system),
         }

@@ -1,6 +1,7 @@
 """What a card's pages say about each player's round and their handicap record."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django.utils.translation import gettext as _
 
@@ -8,6 +9,7 @@ from clubhouse.wording.steps import Step
 from handicaps.models import Round
 from handicaps.rules.four_ball import FourBallScore
 from handicaps.services.records import club_system
+from handicaps.views.playing_off import forecast_for
 from handicaps.working.four_ball import four_ball_steps, four_ball_verdict
 from handicaps.working.rounds import reason_not_counted
 from matches.models import Card, Player
@@ -120,3 +122,16 @@ def round_lines(card: Card, scorer: Scorer) -> list[PlayerRound]:
             )
         )
     return lines
+
+
+def forecast_after(card: Card, scorer: Scorer, today: date) -> str:
+    """What the club's own figure expects of the scorer's official index. Blank unless this card's round bears on it."""
+    own = next((line for line in round_lines(card, scorer) if line.is_viewers_own), None)
+    if own is None or scorer.member is None or own.why_not or own.caution:
+        return ""
+    if own.stored and not own.stored.deleted_at:
+        return forecast_for(scorer.member, today)
+    # A competition's rounds wait until it closes, so this one is counted as if it were stored.
+    if card.stage_id and not own.question:
+        return forecast_for(scorer.member, today, draft=round_from(card, own.player))
+    return ""

@@ -17,7 +17,7 @@ from matches.services.cards import is_untouched
 from matches.services.finishing import Reopening, answer_for_round, decline_reopening, finish_card, reopen_card
 from matches.services.scoring import record_scores
 from matches.views.access import card_view
-from matches.views.player_rounds import round_lines
+from matches.views.player_rounds import forecast_after, round_lines
 from matches.views.same_round import same_round_answers
 from matches.working.missing_scores import missing_in_words
 from matches.working.scorecard import Scorecard
@@ -34,6 +34,7 @@ def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
                 for reason in set(record_scores(card_id=card.pk, edits=edits, scorer=scorer).refused.values()):
                     messages.error(request, reason)
             finish_card(card_id=card.pk, store_for=store_for, scorer=scorer, same_round=answers)
+            _give_forecast(request, card, scorer)
     if is_sound or card.finished_at:
         return redirect(f"{card.get_absolute_url()}?show=current")
     scorecard = Scorecard(card)
@@ -48,6 +49,15 @@ def finish(request: Request, card: Card, scorer: Scorer) -> HttpResponse:
         "may_discard": not card.stage_id and scorer.manages(card) and is_untouched(card),
     }
     return render(request, "matches/finish.html", context)
+
+
+def _give_forecast(request: Request, card: Card, scorer: Scorer) -> None:
+    """To whoever finished the card, if they played on it off an official index."""
+    if not any(player.member == scorer.member and player.official for player in card.group):
+        return
+    finished = Card.objects.with_players().select_related("stage__competition").get(pk=card.pk)
+    if forecast := forecast_after(finished, scorer, request.club.today()):
+        messages.info(request, forecast)
 
 
 def _stored_unless_changed(card: Card) -> list[int]:

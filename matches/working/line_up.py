@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from clubhouse.rules.golf import show_handicap
-from clubhouse.wording.lists import all_of
 from matches.models import Card
 from matches.models.cards import ground_of
 from matches.rules.result import GolfResult
+from matches.working.handicap_sources import handicaps_with_sources
 from matches.working.terms import strokes_received_in_words
 
 
@@ -44,10 +43,9 @@ def sides_in_brief(card: Card, result: GolfResult) -> list[list[BallInBrief]]:
         balls = []
         for line in side.lines:
             players = card.balls[line.ball.key]
-            handicaps = [show_handicap(player.handicap) for player in players if player.handicap is not None]
             ball = BallInBrief(
                 name=line.ball.name,
-                handicaps=all_of(handicaps) if handicaps else "",
+                handicaps=handicaps_with_sources(card, players),
                 tee=ground_of(players).tee.name if tees_differ else "",
                 strokes=strokes_received_in_words(line.allowance.strokes),
             )

@@ -1,5 +1,6 @@
 """A card's result laid out for the templates: the standings, the group's table and each player's own."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
@@ -8,8 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from clubhouse.models import Tee
-from clubhouse.rules.golf import show_handicap
-from clubhouse.wording.lists import all_of, with_commas
+from clubhouse.wording.lists import with_commas
 from clubhouse.wording.steps import Step
 from handicaps.rules.scoring import HoleScores
 from matches.models import Card
@@ -19,6 +19,7 @@ from matches.rules.game import Status
 from matches.rules.lines import BallLine
 from matches.rules.result import Side, play
 from matches.working.disputes import Dispute, disputes_on
+from matches.working.handicap_sources import handicaps_with_sources, source_in_full, sources_in_brief
 from matches.working.hole_screens import HoleScreens
 from matches.working.own_systems import own_system_steps, with_own_system
 from matches.working.placings import placing_in_words
@@ -116,6 +117,7 @@ class StrokesWorking(NamedTuple):
     strokes: str
     where: str
     steps: list[Step]
+    sources: Sequence[str] = ()
 
     @property
     def strokes_in_a_sentence(self) -> str:
@@ -212,7 +214,6 @@ class Scorecard:
     def _ball_card(self, line: BallLine) -> BallCard:
         key = line.ball.key
         players = self.card.as_rated(self.card.balls[key])
-        handicaps = [show_handicap(player.handicap) for player in players if player.handicap is not None]
         tables = []
         for stretch in self.stretches:
             cells = [self.cells[key][slot] for slot in stretch.slots]
@@ -224,7 +225,7 @@ class Scorecard:
             tee=ground_of(players).tee,
             strokes=strokes_in_words(line.allowance.strokes),
             strokes_in_a_sentence=strokes_received_in_words(line.allowance.strokes),
-            handicaps=all_of(handicaps) if handicaps else "",
+            handicaps=handicaps_with_sources(self.card, players),
             handicaps_are_indexes=self.card.system.is_index,
             nines=tables,
             points=points_of(self.cells[key].values()),
@@ -272,15 +273,22 @@ class Scorecard:
                 (player.name, player.course_handicap(system, self.card.options))
                 for player in self.card.as_rated(players)
             ]
+        formulas = [player.playing_off.formula(system) for player in players]
+        # A game's own system has steps of its own for this.
+        sources = [] if self.card.has_own_system else [source_in_full(self.card, player) for player in players]
         return StrokesWorking(
             line=line,
             strokes=strokes_in_words(line.allowance.strokes),
             where=where_strokes_fall(line.allowance.by_hole, self.game.first_hole),
             steps=[
                 *own_system_steps(self.card, players),
-                *allowance_steps(line.allowance, course_handicaps, system, self.card.options),
+                *allowance_steps(line.allowance, course_handicaps, system, self.card.options, formulas),
             ],
+            sources=list(filter(None, sources)) if course_handicaps and line.allowance.percent else [],
         )
+
+    def handicap_sources(self) -> str:
+        return "" if self.card.allowance == 0 or self.card.has_own_system else sources_in_brief(self.card.group)
 
     def disputes(self) -> list[Dispute]:
         return disputes_on(self.card, self.words)

@@ -198,16 +198,20 @@ def allowance_steps(
     players: Sequence[tuple[str, CourseHandicap | None]],
     system: System,
     options: RegionalOptions = STANDARD_OPTIONS,
+    formulas: Sequence[System] = (),
 ) -> Iterator[Step]:
-    """`players` is empty where the ball's course handicap was given outright."""
+    """`players` is empty where the ball's course handicap was given outright.
+
+    `formulas` has the system that gave each player's, where that may not be the card's.
+    """
     if not allowance.percent:
         yield Step(_("Scratch"), _("Nobody gets strokes."))
         return
     if not players:
         yield Step(_("Course handicap"), _("It was given as %(handicap)s.") % {"handicap": figure(allowance.full)})
-    for name, handicap in players:
+    for (name, handicap), formula in zip(players, formulas or [system] * len(players), strict=False):
         if handicap:
-            step = course_handicap_step(handicap, system)
+            step = course_handicap_step(handicap, formula)
         else:
             step = Step(_("Course handicap"), _("With no handicap, it is scratch."))
         if len(players) > 1:

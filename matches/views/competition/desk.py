@@ -24,6 +24,8 @@ from clubhouse.services.progress import announce
 from clubhouse.wording.lists import with_commas
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
+from handicaps.services.official_indexes import stale_indexes
+from handicaps.working.official import age_in_words
 from matches.models import Competition, Entry, Player, Stage
 from matches.models.sides import sides_of
 from matches.rules.game import Status
@@ -46,6 +48,7 @@ from matches.working.play import STATUSES_IN_A_SENTENCE
 
 # The warning about players with no handicap counts the rest.
 _MOST_LINKED = 12
+_MOST_STALE_LINKED = 4
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,7 @@ def desk(request: Request, competition: Competition) -> HttpResponse:
         "no_handicap_links": _links_with_commas([_entry_link(entry) for entry in no_handicap[:_MOST_LINKED]]),
         "rates_newcomers": bool(no_handicap) and _rates_newcomers(roster),
         "no_handicap_others": len(no_handicap[_MOST_LINKED:]),
+        **_stale_context(roster, request.club.today()),
         "no_partner": with_commas(_lacking_a_partner(roster)),
         "plans": plans,
         **left_to_post_context(roster),
@@ -114,6 +118,22 @@ def _rates_newcomers(roster: Roster) -> bool:
         and system.takes_rounds_of(part_of(layout_of(stage.tee), CoursePart(stage.part)).rating.holes)
         for stage in competition.rounds
     )
+
+
+def _stale_context(roster: Roster, today: date) -> dict[str, Any]:
+    """The players whose official indexes are stale, from the oldest, while a newer list could still change them."""
+    competition = roster.competition
+    if competition.started_at or competition.closed_at or competition.is_scratch or competition.own_system:
+        return {}
+    entries = {each.member_id: each for each in roster.entries.values() if each.member_id and not each.handicap_typed}
+    # Every index would seem stale on a day that is weeks ahead.
+    day = min(today, competition.rounds[0].played_on)
+    stale = sorted(stale_indexes(day, entries.keys()).items(), key=lambda each: (each[1].day, each[0]))
+    links = [
+        format_html("{} ({})", _entry_link(entries[member_id]), age_in_words(official, day))
+        for member_id, official in stale[:_MOST_STALE_LINKED]
+    ]
+    return {"stale_count": len(stale), "stale_links": _links_with_commas(links), "more_stale": len(stale) - len(links)}
 
 
 def _next_step(plans: Sequence[_RoundPlan], groups: Sequence[_GroupLine], today: date) -> dict[str, Any]:

@@ -27,6 +27,7 @@ from matches.views.competition.access import members_view, organisers_view
 from matches.views.competition.effects import changes_said
 from matches.views.competition.own_entry import forget_former_entry, take_out_and_say_so
 from matches.working.entries import group_and_start, in_round
+from matches.working.handicap_sources import source_of, sources_in_field
 from matches.working.terms import handicap_in_words, strokes_received_in_words
 
 
@@ -36,6 +37,7 @@ class _EntryLine:
     figures: EntryStrokes
     figures_in_words: str
     side_box: BoundField | None
+    source: str
 
 
 @members_view
@@ -84,14 +86,18 @@ def entry_list(request: Request, competition: Competition) -> HttpResponse:
     figures, system = strokes_now(roster, first_round), system_of(competition)
     shares_a_ball = first_round.terms.pairing.one_ball
     listed = sorted(roster.entries.values(), key=_by_side)
+    has_official = any(entry.official for entry in listed)
     lines = []
     for entry in listed:
         own = figures[entry.number]
-        lines.append(_EntryLine(entry, own, _in_words(own, system, as_a_team=shares_a_ball), form.box_for(entry)))
+        in_words = _in_words(own, system, as_a_team=shares_a_ball)
+        source = source_of(entry, first_round.played_on) if has_official and not entry.handicap_typed else ""
+        lines.append(_EntryLine(entry, own, in_words, form.box_for(entry), source))
     context = {
         "competition": competition,
         "form": form,
         "lines": lines,
+        "sources": sources_in_field(competition, listed),
         "has_sides": any(line.side_box is not None for line in lines),
         "is_drawn": bool(roster.groups(first_round)),
         "handicap_label": handicap_label(system),

@@ -25,6 +25,7 @@ from matches.views.competition.access import members_view
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
 from matches.working.entries import group_name
+from matches.working.handicap_sources import sources_in_field
 from matches.working.terms import strokes_received_in_words
 
 
@@ -72,6 +73,7 @@ class _RoundSheet:
     tees_differ: bool
     part: str
     starts: list[_StartLine]
+    handicap_sources: str
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,10 @@ def _round_sheet(stage: Stage, groups: Sequence[ScoredCard], me: Member) -> _Rou
         for scored, hole in zip(in_order, holes, strict=True)
     ]
     part = "" if stage.part == CoursePart.WHOLE else str(dict(PARTS)[stage.part])
-    return _RoundSheet(stage, tee_names[main_tee], bool(other_tees), part, starts)
+    players = [player for scored in groups for player in scored.card.group]
+    return _RoundSheet(
+        stage, tee_names[main_tee], bool(other_tees), part, starts, sources_in_field(stage.competition, players)
+    )
 
 
 def _tee_names(tees: set[Tee]) -> dict[Tee, str]:
