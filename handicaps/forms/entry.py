@@ -157,7 +157,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
 
     @cached_property
     def _options(self) -> OptionsTimeline:
-        return OptionsTimeline.read() if self._may_take_likely_scores else OptionsTimeline(())
+        return OptionsTimeline.read() if self._may_take_likely_scores else OptionsTimeline({})
 
     @cached_property
     def likely_boxes(self) -> LikelyBoxes:
