@@ -13,7 +13,6 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from clubhouse.background.long_work import expect_long_work
 from clubhouse.models import Member
 from clubhouse.pages.charts import Chart
 from clubhouse.pages.long_requests import may_take_long
@@ -33,10 +32,10 @@ from handicaps.views.charts import review_chart
 from handicaps.working.names import system_in_words
 from handicaps.working.review import change_in_words, flag_in_words, review_steps
 
-MEMBERS_A_PAGE = 25
+_MEMBERS_A_PAGE = 25
 _COLUMNS_UNDER_EVERY_SYSTEM = 7
-# Drawing this many members' charts and working takes two or three seconds.
-_MOST_DRAWN_WHILE_WAITING = 250
+# This many members' charts and working make a page of over a megabyte.
+_EXPLAINED_IN_ONE_PRINTOUT = 100
 # The parameters that say which list is shown. A decision leads back to the same one.
 _CHOICES = ("q", "sort", "from", "to", "category", "flagged")
 
@@ -91,6 +90,7 @@ def review(request: Request) -> HttpResponse:
         "system": system,
         "system_in_words": system_in_words(system),
         "yardstick": yardstick_for(system),
+        "paper_address": reverse("review", query=choices | {"paper": "1"}),
         "on_paper": "paper" in request.GET and form.is_valid(),
     }
     ticked = set() if "untick" in request.GET else set(numbers_in(request.GET, "member"))
@@ -114,10 +114,15 @@ def _listing(request: Request, period: Period, system: System, sorting: Sorting,
             flagged.add(each.member.pk)
     listed = [member for member in members if member.pk in flagged or "flagged" not in choices]
     listed.sort(key=lambda member: (ranks[member.pk] is None, ranks[member.pk] or 0))
-    if on_paper and len(flagged) > _MOST_DRAWN_WHILE_WAITING:
-        expect_long_work()
-    page = Paginator(listed, len(listed) + 1 if on_paper else MEMBERS_A_PAGE).get_page(request.GET.get("page"))
-    lines = _lines(list(page), period, system, on_paper=on_paper)
+    if on_paper:
+        # The list comes whole, with the first part of the working. Any later part has only more working.
+        to_explain = [member for member in listed if member.pk in flagged]
+        page = Paginator(to_explain, _EXPLAINED_IN_ONE_PRINTOUT).get_page(request.GET.get("page"))
+        shown = listed if page.number == 1 else list(page)
+    else:
+        page = Paginator(listed, _MEMBERS_A_PAGE).get_page(request.GET.get("page"))
+        shown = list(page)
+    lines = _lines(shown, period, system, explained={member.pk for member in page})
     has_officials = any(line.of.official for line in lines)
     return {
         "period": period,
@@ -128,16 +133,15 @@ def _listing(request: Request, period: Period, system: System, sorting: Sorting,
         "has_officials": has_officials,
         "columns": _COLUMNS_UNDER_EVERY_SYSTEM + sum([has_officials, system.has_reductions, system.has_low_index]),
         "export_query": {"from": period.first, "to": period.last},
-        "paper_address": reverse("review", query=choices | {"paper": "1"}),
     }
 
 
-def _lines(members: Sequence[Member], period: Period, system: System, *, on_paper: bool) -> list[_Line]:
-    """These few are reviewed a second time, so that the whole club's scores are never held at once."""
+def _lines(members: Sequence[Member], period: Period, system: System, *, explained: set[int]) -> list[_Line]:
+    """These are reviewed a second time, so that the whole club's scores are never held at once."""
     decisions, lines = latest_decisions(members), {}
     for each in reviews_of(members, period, system):
         flags = [flag_in_words(flag, each.review) for flag in each.review.flags]
-        is_explained = bool(flags) or not on_paper
+        is_explained = each.member.pk in explained
         decision = decisions.get(each.member.pk)
         lines[each.member.pk] = _Line(
             of=each,

@@ -102,8 +102,8 @@ def _rounds_step(review: Review) -> Step:
     if played is None:
         return Step(title, joined(*sentences))
     words = ngettext(
-        "Of %(count)s score made with a handicap, the number played to that day's handicap or better was %(times)s.",
-        "Of %(count)s scores made with a handicap, the number played to that day's handicap or better was %(times)s.",
+        "They played to that day's handicap, or better, in %(times)s of the %(count)s score made with one.",
+        "They played to that day's handicap, or better, in %(times)s of the %(count)s scores made with one.",
         played.count,
     )
     sentences.append(words % {"count": played.count, "times": played.times_to_handicap})
@@ -190,7 +190,7 @@ def _caps_step(review: Review) -> Step:
     else:
         sentences.append(_("No flag, because no cap was in force then."))
     if times:
-        words = ngettext("A cap applied on %(count)s day of play.", "A cap applied on %(count)s days of play.", times)
+        words = ngettext("A cap held a new index on %(count)s day.", "A cap held a new index on %(count)s days.", times)
         sentences.append(words % {"count": times})
     return Step(_("Caps"), joined(*sentences))
 

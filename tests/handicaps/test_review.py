@@ -85,6 +85,15 @@ def test_flagged_members_come_first_with_their_working(cast, carol):
     assert text(paper, ".flagged-member .steps") == working
 
 
+def test_the_working_of_very_many_prints_in_parts(cast, carol, monkeypatch):
+    monkeypatch.setattr("handicaps.views.review._EXPLAINED_IN_ONE_PRINTOUT", 1)
+    for who in (cast.ann, cast.bob):
+        history(who, cast.white, [100, 100, 100, 88, 76])
+    parts = [carol.get(REVIEW, {"paper": 1, "page": number}) for number in (1, 2)]
+    shown = [(len(texts(part, NAMES)), texts(part, ".flagged-member h2")) for part in parts]
+    assert shown == [(4, ["Ann Lee"]), (0, ["Bob Young"])]
+
+
 def test_a_competitions_rounds_are_told_from_casual_ones(cast):
     history(cast.ann, cast.white, [92, 94, 96])
     competition = days.create(cast.carol, cast.white, [cast.ann])
@@ -107,7 +116,7 @@ def test_every_system_agrees_with_the_handicap_list(cast, carol, policy):
     page = carol.get(REVIEW)
     assert len(texts(page, NAMES)) == 5
     assert {int(cell["colspan"]) for cell in soup(page).select(".notes td")} == {len(texts(page, "thead th"))}
-    assert ("Days capped" in texts(page, "thead th")) == (policy == "whs")
+    assert ("Capped" in texts(page, "thead th")) == (policy == "whs")
 
 
 def test_search_sort_and_paging_keep_the_ticks(cast, carol):
