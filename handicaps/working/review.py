@@ -78,6 +78,8 @@ def _change_step(review: Review, system: System) -> Step:
         words % (figures | {"day": day_name(first.day)}),
         _("Its lowest in the period was %(lowest)s.") % {"lowest": show_handicap(review.lowest)},
     ]
+    if first is not review.start:
+        sentences.append(_("A first handicap rests on few scores, so some change is to be expected."))
     if system.has_low_index and end.low_index is None:
         sentences.append(_("There is no low index, which takes 20 scores."))
     working = f"{figure(end.handicap)}{term(-first.handicap)} = {figure(end.handicap - first.handicap)}"

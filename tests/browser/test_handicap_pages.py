@@ -71,3 +71,29 @@ def test_choices_update_the_page_in_place(visit, cast, season):
     page.get_by_role("link", name="Best first").tap()
     expect(page.locator("#differentials tbody tr").first).to_have_class(re.compile("counting"))
     expect(page.locator("#differentials tbody tr").nth(8)).to_have_class(re.compile(r"^\s*midpoint"))
+
+
+def test_a_review_keeps_its_ticks_through_a_search_and_decides_for_them(visit, cast, season):
+    build.post_daily(cast.bob, cast.white, [92, 94, 96])
+    page = visit(cast.carol)
+    page.goto("/handicaps/review/")
+    page.get_by_role("checkbox", name="Ann Lee").check()
+    page.get_by_role("searchbox").fill("young")
+    expect(page.locator("#ticked-elsewhere")).to_contain_text("1 member")
+    expect(page.get_by_role("link", name="Print")).to_have_attribute("href", re.compile("q=young"))
+    page.get_by_role("checkbox", name="Bob Young").check()
+    page.get_by_role("button", name="Decide for those ticked").click()
+    page.get_by_label("Amount", exact=True).fill("-1")
+    page.get_by_label("Reason").fill("Annual review")
+    page.get_by_role("button", name="See who it moves").click()
+    page.get_by_role("button", name="Record it").click()
+    expect(page.locator(".notice.success")).to_contain_text("Recorded 2 decisions. 2 handicaps moved")
+
+    page.get_by_role("searchbox").fill("")
+    page.get_by_label("Tick everyone on this page").check()
+    expect(page.locator("[name=member]:checked")).to_have_count(4)
+    page.get_by_role("link", name="Print").click()
+    page.set_viewport_size(PAPER)
+    page.emulate_media(media="print")
+    expect(page.get_by_role("columnheader", name="Capped")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"]

@@ -20,7 +20,7 @@ from handicaps.services.policies import choose_system
 from handicaps.services.rounds import add_rounds, correct_round, delete_round
 from handicaps.systems import DEFINITIONS
 from handicaps.systems.policies import parse_policy
-from tests import build
+from tests import build, undoing
 from tests.background import AS_A_BROWSER, finished
 from tests.build import days_ago, export
 from tests.matches import days
@@ -195,6 +195,15 @@ def test_only_a_record_that_has_changed_is_replayed_and_no_figure_is_stale(cast,
     assert after_it()[0] == "17.0"
     choose_system(system=parse_policy("classic %100"))
     assert after_it()[0] == "20.0"
+
+
+def test_an_import_and_its_undoing_show_at_once(cast):
+    history(cast.ann, cast.white, [92, 94, 96])
+    assert row_of(cast.ann)["handicap"] == "18.0"
+    build.load("rounds", f"member,date,course,tee,score\nAnn Lee,{days_ago(0)},Heath,White,88\n")
+    assert row_of(cast.ann)["handicap"] == "15.0"
+    undoing.undo(undoing.latest(), cast.admin)
+    assert row_of(cast.ann)["handicap"] == "18.0"
 
 
 def test_a_record_that_changes_while_it_is_replayed_is_not_kept(cast, monkeypatch, kept_folder):
