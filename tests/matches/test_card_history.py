@@ -72,6 +72,7 @@ def test_merging_gives_new_lines_and_old_the_name_that_is_kept(about_bob, cast, 
 TERMS = {"format": "match", "pairing": "singles"}
 TEE = {"name": "Red", "gender": ""}
 FIGURES = {
+    CardEventKind.SYSTEM_CHANGED: {"policy": "league h9"},
     CardEventKind.PARTNERS_SWAPPED: {"first_side": 1},
     CardEventKind.TERMS_CHANGED: {"before": TERMS, "after": TERMS},
     CardEventKind.STARTING_HOLE_CHANGED: {"before": 1, "after": 10},
