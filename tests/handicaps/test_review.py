@@ -165,7 +165,7 @@ def test_a_bad_period_is_named(cast, carol, period, field, problem):
         export("review", *(f"--{name}={day}" for name, day in period.items()))
 
 
-def test_only_a_record_that_has_changed_is_replayed_and_no_figure_is_stale(cast, replayed, kept_folder):
+def test_only_a_record_that_has_changed_is_replayed_and_no_figure_is_stale(cast, replayed, kept_folder, monkeypatch):
     history(cast.ann, cast.white, [92, 94, 96])
     export("review")
 
@@ -191,6 +191,8 @@ def test_only_a_record_that_has_changed_is_replayed_and_no_figure_is_stale(cast,
     (kept_folder / "999.json").write_text("{}")
     assert after_it() == ("18.0", ["Ann Lee"])
     assert not (kept_folder / "999.json").exists()
+    monkeypatch.setattr(kept_timelines, "digest_of_code", lambda *apps: b"a later release")
+    assert len(after_it()[1]) == Member.objects.count()
     build.decision(cast.carol, "pcc", 1, ago=3, course=cast.white.course)
     assert after_it()[0] == "17.0"
     choose_system(system=parse_policy("classic %100"))

@@ -89,7 +89,7 @@ def test_the_night_clears_away_the_file_of_one_that_is_no_longer_closed_or_there
 
 def test_new_code_works_them_out_again(closed, worked_out, monkeypatch):
     build.export_text("standings")
-    monkeypatch.setattr(kept_standings, "_digest_of_code", lambda: b"a later release")
+    monkeypatch.setattr(kept_standings, "digest_of_code", lambda *apps: b"a later release")
     build.export_text("standings")
     assert len(worked_out) == 2
 
