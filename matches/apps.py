@@ -65,5 +65,5 @@ class MatchesConfig(AppConfig):
         competition_cards.card_keepers.append(OwnCards())
         official_effects.fixed_handicap_finders.append(fixed_handicaps)
         registry.undo_parts.append(CardsUndo)
-        registry.samples += [sample.add_games, sample.add_competitions]
+        registry.samples += [sample.add_games, sample.add_competitions, sample.add_options_to_come]
         registry.sample_notices.append(sample.add_notices)

@@ -7,8 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from clubhouse import sample
-from clubhouse.models import Club, Gender, Member, Tee
+from clubhouse.models import Club, Gender, Member, Role, Tee
+from handicaps.models import DatedOptions
 from handicaps.rules.layout import CoursePart
+from handicaps.rules.regions import RegionalOptions
 from handicaps.sample import hole_scores
 from handicaps.services.playing_off import handicap_to_play_off, handicaps_to_play_off
 from handicaps.services.records import club_system
@@ -25,6 +27,7 @@ from matches.services.competition.roster import Roster, read_competition
 from matches.services.competition.scores_to_post import scores_to_post, tick_as_posted
 from matches.services.finishing import finish_card
 from matches.services.notices.results import tell_competition_result
+from matches.services.options import change_options
 from matches.services.scoring import SentEdit, record_scores
 
 
@@ -137,6 +140,14 @@ def _draft_card(game: _SampleGame, members: Mapping[str, Member], tees: Mapping[
             player.handicap_typed = True
         draft.group.append(player)
     return draft
+
+
+def add_options_to_come() -> None:
+    """It starts after the last of the sample's competitions, so that those are played under the standard options."""
+    if not DatedOptions.objects.exists():
+        starts_on = Club.current().today() + timedelta(90)
+        admin = Member.objects.filter(role=Role.ADMIN).earliest("pk")
+        change_options(options=RegionalOptions(singles_allowance=90), starts_on=starts_on, by=admin)
 
 
 def add_competitions() -> None:

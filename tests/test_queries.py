@@ -14,7 +14,7 @@ from tests.matches import days, games
 # Three of each are the session, the member and the club.
 PAGES = {
     # One is for the site's health, and is made only for an admin.
-    "/": 25,
+    "/": 26,
     "/notices/": 9,
     "/account/emails/": 4,
     "/competitions/": 5,
@@ -39,14 +39,14 @@ PAGES = {
     "/members/{member}/rounds/": 11,
     "/members/{member}/analysis/": 9,
     "/members/{member}/what-do-i-need/": 12,
-    "/members/{member}/course-handicap/": 12,
+    "/members/{member}/course-handicap/": 13,
     "/members/{member}/compare/": 12,
     "/handicaps/": 7,
     "/decisions/": 6,
     "/rounds/{round}/": 10,
     "/rounds/new/": 11,
     "/courses/": 7,
-    "/courses/tees/{tee}/table/": 6,
+    "/courses/tees/{tee}/table/": 7,
     "/courses/{course}/": 6,
     "/admin/clubhouse/member/": 6,
     "/admin/clubhouse/course/": 7,

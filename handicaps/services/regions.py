@@ -29,11 +29,13 @@ class OptionsTimeline:
     def next_change(self, after: date) -> date | None:
         return next((start for start in self.changes if start > after), None)
 
-    def without(self, starts_on: date) -> "OptionsTimeline":
+    def without(self, starts_on: date | None) -> "OptionsTimeline":
         return OptionsTimeline({start: options for start, options in self.changes.items() if start != starts_on})
 
     def with_change(self, starts_on: date, options: RegionalOptions) -> "OptionsTimeline":
         """It takes the place of any change of that day. Going back to the day before's options is no change at all."""
+        if self.on(starts_on) == options:
+            return self
         others = self.without(starts_on)
         if others.on(starts_on) == options:
             return others

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from datetime import date
 
-from clubhouse.models import Member, Tee
+from clubhouse.models import Club, Member, Tee
 from handicaps.models import Round
 from handicaps.models.regions import sex_of
 from handicaps.models.tees import layout_of
@@ -40,7 +40,10 @@ class StrokesMove:
 
 @dataclass(frozen=True)
 class OptionsEffects:
-    """`members` are their strokes in a singles competition from a usual tee. Each list has its largest moves first."""
+    """`members` are their strokes in a singles competition from a usual tee, off today's handicaps.
+
+    Each list has its largest moves first.
+    """
 
     games: GamesReached
     members: list[StrokesMove]
@@ -52,7 +55,7 @@ def effects_of_options(before: OptionsTimeline, after: OptionsTimeline, day: dat
     games = games_reached(before, after)
     return OptionsEffects(
         games=games,
-        members=_largest_first(_members_moves(before.on(day), after.on(day), day)),
+        members=_largest_first(_members_moves(before.on(day), after.on(day))),
         competitions={
             roster.competition: _largest_first(_entrants_moves(roster, games.planned[roster.competition]))
             for roster in read_rosters(list(games.planned))
@@ -76,13 +79,13 @@ def _entrants_moves(roster: Roster, options: RegionalOptions) -> list[StrokesMov
     return moves
 
 
-def _members_moves(before: RegionalOptions, after: RegionalOptions, day: date) -> list[StrokesMove]:
+def _members_moves(before: RegionalOptions, after: RegionalOptions) -> list[StrokesMove]:
     tees, system = _most_played_tees(), club_system()
     if not tees:
         return []
     ratings = {tee: layout_of(tee).rating for tee in tees}
     members = list(Member.objects.active().listed())
-    handicaps = handicaps_to_play_off(members, day)
+    handicaps = handicaps_to_play_off(members, Club.current().today())
     moves = []
     for member in members:
         tee = next((each for each in tees if each.gender in ("", member.gender)), tees[0])

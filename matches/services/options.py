@@ -41,14 +41,12 @@ def choose_first_region(*, region: Region) -> None:
     _change(lambda timeline: timeline.with_change(date.min, REGION_PRESETS[region]))
 
 
-def change_options(*, options: RegionalOptions, starts_on: date, by: Member) -> GamesReached | None:
-    """None where they were already the options of that day."""
+def change_options(
+    *, options: RegionalOptions, starts_on: date, by: Member, instead_of: date | None = None
+) -> GamesReached | None:
+    """None where they were already the options of that day. `instead_of` is the day of a change to come, which goes."""
     require_admin(by)
-    return _change(lambda timeline: _with_any_change(timeline, starts_on, options))
-
-
-def _with_any_change(timeline: OptionsTimeline, starts_on: date, options: RegionalOptions) -> OptionsTimeline:
-    return timeline if timeline.on(starts_on) == options else timeline.with_change(starts_on, options)
+    return _change(lambda timeline: timeline.without(instead_of).with_change(starts_on, options))
 
 
 def take_back_options(*, starts_on: date, by: Member) -> GamesReached | None:

@@ -61,16 +61,19 @@ def region(request: Request) -> HttpResponse:
 def change(request: Request) -> HttpResponse:
     require_admin(request.user)
     timeline, today = OptionsTimeline.read(), request.club.today()
-    starts_on = _day_to_come(request, timeline) or today
+    altered = _day_to_come(request, timeline)
+    starts_on = altered or today
     shown = timeline.on(starts_on)
     if request.method == "GET" and request.GET.get("region") in REGION_PRESETS:
         shown = REGION_PRESETS[Region(request.GET["region"])]
     form = OptionsForm(posted(request), shown=shown, starts_on=starts_on, today=today, timeline=timeline)
     if form.is_valid() and not wants_form_again(request):
         starts_on = form.cleaned_data["starts_on"]
-        if wants_preview(request) and timeline.on(starts_on) != form.chosen:
-            return _preview(request, form, timeline)
-        _say_changed(request, starts_on, change_options(options=form.chosen, starts_on=starts_on, by=request.user))
+        after = timeline.without(altered).with_change(starts_on, form.chosen)
+        if wants_preview(request) and after != timeline:
+            return _preview(request, form, timeline, after, altered)
+        games = change_options(options=form.chosen, starts_on=starts_on, by=request.user, instead_of=altered)
+        _say_changed(request, starts_on, games)
         return redirect("region")
     context = {"form": form, "region": REGION_NAMES[form.chosen_region], "note": REGION_NOTES.get(form.chosen_region)}
     return render(request, "matches/options/change.html", context)
@@ -82,11 +85,18 @@ def _day_to_come(request: Request, timeline: OptionsTimeline) -> date | None:
     return next((start for start in to_come if start.isoformat() == request.GET.get("from")), None)
 
 
-def _preview(request: Request, form: OptionsForm, timeline: OptionsTimeline) -> HttpResponse:
+def _preview(
+    request: Request, form: OptionsForm, before: OptionsTimeline, after: OptionsTimeline, altered: date | None
+) -> HttpResponse:
     starts_on = form.cleaned_data["starts_on"]
-    context = _effects(timeline, timeline.with_change(starts_on, form.chosen), starts_on) | {
+    # A change that is only put off makes its difference on the day that it was to have started.
+    day_shown = altered if altered and before.on(starts_on) == after.on(starts_on) else starts_on
+    context = _effects(before, after, day_shown) | {
+        "starts_on": starts_on,
+        "next_change": after.next_change(starts_on),
+        "moved_from": None if altered == starts_on else altered,
         "answers": [(name, request.POST[name]) for name in form.fields if name in request.POST],
-        "replaces": starts_on in timeline.changes,
+        "replaces": starts_on in before.changes,
     }
     return render(request, "matches/options/confirm.html", context)
 
@@ -94,7 +104,6 @@ def _preview(request: Request, form: OptionsForm, timeline: OptionsTimeline) -> 
 def _effects(before: OptionsTimeline, after: OptionsTimeline, starts_on: date) -> dict[str, object]:
     return {
         "starts_on": starts_on,
-        "next_change": after.next_change(starts_on),
         "differences": differences_in_words(before.on(starts_on), after.on(starts_on)),
         "effects": effects_of_options(before, after, starts_on),
     }
@@ -109,7 +118,7 @@ def _say_changed(request: Request, starts_on: date, games: GamesReached | None) 
     if games is None:
         messages.info(request, _("Nothing changed, because those are already the options for %(day)s.") % day)
     else:
-        messages.success(request, joined(_("The options change from %(day)s.") % day, _games_reached(games)))
+        messages.success(request, joined(_("The options from %(day)s are saved.") % day, _games_reached(games)))
 
 
 @may_take_long(gettext_lazy("Region and allowances"))

@@ -18,9 +18,12 @@ from handicaps.rules.option_text import options_from_text
 from handicaps.rules.regions import REGION_PRESETS, Region
 from handicaps.services.regions import options_on
 from matches.models import Card, MatchRules, Player
+from matches.rules.printed_cards import PrintedDetail
 from matches.services.access import Scorer
 from matches.services.competition import closing
 from matches.services.competition.entry_strokes import strokes_on
+from matches.services.competition.running import prepare_cards
+from matches.services.competition.snapshots import take_snapshot
 from matches.services.finishing import finish_card, reopen_card
 from matches.services.options import change_options, choose_first_region
 from tests import build
@@ -119,6 +122,21 @@ class TestAChange:
         assert "is taken back. 1 planned competition follows" in said(submit(admin, address))
         assert (strokes(card), DatedOptions.objects.count()) == ([29], 0)
         assert said(admin.post(address, follow=True)).startswith("Nothing changed")
+
+    def test_one_to_come_can_be_put_off(self, cast, signed_in):
+        change(cast, "singles_allowance=80", ago=-7)
+        admin, address = signed_in(cast.admin), f"{CHANGE}?from={build.days_ago(-7)}"
+        shown = submit(admin, address, starts_on=build.days_ago(-9), step="preview")
+        assert "This replaces the change of" in text(shown)
+        admin.post(address, fields(shown))
+        assert [options_on(build.days_ago(ago)).singles_allowance for ago in (-8, -9)] == [None, 80]
+
+    def test_printed_cards_whose_strokes_move_are_to_be_printed_again(self, cast):
+        competition = days.create(cast.carol, cast.white, [("Gil", "30")], ago=-1)
+        days.draw(competition, cast.carol)
+        prepare_cards(competition_id=competition.pk, number=1, by=cast.carol)
+        change(cast, "formula=daily")
+        assert [each.changes for each in take_snapshot(competition.pk).reprints] == [(PrintedDetail.STROKES,)]
 
     def test_one_that_has_started_cannot(self, cast, signed_in):
         change(cast, "rounding=before")

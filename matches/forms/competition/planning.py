@@ -21,7 +21,6 @@ from handicaps.rules.regions import APPENDIX_C_ALLOWANCES, RegionalOptions
 from handicaps.services.regions import options_on
 from handicaps.systems import DEFINITIONS
 from handicaps.working.regions import usual_allowances_in_words
-from handicaps.working.steps import joined
 from matches.forms.terms import NUMBER_CAPS
 from matches.models import Competition, Stage
 from matches.models.competitions import MOST_DIVISIONS, kind_for, kinds
@@ -205,8 +204,7 @@ class TermsForm(SystemFields, SeenForm):
         own_system = stored.own_system if stored else None
         self.initial = {**self.initial, "system": choice_for(own_system)}
         self.offer_systems(own_system, DEFINITIONS.values())
-        if own := _clubs_allowances(stored.options if stored else options_on(Club.current().today())):
-            self.fields["allowance"].help_text = joined(str(self.fields["allowance"].help_text), own)
+        self.clubs_allowances = _clubs_allowances(stored.options if stored else options_on(Club.current().today()))
         if stored:
             self.fields["format"].choices = stored.kind.format_choices()  # type: ignore[attr-defined]
             self.initial = {**self.initial, **self._terms_answers(stored)}
