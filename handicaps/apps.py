@@ -15,15 +15,19 @@ class HandicapsConfig(AppConfig):
     name = "handicaps"
 
     def ready(self) -> None:
-        from handicaps import digest, sample
+        from handicaps import digest, sample, sample_markers
         from handicaps.files import adjustments, course_handicaps, handicaps, official_indexes, review, rounds
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
         from handicaps.member_data import MEMBER_DATA
         from handicaps.official_undo import OfficialIndexesUndo
         from handicaps.services import notices, standings
+        from handicaps.services.markers.club_rules import rebuild_holds
+        from handicaps.services.markers.notices import KINDS as MARKER_NOTICES
         from handicaps.undo import HandicapsUndo
         from handicaps.views import duplicates, home, official_club, playing_off, settings
+        from handicaps.views.markers import home as markers_home
+        from handicaps.views.markers import settings as markers_settings
 
         registry.add_kinds(rounds.KIND, official_indexes.KIND, adjustments.KIND, handicaps.KIND, course_handicaps.KIND)
         registry.add_kinds(review.KIND)
@@ -56,7 +60,20 @@ class HandicapsConfig(AppConfig):
             Link(_("Correct past rounds"), "correct-tee", role="committee"),
         ]
         registry.home_actions.append(Link(_("Log a round"), "log-round"))
+        registry.home_actions.append(
+            Link(_("Register a round"), "register-round", only_if=lambda club: club.registration_rule)
+        )
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
+        registry.home_sources.append(HomeSource(markers_home.home_items, sport="golf"))
+        registry.more_links.append(
+            Link(
+                _("Rounds to check"),
+                "rounds-to-check",
+                role="committee",
+                about=_("Those that are unsigned, unregistered or not returned."),
+                only_if=lambda club: club.uses_markers,
+            )
+        )
         registry.member_columns.append(
             MemberColumn(
                 "handicap",
@@ -77,13 +94,14 @@ class HandicapsConfig(AppConfig):
             Link(_("Course handicap"), "course-handicap"),
             Link(_("Compare"), "compare"),
         ]
-        registry.add_notice_kinds(notices.HANDICAP_MOVED)
+        registry.add_notice_kinds(notices.HANDICAP_MOVED, *MARKER_NOTICES)
+        settings.settings_rows.append(markers_settings.settings_row)
         registry.add_digest_parts(*digest.PARTS)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(standings.members_saved)
         registry.duplicate_finders += [duplicates.ROUNDS, duplicates.DECISIONS]
-        registry.recalculators.append(standings.recalculate)
         registry.undo_parts += [HandicapsUndo, OfficialIndexesUndo]
         registry.samples += [sample.add_year, sample.add_decisions, sample.add_official_indexes]
-        registry.sample_notices.append(sample.add_notices)
+        registry.recalculators += [standings.recalculate, rebuild_holds]
+        registry.sample_notices += [sample.add_notices, sample_markers.add_markers]

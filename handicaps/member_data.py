@@ -1,10 +1,10 @@
 """A member's rounds, committee decisions and handicaps, when they are downloaded, merged or anonymised."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
@@ -27,7 +27,7 @@ from clubhouse.tables.kinds import ExportOptions
 from clubhouse.tables.questions import ImportQuestion
 from clubhouse.wording.dates import day_name
 from handicaps.files import rounds
-from handicaps.models import Adjustment, Round, RoundChange
+from handicaps.models import Adjustment, Attestation, AttestationEvent, Registration, Round, RoundChange
 from handicaps.models.adjustments import ERASED_REASON
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.official import index_in_force
@@ -36,6 +36,7 @@ from handicaps.services.copies import set_aside
 from handicaps.services.duplicates import reverse_copies
 from handicaps.services.effects import as_figures, as_official_figures
 from handicaps.services.history import follow_merge
+from handicaps.services.markers import people
 from handicaps.services.merging import Overlap, overlap_of
 from handicaps.services.notices import forget_name
 from handicaps.services.playing_off import official_history, officials_in_force
@@ -47,6 +48,8 @@ def more_sheets(member: Member) -> Iterator[DownloadSheet]:
     yield DownloadSheet(
         "handicap-record", rounds.KIND.export_columns, rounds.export(ExportOptions({"member": member.tag}))
     )
+    yield sheet_of("markers-of-rounds", Attestation.objects.filter(round__member=member))
+    yield sheet_of("signing-of-rounds", AttestationEvent.objects.filter(round__member=member))
     yield sheet_of("changes-to-rounds", RoundChange.objects.filter(round__member=member))
 
 
@@ -77,6 +80,16 @@ def _note_copies(merge: MemberMerge, overlap: Overlap) -> None:
         merge.notes.append(words % {"count": twice})
 
 
+def _note_own_signatures(merge: MemberMerge, own: int) -> None:
+    if own:
+        words = ngettext(
+            "%(count)s round on one record was signed for by the other. Nobody is their own marker, so that lapses.",
+            "%(count)s rounds on one record were signed for by the other. Nobody is their own marker, so those lapse.",
+            own,
+        )
+        merge.notes.append(words % {"count": own})
+
+
 @dataclass(frozen=True)
 class _Rehearsal:
     """What a merge of two long records was found to do, with no lock held. `seen` are their fingerprints."""
@@ -89,7 +102,14 @@ class _Rehearsal:
 
 def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
     both = [merge.kept.pk, merge.gone.pk]
-    seen, rounds_in_all = standings.fingerprints(both), Round.objects.filter(member__in=both).count()
+    counts = Round.objects.filter(member__in=both).aggregate(
+        rounds=Count("id"),
+        attested=Count("attestation"),
+        signed_by_self=Count(
+            "id", filter=Q(attestation__marker__in=both, attestation__answer=Attestation.Answer.SIGNED)
+        ),
+    )
+    seen, rounds_in_all = (standings.fingerprints(both), counts), counts["rounds"]
     if merge.under_lock and rounds_in_all > standings.FEW_ROUNDS:
         rehearsal = merge.replays.get(_Rehearsal)
         if rehearsal is None or rehearsal.seen != seen:
@@ -99,11 +119,13 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
         asked_before = set(merge.questions.asked)
         overlap = overlap_of(merge)
         questions = {key: each for key, each in merge.questions.asked.items() if key not in asked_before}
+        holds = people.ledger_as_merged(merge, overlap.round_copies).supposed() if counts["attested"] else {}
         rehearsal = merge.replays[_Rehearsal] = _Rehearsal(
-            seen, overlap, questions, _replay_as_one(merge, joined, overlap)
+            seen, overlap, questions, _replay_as_one(merge, joined, overlap, holds)
         )
     merge.questions.asked |= rehearsal.questions
     _note_copies(merge, rehearsal.overlap)
+    _note_own_signatures(merge, counts["signed_by_self"])
     return {**rehearsal.figures, **_merged_official_index(merge)}
 
 
@@ -113,7 +135,9 @@ def _merged_official_index(merge: MemberMerge) -> MemberFigures:
     return as_official_figures({merge.kept.pk: index_in_force(history, Club.current().today())})
 
 
-def _replay_as_one(merge: MemberMerge, joined: Member, overlap: Overlap) -> MemberFigures:
+def _replay_as_one(
+    merge: MemberMerge, joined: Member, overlap: Overlap, holds: Mapping[int, str | None]
+) -> MemberFigures:
     copies = {copy.pk for copy, _kept in overlap.round_copies}
     on_gone = Round.objects.filter(member=merge.gone).select_related("tee__course")
     moving = [each for each in on_gone if each.pk not in copies]
@@ -123,12 +147,17 @@ def _replay_as_one(merge: MemberMerge, joined: Member, overlap: Overlap) -> Memb
     in_force = Adjustment.objects.in_force().exclude(pk__in=[copy.pk for copy, _kept in overlap.decision_copies])
     decisions = list(in_force.filter(Q(member=merge.gone) | conditions))
     for played in moving:
-        played.member = joined
+        played.member, played.hold = joined, holds.get(played.pk, played.hold)
     for decision in decisions:
         if decision.member_id:
             decision.member = joined
     [replayed] = records_of(
-        [joined], club_system(), more_rounds=lambda member: moving, more_decisions=decisions, without_rounds=copies
+        [joined],
+        club_system(),
+        more_rounds=lambda member: moving,
+        more_decisions=decisions,
+        without_rounds=copies,
+        holds=holds,
     )
     return as_figures({joined.pk: replayed.record.handicap})
 
@@ -140,6 +169,7 @@ def merging(merge: MemberMerge) -> Iterator[None]:
     overlap = rehearsal.overlap if rehearsal else overlap_of(merge)
     follow_merge(kept=merge.kept, gone=merge.gone)
     yield
+    people.ledger_as_merged(merge, copies=()).save()
     set_aside(overlap.round_copies, merge.by)
     reverse_copies(overlap.decision_copies, merge.by)
     remember_as_distinct(Round, overlap.two_rounds)
@@ -161,11 +191,21 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
     decisions.update(reason=ERASED_REASON)
     decisions.exclude(reversed_reason="").update(reversed_reason=ERASED_REASON)
     forget_name(erasure.member)
+    people.forget(erasure.member)
 
 
 def _describe(decision: Adjustment) -> str:
     facts = {"subject": decision.member or decision.course, "day": day_name(decision.day)}
     return _("Committee decision about %(subject)s, %(day)s") % facts
+
+
+def _round_of(row: Attestation | AttestationEvent) -> Round:
+    return row.round
+
+
+def _said_of_rounds(model: type[Attestation] | type[AttestationEvent], fields: Sequence[str]) -> TextWithNames:
+    label = gettext_lazy("Comment or reason")
+    return TextWithNames(model, fields, about=["round__member"], typed=True, label=label, place=_round_of, erased=True)
 
 
 MEMBER_DATA = MemberData(
@@ -185,9 +225,21 @@ MEMBER_DATA = MemberData(
         "handicaps.Comparison.member": RowsAboutMember(
             "handicap-comparison", label=gettext_lazy("Handicap comparison"), once_per=(), private=True
         ),
+        "handicaps.Attestation.marker": RowsByMember("Was a round's marker"),
+        "handicaps.Attestation.decided_by": RowsByMember("Accepted or dismissed a round"),
+        "handicaps.AttestationEvent.by": RowsByMember("Answered or decided about a round"),
+        "handicaps.Registration.member": RowsAboutMember("registered-rounds", label=gettext_lazy("Registered rounds")),
+        "handicaps.Registration.decided_by": RowsByMember("Decided about a registered round"),
         "handicaps.Standing.member": CachedRows(),
     },
     texts=[
+        TextWithNames(Attestation, ["guest_name"], label=gettext_lazy("Marker"), place=_round_of),
+        TextWithNames(AttestationEvent, ["guest_name"], label=gettext_lazy("Marker"), place=_round_of),
+        _said_of_rounds(Attestation, ["comment", "reason"]),
+        _said_of_rounds(AttestationEvent, ["note"]),
+        TextWithNames(
+            Registration, ["reason"], about=["member"], typed=True, label=gettext_lazy("Reason"), erased=True
+        ),
         TextWithNames(
             Adjustment,
             ["reason", "reversed_reason"],
@@ -196,7 +248,7 @@ MEMBER_DATA = MemberData(
             label=gettext_lazy("Reason"),
             describe=_describe,
             erased=True,
-        )
+        ),
     ],
     more_sheets=more_sheets,
     merging=merging,

@@ -10,14 +10,18 @@ from clubhouse.database.bulk import among, with_ids
 from clubhouse.database.turns import WentStale
 from clubhouse.models import Member
 from clubhouse.services import progress
+from clubhouse.services.notices.telling import withdraw_notices
 from clubhouse.submissions.stale_edits import fingerprint
 from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, ids_of, in_batches
 from clubhouse.wording.dates import day_name
-from handicaps.models import Adjustment, Round, RoundChange, Standing
+from handicaps.models import Adjustment, Attestation, AttestationEvent, Registration, Round, RoundChange, Standing
 from handicaps.services import standings
 from handicaps.services.alike_rounds import whole_rounds
 from handicaps.services.effects import as_figures
-from handicaps.services.records import club_system, current_standings, records_of
+from handicaps.services.markers.holds import Ledger
+from handicaps.services.markers.importing import return_registrations
+from handicaps.services.markers.notices import notices_about
+from handicaps.services.records import EVER, club_system, current_standings, records_of
 from handicaps.services.replays import expect_to_replay
 
 
@@ -91,6 +95,11 @@ class HandicapsUndo(UndoPart):
         if rounds := self.plan.taken(Round):
             copies = Round.with_deleted.filter(copy_of__isnull=False).order_by().values_list("pk", "copy_of")
             Round.with_deleted.filter(pk__in=among(pk for pk, kept in copies if kept in rounds)).update(copy_of=None)
+            returned = Registration.objects.filter(round__imported_in=self.plan.record).values_list("pk", "round")
+            Registration.objects.filter(pk__in=among(pk for pk, of in returned if of in rounds)).update(round=None)
+            withdraw_notices(notices_about(Attestation, list(self.plan.taken(Attestation))))
+            self.plan.delete_unread(AttestationEvent)
+            self.plan.delete_unread(Attestation)
             self.plan.delete_unread(RoundChange)
             self.plan.delete_unread(Round)
 
@@ -114,6 +123,11 @@ class HandicapsUndo(UndoPart):
 
     def store_figures(self) -> None:
         standings.store(list(self.standings.values()))
+        # A registration that has lost its round may fit another, and a total that is back may want its marker again.
+        changed = return_registrations(self.standings.keys())
+        if self.returning:
+            changed.update(Ledger.around(self.returning.values()).save())
+        standings.records_changed(dict.fromkeys(changed, EVER), cause=None)
 
     def _choose_rounds(self) -> None:
         plan = self.plan
@@ -129,6 +143,8 @@ class HandicapsUndo(UndoPart):
         plan.disregard("handicaps.RoundChange.round")
         plan.disregard("handicaps.Round.copy_of", added)
         plan.disregard("handicaps.Round.copy_of", (each.pk for each in totals))
+        for key in ("Attestation.round", "AttestationEvent.round", "Registration.round"):
+            plan.disregard(f"handicaps.{key}")
         used = plan.used_since(Round)
         not_theirs = set() if plan.by.is_committee else ids_of(plan.added(Round).exclude(member=plan.by))
         staying = used | not_theirs | self._changed_by_others()
@@ -136,6 +152,8 @@ class HandicapsUndo(UndoPart):
         plan.take(Round, going)
         history = RoundChange.objects.filter(round__imported_in=plan.record).values_list("pk", "round")
         plan.take(RoundChange, (pk for pk, round_id in history if round_id not in staying))
+
+        self._choose_attestations(staying)
 
         rows = Round.with_deleted.filter(with_ids(going)).order_by()
         deleted = ids_of(rows.exclude(deleted_at=None))
@@ -145,6 +163,17 @@ class HandicapsUndo(UndoPart):
         self._say_corrections_lost()
         if staying:
             self._say_why_they_stay(staying, used)
+
+    def _choose_attestations(self, staying: set[int]) -> None:
+        plan = self.plan
+        for model in (AttestationEvent, Attestation):
+            rows = model._base_manager.filter(round__imported_in=plan.record).values_list("pk", "round")
+            plan.take(model, (pk for pk, round_id in rows if round_id not in staying))
+        signed = AttestationEvent.objects.filter(round__imported_in=plan.record, kind=AttestationEvent.Kind.SIGNED)
+        if count := len(set(signed.values_list("round", flat=True)) - staying):
+            words = ngettext("the signature of %(count)s round", "the signatures of %(count)s rounds", count)
+            heading = ngettext("The signature of %(count)s round", "The signatures of %(count)s rounds", count)
+            plan.lost.append(UndoLine(words % {"count": count}, heading=heading % {"count": count}))
 
     def _say_what_goes(self, *, live: int, already_deleted: int) -> None:
         plan, returning = self.plan, len(self.returning)
@@ -162,11 +191,14 @@ class HandicapsUndo(UndoPart):
             plan.removed.append(UndoLine(words % {"count": already_deleted}))
 
     def _changed_by_others(self) -> set[int]:
-        """A member's undo must not erase what the committee did to a round, nor the history that shows it."""
+        """A member's undo must not erase what the committee did to a round, nor a marker's objection to it."""
         if self.plan.by.is_committee:
             return set()
         changes = RoundChange.objects.filter(round__imported_in=self.plan.record).exclude(by=self.plan.by)
-        return set(changes.values_list("round", flat=True))
+        decided = Attestation.objects.filter(round__imported_in=self.plan.record).exclude(
+            verdict="", answer__in=["", Attestation.Answer.SIGNED]
+        )
+        return {*changes.values_list("round", flat=True), *decided.values_list("round", flat=True)}
 
     def _say_corrections_lost(self) -> None:
         corrections = RoundChange.objects.filter(action=RoundChange.Action.CORRECTED)

@@ -13,6 +13,9 @@ from handicaps.views import (
     rounds,
     tee_corrections,
 )
+from handicaps.views.markers import committee as to_check
+from handicaps.views.markers import registering, signing
+from handicaps.views.markers.settings import marker_rules
 
 urlpatterns = [
     path("members/<int:member_id>/handicap/", record.record, name="record"),
@@ -47,4 +50,12 @@ urlpatterns = [
     path("rounds/<int:round_id>/edit/totals/", entry.totals, name="entry-totals"),
     path("rounds/<int:round_id>/delete/", rounds.delete, name="delete-round"),
     path("rounds/<int:round_id>/restore/", rounds.restore, name="restore-round"),
+    path("rounds/<int:round_id>/marker/", signing.name_marker, name="name-marker"),
+    path("rounds/<int:round_id>/sign/", signing.sign, name="sign-round"),
+    path("m/<str:key>/", signing.follow_link, name="marker-link"),
+    path("rounds/register/", registering.register, name="register-round"),
+    path("rounds/register/<int:registration_id>/cancel/", registering.cancel, name="cancel-registration"),
+    path("decisions/rounds/", to_check.rounds_to_check, name="rounds-to-check"),
+    path("decisions/rounds/decided/", to_check.rounds_decided, name="rounds-decided"),
+    path("handicaps/markers/", marker_rules, name="marker-rules"),
 ]

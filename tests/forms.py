@@ -278,6 +278,16 @@ HANDICAPS = [
     Form("reverse-decision", "/decisions/{decision}/reverse/", {"reason": "A mistake"}),
     Form("correct-tee", "/courses/tees/{tee}/correct/", first=a_mistyped_slope),
     Form("choose-system", "/handicaps/system/", {"system": "usga"}, rival={"system": "classic"}),
+    Form("name-marker", "/rounds/{unsigned}/marker/", {"marker": "{carol}"}),
+    Form("sign-round", "/rounds/{unsigned}/sign/", by="bob"),
+    Form("marker-link", "/m/{marker_key}/", {"name": "Gil Ray"}, by=None),
+    Form("register-round", "/rounds/register/"),
+    Form("cancel-registration", "/rounds/register/", by="ann"),
+    Form(
+        "rounds-to-check", "/decisions/rounds/", {"rounds": "{unsigned_tick}", "verdict": "accepted", "reason": "Seen"}
+    ),
+    Form("rounds-decided", "/decisions/rounds/decided/", {"rounds": "{dismissed_tick}", "reason": "A mistake"}),
+    Form("marker-rules", "/handicaps/markers/", {"marker": "1"}, rival={"registration": "0"}),
 ]
 CARDS = [
     Form("new-card", "/cards/new/", {"course": "{course}"}),

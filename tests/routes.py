@@ -5,6 +5,7 @@ from PIL import Image
 from clubhouse.services.pictures import store_pictures
 from tests import build
 from tests.clubhouse import routes as data_routes
+from tests.handicaps import marker_routes
 from tests.matches import games
 from tests.matches import routes as competition_routes
 from tests.ratings import routes as chess_routes
@@ -93,7 +94,7 @@ ROUTES = [
     ("/admin/clubhouse/course/{course}/change/", "admin"),
     ("/admin/clubhouse/tee/{tee}/change/", "admin"),
 ]
-OTHER_TABLES = [competition_routes, chess_routes, data_routes]
+OTHER_TABLES = [competition_routes, chess_routes, data_routes, marker_routes]
 ROUTES += [row for table in OTHER_TABLES for row in table.ROUTES]
 
 

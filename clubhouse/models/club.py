@@ -22,6 +22,12 @@ class Club(models.Model):
     clock = models.CharField(gettext_lazy("clock"), max_length=2, choices=Clock, default=Clock.HOURS_24)
     plays_golf = models.BooleanField(gettext_lazy("golf"), default=True)
     plays_chess = models.BooleanField(gettext_lazy("chess"), default=True)
+    # What golf asks of a casual round, as a `Requirement`, and since when. They are here because every request reads
+    # this row, so a club that asks for nothing makes no query for it.
+    marker_rule = models.PositiveSmallIntegerField(default=0, editable=False)
+    markers_since = models.DateField(null=True, editable=False)
+    registration_rule = models.PositiveSmallIntegerField(default=0, editable=False)
+    registrations_since = models.DateField(null=True, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)
     setup_key = models.CharField(max_length=64, blank=True, editable=False)
 
@@ -42,6 +48,11 @@ class Club(models.Model):
         """A backup may come from a site that had a language which this one lacks."""
         language = self.language if self.language in dict(settings.LANGUAGES) else ENGLISH
         return Conventions(language, self.date_style, self.clock, self.time_zone)
+
+    @property
+    def uses_markers(self) -> bool:
+        """Whether it asks for signatures, or registrations, or both."""
+        return bool(self.marker_rule or self.registration_rule)
 
     def plays(self, sport: str) -> bool:
         """Whatever belongs to no sport is always on."""

@@ -37,6 +37,8 @@ class Link:
     role: str = "member"
     about: str | Promise = ""
     sport: str = ""
+    # For a page that only some clubs use. It is asked on every visit, so it makes no query.
+    only_if: Callable[[Club], object] | None = None
 
     def offered_to(self, member: Member) -> bool:
         return member.holds(self.role)
@@ -71,8 +73,12 @@ ForOneSport = TypeVar("ForOneSport", Link, Panel, MemberColumn, HomeSource)
 
 
 def in_use(parts: Sequence[ForOneSport], club: Club) -> list[ForOneSport]:
-    """Those that belong to a sport that the club plays, or to none."""
-    return [part for part in parts if club.plays(part.sport)]
+    """Those that belong to a sport that the club plays, or to none, less any link that the club has no use for."""
+    return [part for part in parts if club.plays(part.sport) and _is_of_use(part, club)]
+
+
+def _is_of_use(part: object, club: Club) -> bool:
+    return not isinstance(part, Link) or part.only_if is None or bool(part.only_if(club))
 
 
 class Recalculate(Protocol):

@@ -3,8 +3,8 @@
 import logging
 import re
 
-# The addresses that are secrets: a card's and a board's links, setting up, joining, unsubscribing and passwords.
-KEYED = re.compile(r"(/(?:c|b|setup|join|joining|unsubscribe|password/[\w-]+)/)[\w-]{16,}")
+# The addresses that are secrets: card, board and marker links, setting up, joining, unsubscribing and passwords.
+KEYED = re.compile(r"(/(?:c|b|m|setup|join|joining|unsubscribe|password/[\w-]+)/)[\w-]{16,}")
 
 
 def without_keys(text: str) -> str:

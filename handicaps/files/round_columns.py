@@ -12,7 +12,7 @@ from clubhouse.files.directory import MEMBER_COLUMN, NAME_PARTS, NUMBER_COLUMN
 from clubhouse.tables.cells import without_point_zero
 from clubhouse.tables.headings import Headings, heading_key
 from clubhouse.tables.table import Column
-from handicaps.files import ghin, hole_rows
+from handicaps.files import attestations, ghin, hole_rows
 from handicaps.files.round_cells import LIKELY_COLUMN
 from handicaps.files.sheets import HOLE_COLUMNS
 
@@ -68,7 +68,7 @@ OWN_CARD = (
     Column("back_slope"),
     Column("own_pcc"),
 )
-COLUMNS = (*STORED, *DERIVED, *OWN_CARD, LIKELY_COLUMN)
+COLUMNS = (*STORED, *DERIVED, *OWN_CARD, LIKELY_COLUMN, *attestations.COLUMNS)
 IMPORTED = (*COLUMNS, NUMBER_COLUMN, *NAME_PARTS, ghin.RATING_AND_SLOPE, ghin.COURSE_AND_TEE, *hole_rows.COLUMNS)
 NAME_COLUMNS = ("member", "surname", "member_number")
 HEADINGS = Headings(IMPORTED, {})

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy, ngettext, ngettext_lazy, pget
 from clubhouse.files.directory import Directory
 from clubhouse.tables.kinds import ExportOptions, FileOption, ImportOptions, ImportWords, Kind, Plan, Rows
 from clubhouse.tables.table import Table
-from handicaps.files import round_columns, round_drafts
+from handicaps.files import attestations, round_columns, round_drafts
 from handicaps.files.handicaps import POLICY_FLAG, system_for, take_long_to_replay
 from handicaps.files.round_cells import write_numbers
 from handicaps.files.round_drafts import read_drafts
@@ -26,11 +26,14 @@ def export(options: ExportOptions) -> Rows:
     elif options.by and not options.by.is_committee:
         members = [member for member in members if member == options.by]
     records = records_of(members, system_for(options))
+    attested = attestations.cells_by_round(members)
     return (
         {
             "member": directory.reference(replayed.member),
             **_as_played(each),
             **_as_replayed(each, replayed.record),
+            **dict(zip(("attestation", "signed_by"), attested.get(each.pk, ()), strict=False)),
+            "not_counted": each.hold,
         }
         for replayed in options.work_through(records, len(members), is_long=take_long_to_replay(members))
         for each in replayed.rounds.values()
@@ -82,14 +85,24 @@ def _as_replayed(played: Round, record: ScoringRecord) -> dict[str, object]:
 
 def plan(table: Table, options: ImportOptions) -> Plan:
     directory = Directory(options)
-    matching = RoundMatching(read_drafts(table, options, directory), options, directory)
+    rows = read_drafts(table, options, directory)
+    stated = attestations.FileAttestations(rows, options.by)
+    matching = RoundMatching(rows, options, directory)
     drafts = [*(draft for _total, draft in matching.replacing), *matching.new]
     for draft in drafts:
         draft.imported_in = options.record
     new_members = with_a_row(directory.new, matching.new)
+    asked = stated.of(drafts)
     intake = Intake(
-        new_members=new_members, rounds=drafts, check=matching.require_no_arrivals, replacing=matching.replacing
+        new_members=new_members,
+        rounds=drafts,
+        check=matching.require_no_arrivals,
+        replacing=matching.replacing,
+        attestations=asked,
     )
+    also = [_totals_replaced(len(matching.replacing))] if matching.replacing else []
+    if held := sum(1 for draft in matching.new if draft.hold):
+        also.append(_rounds_held(held))
 
     def store() -> None:
         intake.store()
@@ -102,7 +115,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         new_members=len(new_members),
         prepare=intake.prepare,
         rows_there=matching.rows_there,
-        also=[_totals_replaced(len(matching.replacing))] if matching.replacing else (),
+        also=also,
     )
 
 
@@ -110,6 +123,15 @@ def _totals_replaced(count: int) -> str:
     words = ngettext(
         "The file has the hole scores of %(count)s round that is here as a total. They count in its place.",
         "The file has the hole scores of %(count)s rounds that are here as totals. They count in their place.",
+        count,
+    )
+    return words % {"count": count}
+
+
+def _rounds_held(count: int) -> str:
+    words = ngettext(
+        "%(count)s round counts only once it has what the club asks for, such as a marker's signature.",
+        "%(count)s rounds count only once they have what the club asks for, such as a marker's signature.",
         count,
     )
     return words % {"count": count}

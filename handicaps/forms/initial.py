@@ -7,7 +7,7 @@ from typing import Any
 from clubhouse.models import Member, Tee
 from handicaps.forms.entry import AWAY, BY_HOLE, BY_TOTAL, TEN_TO_SEVENTEEN
 from handicaps.forms.fields import tees_on_offer
-from handicaps.models import Round
+from handicaps.models import Registration, Round
 
 
 def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict[str, Any]:
@@ -24,6 +24,12 @@ def for_new_round(by: Member, today: date, golfer: Member | None = None) -> dict
         tee = usual_tee(member, tees_on_offer())
     putts = bool(last and last.posted_by_id and last.hole_putts)
     return initial | {"tee": str(tee.pk) if tee else AWAY, "with_putts": putts}
+
+
+def for_registration(registered: Registration) -> dict[str, Any]:
+    """What differs from `for_new_round`, for the round that is to return it."""
+    tee = usual_tee(registered.member, [tee for tee in tees_on_offer() if tee.course_id == registered.course_id])
+    return {"date": registered.day, "tee": str(tee.pk) if tee else AWAY}
 
 
 def usual_tee(member: Member, tees: Sequence[Tee]) -> Tee | None:

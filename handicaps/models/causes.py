@@ -25,6 +25,11 @@ class CauseKind(StrEnum):
     SYSTEM = "system"
     DETAILS = "details"
     MERGE = "merge"
+    SIGNED = "signed"
+    ACCEPTED = "accepted"
+    DISMISSED = "dismissed"
+    VERDICT_REVERSED = "verdict_reversed"
+    MARKER_RULES = "marker_rules"
     # Such as an import. Alone it is no news, but it explains part of a move that is told for another cause.
     UNTOLD = "untold"
 

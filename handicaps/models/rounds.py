@@ -18,7 +18,7 @@ from handicaps.rules import card
 from handicaps.rules.four_ball import FourBallCard, FourBallScore, score_four_ball
 from handicaps.rules.layout import CoursePart, TeeLayout
 from handicaps.rules.most_likely import on_pick_ups
-from handicaps.rules.scoring import DRAFT_ID, PlayedRound
+from handicaps.rules.scoring import DRAFT_ID, Hold, PlayedRound
 
 
 def protect_unless_deleted(collector: Any, field: Any, rounds: Any, using: str) -> None:
@@ -84,6 +84,8 @@ class Round(TeeCopy):
     deleted_at = models.DateTimeField(null=True)
     # Set on a round that is deleted only because another record of the same round counts in its place.
     copy_of = models.ForeignKey("self", on_delete=models.SET_NULL, null=True, related_name="copies", db_index=False)
+    # Why it does not count, as a `Hold`. It is a cache of its `Attestation`, so that a replay need read no other table.
+    hold = models.CharField(max_length=12, null=True)  # noqa: DJ001
 
     # First, so that Django's own dumps and lookups see deleted rounds too.
     with_deleted = models.Manager["Round"]()
@@ -112,6 +114,7 @@ class Round(TeeCopy):
             # An entry for each round that has none would slow every large import, and its undoing.
             models.Index(fields=["posted_by"], condition=Q(posted_by__isnull=False), name="rounds_by_poster"),
             models.Index(fields=["copy_of"], condition=Q(copy_of__isnull=False), name="copies_of_a_round"),
+            models.Index(fields=["member"], condition=Q(hold__isnull=False), name="held_rounds"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -175,6 +178,7 @@ class Round(TeeCopy):
             pcc=self.pcc,
             official_differential=self.official_differential,
             likely_scores=tuple(self.likely_scores) if self.likely_scores else (),
+            hold=Hold(self.hold) if self.hold else None,
         )
 
     @property

@@ -14,7 +14,7 @@ from datetime import date
 from decimal import Decimal
 
 from handicaps.rules.record import HandicapRevision, RecordState, Ruling
-from handicaps.rules.scoring import PlayedRound, ScoredRound
+from handicaps.rules.scoring import PlayedRound, ScoredRound, held_back
 from handicaps.rules.system import System
 
 # Raise this when a rule or the shape of `RecordState` changes: stored handicaps of another edition are rebuilt.
@@ -114,6 +114,7 @@ def replay(
     for day, (todays_rounds, todays_rulings) in sorted(calendar.items()):
         morning = state
         judged = [system.score(played, morning.handicap) for played in todays_rounds]
+        judged = [held_back(each) if each.played.hold else each for each in judged]
         state, changed = system.enter(state, judged, todays_rulings)
         # Rulings reach the nines that today's rounds release, and a penalty score can itself release some.
         state, released = system.settle(state)

@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from fractions import Fraction
 
 from handicaps.rules.arithmetic import Exact, scaled, tenth, whole
@@ -28,6 +28,14 @@ HIGHEST_HOLE_SCORE = 30
 HoleScores = tuple[int | None, ...]
 # An unsaved round comes last among its day's, as it will once it is saved.
 DRAFT_ID = 2**63
+
+
+class Hold(StrEnum):
+    """What keeps a round from counting, whatever its scores. See `attestation.py`. The values are stored."""
+
+    UNSIGNED = "unsigned"
+    UNREGISTERED = "unregistered"
+    DISMISSED = "dismissed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +54,7 @@ class PlayedRound:
     pcc: int = 0
     official_differential: Decimal | None = None
     likely_scores: HoleScores = ()
+    hold: Hold | None = None
 
     @property
     def scores_for_record(self) -> HoleScores:
@@ -125,6 +134,8 @@ class RoundOutcome(Enum):
     NEEDS_HOLE_SCORES = auto()
     NEEDS_INDEX = auto()
     NEEDS_COMPLETE_NINE = auto()
+    # It would count, but for its `hold`.
+    HELD = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +177,13 @@ class ScoredRound:
 def counting(scored: ScoredRound, exact: Fraction) -> ScoredRound:
     """The round as one that counts, with this unrounded differential."""
     return replace(scored, outcome=RoundOutcome.COUNTS, exact=exact, differential=tenth(exact))
+
+
+def held_back(scored: ScoredRound) -> ScoredRound:
+    """For a round that has a hold. One that could not count in any case keeps that reason."""
+    if scored.outcome not in (RoundOutcome.COUNTS, RoundOutcome.WAITING):
+        return scored
+    return replace(scored, outcome=RoundOutcome.HELD, exact=None, differential=None, nine=None)
 
 
 def index_share(index: Decimal, holes: int) -> Exact:

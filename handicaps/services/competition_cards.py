@@ -51,6 +51,9 @@ class CardKeeper(Protocol):
     def note_other_round(self, *, keys: Collection[int], round_id: int) -> None:
         """Remember that the golfer said this round was none of those cards."""
 
+    def has_begun(self, *, member_id: int, day: date, course_id: int) -> bool:
+        """Whether they have a score on a casual card there that day, which has put no round on their record."""
+
 
 card_keepers: list[CardKeeper] = []
 

@@ -12,6 +12,7 @@ from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from handicaps.models import Round, RoundChange
 from handicaps.services.competition_cards import origins_of
+from handicaps.services.markers.following import rounds_counted_once
 from handicaps.services.round_writes import log_changes, restore_rounds
 from handicaps.services.sameness import precedence, said_to_differ
 
@@ -35,19 +36,25 @@ def set_aside(copies: Sequence[tuple[Round, Round]], by: Member) -> None:
     if not copies:
         return
     _make_copies(copies)
+    rounds_counted_once(copies)
     log_changes([copy for copy, _kept in copies], RoundChange.Action.SET_ASIDE, by)
     # Undoing an import must not take away a round that also arrived another way.
     also_elsewhere = [kept.pk for copy, kept in copies if kept.imported_in_id not in (None, copy.imported_in_id)]
     Round.with_deleted.filter(pk__in=also_elsewhere).update(imported_in=None)
 
 
-def give_way_to_import(copies: Sequence[tuple[Round, Round]]) -> None:
+def give_way_to_import(copies: Sequence[tuple[Round, Round]]) -> set[int]:
     """As `set_aside`, for rounds that an import has just added. Undoing it brings the copies back.
 
     The import is the record of who did it, and the command line has nobody to name in a round's history.
+    Returns the ids of the members for whom this changed a round's hold.
     """
+    holds_changed: set[int] = set()
     for start in range(0, len(copies), _COPIES_AT_ONCE):
-        _make_copies(copies[start : start + _COPIES_AT_ONCE])
+        some = copies[start : start + _COPIES_AT_ONCE]
+        _make_copies(some)
+        holds_changed.update(rounds_counted_once(some))
+    return holds_changed
 
 
 def _make_copies(copies: Sequence[tuple[Round, Round]]) -> None:

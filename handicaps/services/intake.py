@@ -10,8 +10,9 @@ from clubhouse.database.bulk import Batch
 from clubhouse.models import Member
 from clubhouse.services import progress
 from clubhouse.services.members import save_members
-from handicaps.models import Adjustment, OfficialIndex, Round, Standing
+from handicaps.models import Adjustment, Attestation, OfficialIndex, Round, Standing
 from handicaps.services.copies import give_way_to_import
+from handicaps.services.markers.importing import ImportedAttestations, return_registrations
 from handicaps.services.records import club_system, records_of
 from handicaps.services.standings import ANYONE, fingerprints, lock, rebuild, store
 
@@ -34,7 +35,7 @@ class Intake:
     """`prepare` replays every record as it will be. `store` replays again only those that changed in between.
 
     `check` is called once the members are locked, and may refuse. Each pair in `replacing` is a stored round, and then
-    the one of `rounds` that counts in its place.
+    the one of `rounds` that counts in its place. Any `attestations` are of `rounds`.
     """
 
     def __init__(
@@ -45,7 +46,9 @@ class Intake:
         decisions: Sequence[Adjustment] = (),
         check: Callable[[], object] | None = None,
         replacing: Sequence[tuple[Round, Round]] = (),
+        attestations: Sequence[Attestation] = (),
     ) -> None:
+        self.attestations = ImportedAttestations(attestations)
         self.new_members, self.rounds, self.decisions = new_members, rounds, decisions
         self.drafts: list[Round | Adjustment] = [*rounds, *decisions]
         self.check, self.replacing, self.prepared = check, replacing, False
@@ -72,6 +75,7 @@ class Intake:
             for each in progress.track(replayed, _("Working out handicaps"), len(members), _("members"))
         ]
         self.batches = [Batch(Round, self.rounds), Batch(Adjustment, self.decisions)]
+        self.attestations.prepare()
         self.prepared = True
 
     @transaction.atomic
@@ -87,10 +91,13 @@ class Intake:
         save_members(self.new_members)
         for batch in self.batches:
             batch.insert()
-        give_way_to_import(self.replacing)
+        self.attestations.insert()
+        holds_changed = give_way_to_import(self.replacing)
+        if self.rounds:
+            holds_changed |= return_registrations(now.keys())
 
         ids = {number: draft.pk for number, draft in enumerate(self.drafts, FIRST_DRAFT_ID)}
-        stale = {pk for pk in now if now[pk] != self.seen.get(pk)}
+        stale = {pk for pk in now if now[pk] != self.seen.get(pk)} | holds_changed
         if self.decisions or ANYONE in stale:
             # New members were replayed without their own decisions, and under the rules of that moment.
             stale |= {member.pk for member in self.new_members}

@@ -106,12 +106,13 @@ def records_of(
     without_decisions: Container[int] = (),
     layouts: Mapping[int, TeeLayout] | None = None,
     resuming: Mapping[int, Standing] | None = None,
+    holds: Mapping[int, str | None] | None = None,
 ) -> Iterator[ReplayedRecord]:
     """Whole records, a batch of members at a time to bound the memory.
 
     `drafts` stand in for stored rounds. The others are not stored yet, and nor need their members be.
     Stored rounds and decisions whose ids are in `without_rounds` and `without_decisions` are left out.
-    Those whose ids are in `layouts` take these figures for their tees.
+    Those whose ids are in `layouts` take these figures for their tees, and those in `holds` take these holds.
     A member whose id is in `resuming` is replayed only from the morning that their standing there keeps.
     """
     tees = Tee.objects.select_related("course").in_bulk()
@@ -126,6 +127,8 @@ def records_of(
                 each.tee = tees.get(each.tee_id or 0)
                 if layouts and each.pk in layouts:
                     each.layout = layouts[each.pk]
+                if holds and each.pk in holds:
+                    each.hold = holds[each.pk]
                 rounds[each.member_id].append(instead.get(each.pk, each))
         decisions = Decisions(saved, min(first_days.values(), default=EVER), more_decisions, without_decisions)
         for member in batch:

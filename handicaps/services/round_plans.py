@@ -15,13 +15,14 @@ from clubhouse.services.members import require_present
 from handicaps.models import Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import copies_of, hand_over, set_aside, those_that_return
+from handicaps.services.markers.following import rounds_posted_by_cards
 from handicaps.services.round_writes import amend_rounds, delete_rounds, restore_rounds
 from handicaps.services.standings import fingerprints, records_changed
 
 
 @dataclass(frozen=True)
 class RoundPlan:
-    """`round` is a stored round, or a checked draft to add. Other records of it, if any, are in the last three."""
+    """`round` is a stored round, or a checked draft to add. Three of the fields are for any other records of it."""
 
     round: Round
     is_restored: bool = False
@@ -30,6 +31,8 @@ class RoundPlan:
     replaces: Sequence[Round] = ()
     gives_way_to: Round | None = None
     differs_from: Sequence[Round] = ()
+    # The id of a member who played with them, to ask if the club wants a new round signed.
+    marker_id: int | None = None
 
     @property
     def rounds_joined(self) -> list[Round]:
@@ -73,7 +76,7 @@ def carry_out(plans: Sequence[RoundPlan | Withdrawal], by: Member, competition: 
     # This is read first, since the rounds are about to lose their old dates.
     changes = _changes_by_cause(plans, competition)
     _withdraw([plan for plan in plans if isinstance(plan, Withdrawal)], by)
-    _store([plan for plan in plans if isinstance(plan, RoundPlan)], by)
+    _store([plan for plan in plans if isinstance(plan, RoundPlan)], by, in_competition=bool(competition))
     for cause, since in changes:
         records_changed(since, cause)
 
@@ -85,13 +88,14 @@ def _withdraw(withdrawals: Sequence[Withdrawal], by: Member) -> None:
     delete_rounds([each.round for each in withdrawals if not each.round.deleted_at], by)
 
 
-def _store(plans: Sequence[RoundPlan], by: Member) -> None:
+def _store(plans: Sequence[RoundPlan], by: Member, *, in_competition: bool) -> None:
     restore_rounds([plan.round for plan in plans if plan.is_restored], by)
     amend_rounds([(plan.round, plan.correction) for plan in plans if plan.correction], by)
-    if new := [plan.round for plan in plans if plan.round.pk is None]:
-        for draft in new:
-            draft.posted_by = by
-        Batch(Round, new).insert()
+    if new := [plan for plan in plans if plan.round.pk is None]:
+        for plan in new:
+            plan.round.posted_by = by
+        Batch(Round, [plan.round for plan in new]).insert()
+        rounds_posted_by_cards([(plan.round, plan.marker_id) for plan in new], in_competition=in_competition)
     # These come before the copies, each of which passes its answers on to the round that counts for it.
     remember_as_distinct(Round, [(plan.round.pk, other.pk) for plan in plans for other in plan.differs_from])
     copies = [(copy, plan.round) for plan in plans for copy in plan.replaces]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from clubhouse.database.bulk import Batch, update_rows
 from clubhouse.models import Member
 from handicaps.models import Round, RoundChange
+from handicaps.services.markers.following import rounds_came_or_went, rounds_corrected
 
 
 def amend_rounds(corrections: Sequence[tuple[Round, Round]], by: Member) -> list[Round]:
@@ -29,6 +30,7 @@ def amend_rounds(corrections: Sequence[tuple[Round, Round]], by: Member) -> list
     amended = [change.round for change in changes]
     update_rows(Round, amended, names)
     _add_to_history(changes)
+    rounds_corrected(changes, by)
     return amended
 
 
@@ -47,6 +49,7 @@ def _set_deleted_at(rounds: Sequence[Round], moment: datetime | None) -> None:
     for each in rounds:
         each.deleted_at, each.copy_of = moment, None
     update_rows(Round, rounds, ["deleted_at", "copy_of"])
+    rounds_came_or_went(rounds)
 
 
 def log_changes(rounds: Sequence[Round], action: RoundChange.Action, by: Member) -> None:

@@ -17,6 +17,7 @@ from handicaps.models import Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import hand_over_to_copies
 from handicaps.services.intake import Intake
+from handicaps.services.markers.following import round_typed
 from handicaps.services.notices import told_as_one_move
 from handicaps.services.round_writes import amend_rounds, delete_rounds, restore_rounds
 from handicaps.services.standings import lock, refresh
@@ -57,6 +58,7 @@ def post_round(*, draft: Round, by: Member, submission: UUID | None = None) -> R
         return earlier
     draft.submission, draft.posted_by = submission, by
     draft.save()
+    round_typed(draft, by)
     refresh(member, since=draft.played_on, cause=Cause.of_round(CauseKind.ROUND, draft, by))
     return draft
 

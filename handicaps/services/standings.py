@@ -169,7 +169,7 @@ def _work_out(member_ids: list[int], since: date) -> list[int]:
 def fingerprints(member_ids: Collection[int]) -> dict[int, object]:
     """By member: a value that differs once anything has changed that their replay reads.
 
-    Rounds are never removed, and every change to one is logged, so counts and highest ids are enough.
+    Rounds are never removed, and every change to one but its hold is logged, so counts and highest ids are enough.
     """
     return _fingerprints(list(Member.objects.filter(pk__in=member_ids)), club_system())
 
@@ -179,11 +179,18 @@ def _fingerprints(members: Sequence[Member], system: System) -> dict[int, object
     rounds = Round.with_deleted.filter(member__in=member_ids).order_by().values_list("member")
     changes = RoundChange.objects.filter(round__member__in=member_ids).order_by().values_list("round__member")
     decisions = Adjustment.objects.in_force().filter(Q(member__in=member_ids) | Q(member=None))
+    held = Round.with_deleted.filter(member__in=member_ids, hold__isnull=False)
+    # One query does for both, since most clubs have no held rounds.
+    decided_or_held = (
+        decisions.order_by()
+        .values_list("member", "id", "action")
+        .union(held.order_by().values_list("member", "id", "hold"), all=True)
+    )
     parts = defaultdict(list)
     for rows in (
         rounds.annotate(Count("id"), Max("id")),
         changes.annotate(Count("id"), Max("id")),
-        decisions.values_list("member", "id"),
+        sorted(decided_or_held, key=lambda row: row[1:]),
     ):
         for member_id, *figures in rows:
             parts[member_id].append(figures)

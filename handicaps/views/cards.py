@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
 from django.utils.translation import ngettext, pgettext
 
 from clubhouse.wording.figures import with_sign
+from handicaps.models import Round
 from handicaps.rules import card
 from handicaps.rules.layout import TeeLayout
-from handicaps.rules.scoring import PICKED_UP, HoleScores
+from handicaps.rules.scoring import PICKED_UP, HoleScores, ScoredRound
 from handicaps.working.card import score_name, short_score_name
 
 
@@ -110,3 +112,18 @@ def sides(
     if len(cells) > 9:
         return [CardHalf(front, cells[:9]), CardHalf(back, cells[9:])]
     return [CardHalf(back if first_hole > 1 else front, cells)]
+
+
+def card_of(shown: Round, scored: ScoredRound | None = None) -> dict[str, Any]:
+    """The context for `partials/round_card.html`. With no `scored`, it shows nothing of the golfer's handicap."""
+    if not shown.scores:
+        return {}
+    strokes, counted = (scored.adjusted.strokes, scored.adjusted.counted) if scored else ((), ())
+    played = shown.played()
+    return {
+        "sides": sides(
+            played.layout, shown.first_hole, played.scores, shown.hole_putts, strokes, counted, played.likely_scores
+        ),
+        "holed": card.strokes_holed(tuple(shown.scores)),
+        "pick_ups": shown.scores.count(PICKED_UP),
+    }

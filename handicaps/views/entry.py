@@ -20,7 +20,7 @@ from clubhouse.pages.requests import Request, posted
 from handicaps.forms import initial, questions
 from handicaps.forms.entry import TEN_TO_SEVENTEEN, RoundEntryForm
 from handicaps.forms.questions import NO_CARD, SAME_ROUND, WHICH_CARD, EntryQuestion
-from handicaps.models import Round
+from handicaps.models import Attestation, Registration, Round
 from handicaps.rules.card import gross
 from handicaps.rules.layout import TeeLayout
 from handicaps.services import own_cards
@@ -107,6 +107,9 @@ def _form(request: Request, round_id: int | None) -> RoundEntryForm:
         data = data.copy()
         data["tee"] = initial.for_new_round(by, today, golfer)["tee"]
     start = initial.for_new_round(by, today, golfer) if data is None else {"member": golfer or by}
+    own_registrations = Registration.objects.filter(member=by, day__lte=today)
+    if data is None and (registered := chosen(own_registrations, request.GET.get("registration"))):
+        start |= initial.for_registration(registered)
     return RoundEntryForm(data, by=by, today=today, initial=start)
 
 
@@ -187,6 +190,7 @@ def _post(request: Request, form: RoundEntryForm) -> tuple[Round, str]:
         return saved, _("The round is posted. It arrived twice, and is on the record once.")
     done = _("The round is posted for %(name)s.") if form.other_golfer else _("The round is posted.")
     sentences = [done % {"name": saved.member}, _in_place_of_another(form, saved), effect_of_round(before, saved)]
+    sentences.append(_still_to_be_signed(saved))
     sentences += map(_why_not_on_card, own_cards.cards_out_of_reach(saved))
     return saved, joined(*sentences)
 
@@ -235,7 +239,14 @@ def _correct(request: Request, form: RoundEntryForm, stored: Round) -> tuple[Rou
             "former": stored.member,
             "former_effect": effect_on_member(before, stored.member, stored.played_on),
         }
-    return saved, joined(done, _in_place_of_another(form, saved), effect)
+    return saved, joined(done, _in_place_of_another(form, saved), effect, _still_to_be_signed(saved))
+
+
+def _still_to_be_signed(saved: Round) -> str:
+    """One that is held has said so already, as the reason why it does not count."""
+    if saved.hold is None and Attestation.objects.unsigned().filter(round=saved).exists():
+        return _("It counts at once, and still needs a marker's signature.")
+    return ""
 
 
 @dataclass(frozen=True)

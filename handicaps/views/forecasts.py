@@ -53,6 +53,6 @@ def confirmation(
         "proposal": proposal,
         "button": button,
         "forecast": ShownForecast.of(movements),
-        "answers": [(name, request.POST[name]) for name in names],
+        "answers": [(name, value) for name in names for value in request.POST.getlist(name)],
     }
     return render(request, "handicaps/committee/confirm.html", context)

@@ -15,8 +15,6 @@ from clubhouse.pages.requests import Request
 from clubhouse.wording.steps import Step
 from handicaps.forms import questions
 from handicaps.models import Round
-from handicaps.rules.card import strokes_holed
-from handicaps.rules.scoring import PICKED_UP
 from handicaps.rules.system import System
 from handicaps.services.arrivals import AlreadyHere, put_back
 from handicaps.services.competition_cards import name_competitions
@@ -25,10 +23,11 @@ from handicaps.services.playing_off import official_to_play_off
 from handicaps.services.records import LATEST, record_of
 from handicaps.services.rounds import check_rights, delete_round
 from handicaps.systems.policies import parse_policy
-from handicaps.views.cards import sides
+from handicaps.views.cards import card_of
 from handicaps.views.effects import effect_of_round
 from handicaps.views.history import arrival_of, history_of
 from handicaps.views.lines import round_lines
+from handicaps.views.markers.panel import marker_panel
 from handicaps.working.four_ball import four_ball_steps
 from handicaps.working.names import system_in_words
 from handicaps.working.records import day_steps
@@ -69,6 +68,7 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
         "round": shown,
         "rating": shown.layout.rating,
         "may_post": may_post,
+        "marker": marker_panel(shown, request.user),
         "arrival": arrival_of(shown),
         "changes": history_of(shown),
         "counts_as": shown.copy_of if shown.copy_of and not shown.copy_of.deleted_at else None,
@@ -88,15 +88,7 @@ def round_page(request: Request, round_id: int) -> HttpResponse:
             "steps": [*_four_ball_steps(shown), *round_steps(scored, record.system, shown.first_hole)],
             "day_steps": day_steps(day, record.system),
         }
-    if shown.scores:
-        strokes, counted = (scored.adjusted.strokes, scored.adjusted.counted) if scored else ((), ())
-        played = shown.played()
-        context["sides"] = sides(
-            played.layout, shown.first_hole, played.scores, shown.hole_putts, strokes, counted, played.likely_scores
-        )
-        context["holed"] = strokes_holed(tuple(shown.scores))
-        context["pick_ups"] = shown.scores.count(PICKED_UP)
-    return render(request, "handicaps/round.html", context)
+    return render(request, "handicaps/round.html", context | card_of(shown, scored))
 
 
 def _four_ball_steps(shown: Round) -> list[Step]:
@@ -153,6 +145,8 @@ def _other_system(request: Request) -> System | None:
 
 
 def _round(round_id: int) -> Round:
-    found = get_object_or_404(Round.with_deleted.select_related("member", "posted_by", "tee__course"), pk=round_id)
+    found = get_object_or_404(
+        Round.with_deleted.select_related("member", "posted_by", "tee__course", "attestation__marker"), pk=round_id
+    )
     name_competitions([found])
     return found

@@ -22,6 +22,11 @@ _SENTENCES = {
     CauseKind.SYSTEM: gettext_lazy("The club changed its handicap system."),
     CauseKind.DETAILS: gettext_lazy("Your starting handicap, or another detail that the system uses, was changed."),
     CauseKind.MERGE: gettext_lazy("The club had two records of you, and merged them."),
+    CauseKind.SIGNED: gettext_lazy("Your marker signed for a round, so it now counts."),
+    CauseKind.ACCEPTED: gettext_lazy("The committee accepted a round of yours, so it now counts."),
+    CauseKind.DISMISSED: gettext_lazy("The committee dismissed a round of yours, so it does not count."),
+    CauseKind.VERDICT_REVERSED: gettext_lazy("The committee took back its decision about a round of yours."),
+    CauseKind.MARKER_RULES: gettext_lazy("The club eased what it asks of a casual round, so one of yours now counts."),
     CauseKind.UNTOLD: gettext_lazy("The club also brought its records up to date."),
 }
 

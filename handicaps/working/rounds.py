@@ -9,13 +9,14 @@ from clubhouse.rules.golf import show_handicap
 from clubhouse.wording.steps import Step
 from handicaps.rules.regional_strokes import before_allowance, playing_handicap
 from handicaps.rules.regions import STANDARD_OPTIONS, RegionalOptions
-from handicaps.rules.scoring import CourseHandicap, RoundOutcome, ScoredRound
+from handicaps.rules.scoring import CourseHandicap, Hold, RoundOutcome, ScoredRound
 from handicaps.rules.system import System
 from handicaps.systems import definition_of
+from handicaps.working.markers import HOLD_REASONS, HOLD_STATUSES
 from handicaps.working.regions import daily_handicap_step, rounding_in_words
 from handicaps.working.steps import figure, joined, no_rating_note
 
-# A round with any other outcome will never count.
+# A round with any other outcome will never count, unless it is only held.
 STATUSES = {
     RoundOutcome.COUNTS: "",
     RoundOutcome.WAITING: pgettext_lazy("a nine-hole round that does not count yet", "Waiting"),
@@ -43,18 +44,28 @@ def playing_handicap_steps(
     return [course_handicap_step(handicap, system), Step(_("Playing handicap"), words, working)]
 
 
+def _hold_on(scored: ScoredRound) -> Hold | None:
+    return scored.played.hold if scored.outcome is RoundOutcome.HELD else None
+
+
 def status_of(scored: ScoredRound) -> str:
+    if hold := _hold_on(scored):
+        return str(HOLD_STATUSES[hold])
     return str(STATUSES.get(scored.outcome, _NEVER_COUNTS))
 
 
 def reason_not_counted(scored: ScoredRound, system: System) -> str:
     if scored.outcome is RoundOutcome.COUNTS:
         return ""
+    if hold := _hold_on(scored):
+        return str(HOLD_REASONS[hold])
     return definition_of(system).working.reason_not_counted(scored, system)
 
 
 def round_steps(scored: ScoredRound, system: System, first_hole: int) -> list[Step]:
-    steps = list(definition_of(system).working.round_steps(scored, system, first_hole))
+    # A round that is held shows the working that it would have.
+    worked = system.score(scored.played, scored.handicap) if _hold_on(scored) else scored
+    steps = list(definition_of(system).working.round_steps(worked, system, first_hole))
     if scored.outcome is not RoundOutcome.COUNTS:
         sentences = [reason_not_counted(scored, system)]
         if scored.outcome not in STATUSES:

@@ -24,6 +24,7 @@ from matches.rules.game import Status
 from matches.services.access import Scorer, mark_changed, open_card, require_casual
 from matches.services.notices.cards import tell_card_result
 from matches.services.posting import bring_rounds_up_to_date
+from matches.services.registrations import follow_card, members_on
 from matches.working.terms import game_problems
 
 # What a change to the game can alter in a player.
@@ -67,7 +68,7 @@ def problems_with(draft: Card, today: date) -> list[Problem]:
 @transaction.atomic
 def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Card:
     _check(draft)
-    lock([by.pk])
+    lock([by.pk, *members_on(draft)])
     draft.options = options_on(draft.played_on)
     game = draft.terms, draft.own_system, draft.course_id, _names(draft)
     earlier = already_stored(
@@ -83,6 +84,7 @@ def start_card(*, draft: Card, by: Member, submission: UUID | None = None) -> Ca
         if player.member and player.member.gender:
             player.gender = player.member.gender
     add_cards([draft])
+    follow_card(draft)
     return draft
 
 
@@ -128,10 +130,13 @@ def change_game(*, card_id: int, draft: Card, seen: str, scorer: Scorer) -> bool
                 differs = True
             setattr(old, name, getattr(new, name))
         old.save()
+    card_had_other_terms = card.terms != draft.terms
     card.terms, card.starting_hole = draft.terms, draft.starting_hole
     card.policy, card.has_own_system = draft.policy, draft.has_own_system
     if card.finished_at:
         bring_rounds_up_to_date(card, scorer.member)
+    elif card_had_other_terms and is_untouched(card):
+        follow_card(card)
     mark_changed(card, scorer.member, *events)
     if differs:
         tell_card_result(card, scorer.member)
@@ -178,6 +183,7 @@ def discard_card(*, card_id: int, scorer: Scorer) -> None:
     if not is_untouched(card):
         raise Refusal(_("This card has had scores on it, so it is kept. Finish it instead."))
     withdraw_all_about([card])
+    follow_card(card, is_discarded=True)
     card.delete()
 
 

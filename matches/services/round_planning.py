@@ -104,7 +104,7 @@ def _alike(same_day: Sequence[SimilarRound]) -> list[SimilarRound]:
 
 def _arrival(changed: CardRound, taken_off: Round | None, draft: Round, others: Sequence[SimilarRound]) -> RoundPlan:
     """For a new round, or one that the card took off and which now comes back."""
-    plan = RoundPlan(draft)
+    plan = RoundPlan(draft, marker_id=_marker_of(changed))
     if taken_off:
         plan = RoundPlan(taken_off, is_restored=bool(taken_off.deleted_at), correction=draft)
     on_record = likeliest(changed.card, changed.player, draft, others)
@@ -113,6 +113,16 @@ def _arrival(changed: CardRound, taken_off: Round | None, draft: Round, others: 
     if changed.same_round is False:
         return replace(plan, differs_from=[each.round for each in (on_record.match, *on_record.others)])
     return _counting_once(plan, draft, on_record) if changed.same_round or on_record.likely_the_same else plan
+
+
+def _marker_of(changed: CardRound) -> int | None:
+    """The next member on the card, as when paper cards are passed round (choice)."""
+    if changed.card.stage_id:
+        return None
+    group = changed.card.group
+    after = group.index(changed.player) + 1
+    others = [*group[after:], *group[: after - 1]]
+    return next((each.member_id for each in others if each.member and each.member.is_active), None)
 
 
 def _correction(changed: CardRound, stored: Round, draft: Round, others: Sequence[SimilarRound]) -> RoundPlan:

@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 from clubhouse.wording.steps import Step
 from handicaps.models import Round
 from handicaps.rules.four_ball import FourBallScore
+from handicaps.rules.scoring import Hold
 from handicaps.services.records import club_system
 from handicaps.views.playing_off import forecast_for
 from handicaps.working.four_ball import four_ball_steps, four_ball_verdict
+from handicaps.working.markers import HOLD_REASONS
 from handicaps.working.rounds import reason_not_counted
 from matches.models import Card, Player
 from matches.services.access import Scorer
@@ -67,7 +69,8 @@ class PlayerRound:
         if self.player.awaiting_confirmation:
             return RoundFate(self._what_is_waiting())
         if self.stored and not self.stored.deleted_at:
-            return RoundFate(_("the round is stored."), self.stored.get_absolute_url(), self.caution)
+            note = self.caution or (str(HOLD_REASONS[Hold(self.stored.hold)]) if self.stored.hold else "")
+            return RoundFate(_("the round is stored."), self.stored.get_absolute_url(), note)
         if self.counts_as:
             note = _("It was also recorded another way, and that record is the one that counts.")
             return RoundFate(_("the round is stored, and counts once."), self.counts_as.get_absolute_url(), note)

@@ -23,6 +23,7 @@ from handicaps.services.rounds import check_rights
 from matches.models import Card, Edit, Player, Stage
 from matches.rules.edits import EditOutcome
 from matches.rules.game import Status, at
+from matches.services import registrations
 from matches.services.access import Scorer
 from matches.services.four_balls import four_ball_score
 from matches.services.posting import why_no_round
@@ -73,6 +74,9 @@ class OwnCards:
             if round_id not in player.other_rounds:
                 player.other_rounds.append(round_id)
                 player.save(update_fields=["other_rounds"])
+
+    def has_begun(self, *, member_id: int, day: date, course_id: int) -> bool:
+        return registrations.has_begun(member_id, day, course_id)
 
 
 def _origin(card: Card) -> CardOrigin:

@@ -1,0 +1,224 @@
+"""What the club asks of a round, for each way that it can arrive."""
+
+import io
+from zipfile import ZipFile
+
+import pytest
+
+from clubhouse.errors import Refusal
+from clubhouse.member_data.changes import anonymise_member, merge_members
+from clubhouse.member_data.download import write_download
+from clubhouse.member_data.merge_preview import preview_merge
+from clubhouse.models import Import
+from handicaps.models import Attestation, AttestationEvent, Registration, Round
+from handicaps.services.arrivals import SameRoundAnswer, SameRoundChoice, log_round
+from handicaps.services.rounds import correct_round, post_round
+from matches.services.access import Scorer
+from matches.services.finishing import finish_card, reopen_card
+from tests import build, pages, told, undoing
+from tests.handicaps import markers
+from tests.handicaps.markers import NEEDED
+from tests.matches import days, games
+
+FIVES = [5] * 18
+
+
+def finished(cast, players, by):
+    card = games.start(cast.white, players)
+    games.score(card, {str(position): FIVES for position in range(1, len(players) + 1)})
+    finish_card(card_id=card.pk, store_for=[1, 2, 3], scorer=Scorer(by))
+    return card
+
+
+def rounds_file(*days_ago, more=""):
+    rows = [f"Ann Lee,{build.days_ago(ago)},Heath,White,{90 + ago}{more}" for ago in days_ago]
+    return "\n".join(["member,date,course,tee,score" + (",attestation,signed_by,not_counted" if more else ""), *rows])
+
+
+def test_the_committee_accepts_what_it_types_for_others_but_not_its_own(cast):
+    markers.ask_for(NEEDED, NEEDED)
+    theirs, own = (post_round(draft=build.draft(who, cast.white, 90), by=cast.carol) for who in (cast.ann, cast.carol))
+    assert (markers.hold(theirs), markers.hold(own)) == (None, "unsigned")
+
+
+def test_a_card_asks_the_next_member_on_it_and_asks_again_after_a_correction(cast, signed_in):
+    markers.ask_for(NEEDED)
+    card = finished(cast, [cast.ann, "Gil", cast.bob], by=cast.carol)
+    anns, bobs = Round.objects.order_by("pk")
+    assert [markers.attestation(each).marker for each in (anns, bobs)] == [cast.bob, cast.ann]
+    assert "does not count until a marker signs" in pages.text(
+        signed_in(cast.ann).get(card.get_absolute_url()), "#rounds"
+    )
+
+    markers.sign(anns, cast.bob)
+    markers.sign(bobs, cast.ann)
+    reopen_card(card_id=card.pk, scorer=Scorer(cast.ann))
+    games.send(signed_in(cast.ann), card, games.edit(value=4, saw=5), scorer=cast.ann.pk)
+    finish_card(card_id=card.pk, store_for=[1, 3], scorer=Scorer(cast.ann))
+    assert (markers.hold(anns), markers.hold(bobs)) == ("unsigned", None)
+
+
+def test_a_card_played_alone_has_nobody_to_ask(cast):
+    markers.ask_for(NEEDED)
+    finished(cast, [cast.ann], by=cast.ann)
+    assert [(each.marker, each.round.hold) for each in Attestation.objects.all()] == [(None, "unsigned")]
+
+
+def test_a_competitions_round_needs_nothing_and_returns_a_registration(cast):
+    markers.ask_for(NEEDED, NEEDED)
+    markers.register(cast.ann, cast.white)
+    competition = days.create(cast.carol, cast.white, [cast.ann, cast.bob])
+    days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: FIVES, 2: FIVES})
+    days.close(competition, cast.carol)
+    assert [each.hold for each in Round.objects.all()] == [None, None]
+    assert Registration.objects.get().round == Round.objects.get(member=cast.ann)
+
+
+@pytest.mark.parametrize(
+    ("total", "first", "hold"),
+    [(90, "signed", None), (90, "before the rule", None), (91, "signed", "unsigned"), (91, "dismissed", "dismissed")],
+)
+def test_a_second_record_of_a_round_takes_over_what_was_said_of_those_scores(cast, total, first, hold):
+    if first != "before the rule":
+        markers.ask_for(NEEDED)
+    typed = build.post(cast.ann, cast.white, [*FIVES[1:], 6] if total == 91 else total)
+    markers.ask_for(NEEDED)
+    if first == "signed":
+        markers.sign(typed, cast.bob)
+    elif first == "dismissed":
+        markers.decide(cast.carol, "dismissed", typed)
+    answer = SameRoundAnswer(SameRoundChoice.REPLACE_STORED, typed.pk)
+    kept = log_round(draft=build.draft(cast.ann, cast.white, FIVES), by=cast.ann, answer=answer)
+    assert [(each, each.hold) for each in Round.objects.all()] == [(kept, hold)]
+
+
+def test_a_round_that_is_moved_to_its_marker_needs_another(cast):
+    markers.ask_for(NEEDED)
+    played = build.post(cast.ann, cast.white, 90)
+    markers.sign(played, cast.bob)
+    correct_round(round_id=played.pk, draft=build.draft(cast.bob, cast.white, 90), by=cast.carol)
+    assert (markers.hold(played), markers.attestation(played).marker) == ("unsigned", None)
+
+
+def test_a_golfers_own_file_is_asked_from_the_day_of_the_rule_and_cannot_sign_for_itself(cast):
+    markers.ask_for(NEEDED)
+    report = build.load("rounds", rounds_file(3, 2, 0, more=",signed,Gil Ray,"), by=cast.ann)
+    assert [each.hold for each in Round.objects.all()] == [None, None, "unsigned"]
+    assert "1 round counts only once" in report
+    assert build.handicap_of(cast.ann) is None
+
+
+def test_an_import_returns_a_registration_and_undoing_it_takes_all_back(cast):
+    markers.ask_for(markers.LISTED, NEEDED)
+    build.post_daily(cast.ann, cast.white, [95, 95], last=5)
+    markers.register(cast.ann, cast.white)
+    build.load("rounds", rounds_file(0), by=cast.ann)
+    played = Round.objects.last()
+    assert (played.hold, Registration.objects.get().round, build.handicap_of(cast.ann)) == (None, played, "16.0")
+    markers.name(played, cast.bob)
+
+    undoing.undo(Import.objects.get(), cast.ann)
+
+    assert (Round.objects.count(), Attestation.objects.count(), Registration.objects.get().round) == (2, 2, None)
+    assert told.unread() == 0
+
+
+def test_the_committees_file_is_history(cast):
+    markers.ask_for(NEEDED, NEEDED)
+    build.load("rounds", rounds_file(2, 1, 0), by=cast.carol)
+    assert (Attestation.objects.count(), build.handicap_of(cast.ann)) == (0, "16.0")
+
+
+def test_an_export_says_why_a_round_does_not_count_and_imports_the_same(cast):
+    build.post_daily(cast.ann, cast.white, [90, 90, 90], last=9)
+    markers.ask_for(NEEDED, NEEDED)
+    signed, _unsigned, refused, accepted, dismissed, _today = build.post_daily(
+        cast.ann, cast.white, [88, 70, 71, 89, 72, 73], last=0
+    )
+    markers.sign(signed, cast.bob)
+    markers.sign(refused, "Gil Ray", "No")
+    markers.decide(cast.carol, "accepted", accepted)
+    markers.decide(cast.carol, "dismissed", dismissed)
+    assert [
+        (row["attestation"], row["signed_by"], row["not_counted"], row["differential"])
+        for row in build.export("rounds")[2:]
+    ] == [
+        ("", "", "", "18.0"),
+        ("signed", "Bob Young", "", "16.0"),
+        ("unsigned", "", "unsigned", ""),
+        ("not_right", "", "unsigned", ""),
+        ("accepted", "", "", "17.0"),
+        ("unsigned", "", "dismissed", ""),
+        ("unsigned", "", "unregistered", ""),
+    ]
+    exported = build.export_text("rounds")
+    Round.objects.all().delete()
+    build.load("rounds", exported)
+    assert build.export_text("rounds") == exported
+    assert build.handicap_of(cast.ann) == "16.0"
+
+
+@pytest.mark.parametrize(
+    ("cells", "problem"),
+    [(",maybe,,", "attestation.*not one of"), (",signed,Gil,unsigned", "not_counted.*cannot also be")],
+)
+def test_a_file_that_makes_no_sense_of_them_is_refused(cast, cells, problem):
+    with pytest.raises(Refusal, match=problem):
+        build.load("rounds", rounds_file(1, more=cells))
+    assert not Round.objects.exists()
+
+
+def test_merging_a_golfer_with_their_marker_takes_the_signature_away_as_previewed(cast):
+    build.post_daily(cast.ann, cast.white, [90, 90, 90], last=5)
+    markers.ask_for(NEEDED)
+    twin = build.member("Annie Lee")
+    played, others = build.post(cast.ann, cast.white, 82), build.post(cast.bob, cast.white, 95)
+    markers.sign(played, twin)
+    markers.sign(others, twin)
+    preview = preview_merge(kept=cast.ann, gone=twin, by=cast.admin)
+    assert [move.after.shown for move in preview.moves] == ["16.0"]
+
+    merge_members(kept=cast.ann, gone=twin, by=cast.admin, seen=preview.digest)
+
+    assert (markers.hold(played), build.handicap_of(cast.ann)) == ("unsigned", "16.0")
+    assert (markers.hold(others), markers.attestation(others).marker) == (None, cast.ann)
+
+
+def test_a_merge_keeps_the_signature_of_a_round_that_is_on_both_records_as_previewed(cast):
+    build.post_daily(cast.ann, cast.white, [95, 95, 95], last=5)
+    markers.ask_for(NEEDED)
+    twin = build.member("Annie Lee")
+    kept = build.post(cast.ann, cast.white, FIVES)
+    markers.sign(build.post(twin, cast.white, 90), cast.bob)
+    assert [move.after.shown for move in preview_merge(kept=cast.ann, gone=twin, by=cast.admin).moves] == ["17.0"]
+    merge_members(kept=cast.ann, gone=twin, by=cast.admin)
+    assert (markers.attestation(kept).marker, build.handicap_of(cast.ann)) == (cast.bob, "17.0")
+
+
+def test_anonymising_keeps_signatures_and_erases_what_was_said(cast):
+    markers.ask_for(NEEDED)
+    signed, waiting, refused = build.post_daily(cast.ann, cast.white, [90, 91, 92])
+    bobs = build.post(cast.bob, cast.white, 80)
+    markers.sign(signed, cast.bob)
+    markers.name(waiting, cast.bob)
+    markers.sign(refused, cast.bob, "I saw her move it")
+    markers.decide(cast.carol, "dismissed", bobs, reason="He was ill")
+
+    anonymise_member(member=cast.bob, by=cast.admin)
+
+    assert (markers.hold(signed), markers.attestation(waiting).marker, markers.hold(bobs)) == (None, None, "dismissed")
+    assert set(Attestation.objects.values_list("comment", "reason")) == {("", "")}
+    assert set(AttestationEvent.objects.values_list("note", flat=True)) == {""}
+
+
+def test_a_members_download_has_their_signatures_and_registrations_but_no_link(cast):
+    markers.ask_for(NEEDED, NEEDED)
+    markers.register(cast.ann, cast.white)
+    played = build.post(cast.ann, cast.white, 90, ago=0)
+    markers.sign(played, "Gil Ray")
+    write_download(cast.ann, out := io.BytesIO())
+    files = ZipFile(out)
+    assert b"Heath" in files.read("registered-rounds.csv")
+    assert b"Gil Ray" in files.read("markers-of-rounds.csv")
+    assert markers.attestation(played).key.encode() not in files.read("markers-of-rounds.csv")
