@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from clubhouse.pages.parameters import member_or_404
+from clubhouse.pages.refusals import refusals_said
 from clubhouse.pages.requests import Request, posted
 from handicaps.forms.policy import PolicyForm
 from handicaps.models import Adjustment, Comparison
@@ -63,6 +64,10 @@ def compare(request: Request, member_id: int) -> HttpResponse:
     remembered = Comparison.objects.filter(member=request.user).first()
     fallback = Classic() if ours.record.system.key == Whs.key else Whs()
     other = parse_policy(remembered.policy) if remembered else fallback
+    if request.method == "GET" and "policy" in request.GET:
+        # A competition that has a system of its own links here.
+        with refusals_said(request):
+            other = parse_policy(request.GET["policy"])
     form = PolicyForm(posted(request), current=other)
     if form.is_valid():
         remember_comparison(member=request.user, system=form.chosen)

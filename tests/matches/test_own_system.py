@@ -16,7 +16,7 @@ from matches.models import Card, Competition, Entry
 from matches.services.competition import entries
 from tests import build
 from tests.matches import days, games
-from tests.pages import fields, submit, text
+from tests.pages import fields, soup, submit, text
 
 FOUR_OF_FIVE = "league-nine-4-of-5"
 NEW_CARD = "/cards/new/"
@@ -53,11 +53,19 @@ def test_a_competition_plays_off_it_and_says_so(cast, carol):
     assert (card.group[0].handicap, card.group[0].official) == (Decimal("6.75"), None)
     assert (strokes(competition), club_system().policy) == ([7, 0, 9], "whs")
     url = competition.get_absolute_url()
-    for page in (url, f"{url}organise/", "/competitions/", card.get_absolute_url()):
+    parts = ("", "organise/", "entries/", "entries/1/", "players/1/", "start-sheet/", "tv/")
+    for page in (*(url + part for part in parts), "/competitions/", card.get_absolute_url()):
         assert "League handicap" in text(carol.get(page)), page
     assert "will get one from their own score" in text(carol.get(f"{url}organise/"))
     assert "Handicap 6.75" in text(carol.get(f"{url}entries/"))
     assert fields(carol.get(f"{url}change/"))["system"] == FOUR_OF_FIVE
+
+
+def test_a_players_page_links_to_the_sum(cast, carol):
+    competition, _card = league_night(cast, carol, system=FOUR_OF_FIVE)
+    link = soup(carol.get(f"{competition.get_absolute_url()}players/1/")).select_one("#played-off a")["href"]
+    assert "(4.0 + 5.0 + 8.0 + 10.0) ÷ 4 = 6.75" in text(carol.get(link))
+    assert "'d40' is out of range" in text(carol.get(f"/members/{cast.ann.pk}/compare/?policy=league+d40"))
 
 
 def test_only_earlier_days_count_and_a_new_round_is_noticed(cast, carol):
