@@ -73,7 +73,8 @@ def compare(request: Request, member_id: int) -> HttpResponse:
         remember_comparison(member=request.user, system=form.chosen)
         return redirect("compare", member_id)
     sides = [_explained(request, ours), _explained(request, record_of(member, system=other)) | {"policy": other.policy}]
-    return render(request, "handicaps/compare.html", {"member": member, "form": form, "sides": sides})
+    context = {"member": member, "form": form, "sides": sides, "policy_compared": other.policy}
+    return render(request, "handicaps/compare.html", context)
 
 
 def headline(request: Request, replayed: ReplayedRecord) -> dict[str, Any]:

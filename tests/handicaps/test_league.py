@@ -19,7 +19,7 @@ from handicaps.working.names import system_in_words
 from tests import build
 from tests.build import export
 from tests.handicaps.cards import daily, day, layout, played, record
-from tests.pages import fields, submit, text, texts
+from tests.pages import fields, soup, submit, text, texts
 
 SYSTEM = "/handicaps/system/"
 NINE = layout(9)
@@ -174,6 +174,10 @@ def test_compare_and_export_leave_the_clubs_system_alone(cast, signed_in, nines)
     page = submit(signed_in(cast.ann), url, system="league", league_holes="9", drop_highest="1", drop_lowest="1")
     assert texts(page, ".index")[1] == "6.9"
     assert "The lowest is dropped: 4.0." in text(page)
+    links = soup(page).select("#downloads a")
+    assert len(links) == 2
+    for link in links:
+        assert b",6.9" in signed_in(cast.ann).get(link["href"]).getvalue()
     assert export("handicaps", "--policy", "league h9 %100 d1")[0]["handicap"] == "6.75"
     after = [row["handicap_after"] for row in export("rounds", "--policy", "league h9 %100 d1")]
     assert (after, club_system().policy) == (["4.0", "9.0", "4.5", "6.33", "6.75"], "whs")

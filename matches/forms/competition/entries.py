@@ -201,6 +201,8 @@ class EntryForm(SeenForm):
 def _handicap_field(entry: Entry, system: System) -> HandicapField:
     # Translators: a course handicap is a player's own handicap once it is adjusted for the course.
     help_text = _("Their own, not their course handicap. Blank takes the one that a member usually plays off.")
+    if entry.competition.policy:
+        help_text = _("Their own, not their course handicap. Blank takes a member's under this competition's system.")
     field = HandicapField(
         label=handicap_label(system),
         required=False,
