@@ -9,6 +9,7 @@ from clubhouse.tables.kinds import ExportOptions, FileOption, Kind, Rows
 from clubhouse.tables.messages import MessageWording
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import part_of, parts_for
+from handicaps.rules.official import system_for_official_indexes
 from handicaps.rules.regions import REGION_PRESETS, CourseFormula, Region, RegionalOptions
 from handicaps.rules.system import System
 from handicaps.rules.tables import course_handicap_table
@@ -30,6 +31,8 @@ _NO_SUCH_TEE = MessageWording(
 def export(options: ExportOptions) -> Rows:
     asked = options.flags.get("tee")
     system, regional = _rules_for(options.flags.get("region"))
+    if options.flags.get("for") == "official":
+        system = system_for_official_indexes(system)
     tees = Tee.objects.filter(pk=number_in(asked) or 0) if asked else Tee.objects.in_use()
     if asked and not tees:
         raise Refusal(_NO_SUCH_TEE.of(asked=asked))
@@ -76,6 +79,14 @@ KIND = Kind(
             gettext_lazy("Region"),
             gettext_lazy("For course-handicaps: whose formula to use. Blank for the club's own."),
             choices={region.value: name for region, name in REGION_NAMES.items()},
+        ),
+        FileOption(
+            "for",
+            gettext_lazy("Table of"),
+            gettext_lazy(
+                "For course-handicaps: official indexes keep their own formula in a club with another system."
+            ),
+            choices={"own": gettext_lazy("The club's own handicaps"), "official": gettext_lazy("Official indexes")},
         ),
     ],
     # Translators: a course handicap is the strokes that a golfer receives from one tee.

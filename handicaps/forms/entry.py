@@ -24,7 +24,8 @@ from handicaps.rules.checks import likelier_length
 from handicaps.rules.layout import STANDARD_SLOPE, CoursePart, TeeLayout, TeeRating, part_of
 from handicaps.rules.regions import UnfinishedHole
 from handicaps.rules.scoring import PICKED_UP
-from handicaps.services.records import club_system, handicap_on
+from handicaps.services.playing_off import handicap_to_play_off
+from handicaps.services.records import club_system
 from handicaps.services.regions import OptionsTimeline
 from handicaps.services.rounds import problems_with
 from handicaps.working.checks import holes_with_no_score
@@ -320,7 +321,7 @@ class RoundEntryForm(OnceForm, AdaptiveForm):
         if self.stored and (self.stored.total, self.stored.holes) == (draft.total, draft.holes):
             return
         system = club_system()
-        handicap = handicap_on(draft.member, draft.played_on, system)
+        handicap = handicap_to_play_off(draft.member, draft.played_on, system).handicap
         length = likelier_length(draft.played(), None if handicap is None else handicap * 9 / system.holes)
         doubt = f"{draft.total} {length}"
         if length is None or self.answer("asked_about") == doubt:

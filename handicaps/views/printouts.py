@@ -13,12 +13,13 @@ from clubhouse.pages.requests import Request
 from handicaps.forms.fields import part_choices
 from handicaps.models.tees import layout_of
 from handicaps.rules.layout import CoursePart, part_of
-from handicaps.rules.official import HandicapToPlayOff
+from handicaps.rules.official import HandicapToPlayOff, system_for_official_indexes
 from handicaps.rules.regional_strokes import daily_scaling
 from handicaps.rules.regions import AllowanceRounding
 from handicaps.rules.scoring import PlayerSex
+from handicaps.rules.system import System
 from handicaps.rules.tables import course_handicap_table
-from handicaps.services.playing_off import officials_to_play_off
+from handicaps.services.playing_off import indexes_played_off, officials_to_play_off
 from handicaps.services.records import club_system, standings_to_show
 from handicaps.services.regions import genders_of_tables, options_on
 from handicaps.working.names import system_in_words
@@ -57,6 +58,7 @@ def tee_table(request: Request, tee_id: int) -> HttpResponse:
     choices = part_choices(whole.rating.holes)
     part = form.choose("part", _("Holes"), choices)
     rating = part_of(whole, CoursePart(part)).rating
+    system, is_for_official = _system_of_table(form, system)
     options = options_on(request.club.today())
     gender, *others = genders_of_tables(tee, system, options)
     if others:
@@ -67,6 +69,7 @@ def tee_table(request: Request, tee_id: int) -> HttpResponse:
     rows = ceil(len(bands) / TABLE_COLUMNS)
     context = {
         "tee": tee,
+        "export_query": {"tee": tee.pk, "for": "official"} if is_for_official else {"tee": tee.pk},
         "form": form,
         "extent": dict(choices)[part],
         "rating": rating,
@@ -78,3 +81,14 @@ def tee_table(request: Request, tee_id: int) -> HttpResponse:
         "system_in_words": system_in_words(system),
     }
     return render(request, "handicaps/tee_table.html", context)
+
+
+def _system_of_table(form: AdaptiveForm, own: System) -> tuple[System, bool]:
+    """With whether it is for official indexes. They need a table apart only where the club has another system."""
+    official = system_for_official_indexes(own)
+    if official == own or not indexes_played_off().exists():
+        return own, False
+    choices = [("official", _("Official indexes")), ("own", _("The club's own handicaps"))]
+    if form.choose("for", _("Table of"), choices) == "own":
+        return own, False
+    return official, True

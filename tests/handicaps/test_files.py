@@ -5,7 +5,7 @@ import pytest
 from clubhouse import sample
 from clubhouse.errors import Refusal
 from clubhouse.models import Course, Member, Tee
-from handicaps.models import Adjustment, Round
+from handicaps.models import Adjustment, OfficialIndex, Round
 from matches.models import Card, Competition
 from ratings.models import Event, Game, RatingList
 from tests import build
@@ -176,16 +176,16 @@ def test_the_sample_club_survives_export_and_import_even_after_a_re_rating(db):
     lists = dict(RatingList.objects.values_list("name", "system"))
 
     def everything():
-        golf = ("members", "courses", "rounds", "adjustments", "handicaps", "cards", "results")
+        golf = ("members", "courses", "rounds", "adjustments", "official-indexes", "handicaps", "cards", "results")
         chess = product(("chess-players", "games", "ratings"), lists)
         return {kind: export_text(kind) for kind in golf} | {
             (kind, name): export_text(kind, "--list", name) for kind, name in chess
         }
 
     files = everything()
-    for model in (Game, Event, RatingList, Card, Competition, Adjustment, Round, Course, Member):
+    for model in (Game, Event, RatingList, Card, Competition, Adjustment, OfficialIndex, Round, Course, Member):
         model._default_manager.all().delete()
-    for kind in ("members", "courses", "adjustments", "rounds", "cards"):
+    for kind in ("members", "courses", "adjustments", "official-indexes", "rounds", "cards"):
         load(kind, files[kind])
     for kind, name in product(("chess-players", "games"), lists):
         load(kind, files[kind, name], flags={"list": name, "system": lists[name]})

@@ -96,6 +96,15 @@ def test_a_card_says_which_it_plays_off(club, signed_in, policy):
     assert "(club's own)" in printed
 
 
+def test_a_club_with_another_system_has_a_table_for_each(club, signed_in):
+    whs = build.export_text("course-handicaps")
+    choose_system(system=parse_policy("classic"))
+    assert build.export_text("course-handicaps") != whs == build.export_text("course-handicaps", "--for", "official")
+    client, address = signed_in(club.ann), f"/courses/tees/{club.white.pk}/table/"
+    assert "World Handicap System." in text(client.get(address), "#results")
+    assert "Classic club handicap" in text(client.get(f"{address}?for=own"), "#results")
+
+
 def test_a_late_index_rewrites_no_card_and_says_so(club, signed_in):
     client = signed_in(club.carol)
     card = start_game(club, client)

@@ -10,6 +10,7 @@ from matches.services.competition.entry_handicaps import system_of
 from matches.services.competition.entry_strokes import strokes_now
 from matches.services.competition.regrouping import Chosen
 from matches.services.competition.roster import Roster
+from matches.working.handicap_sources import sources_in_field
 from matches.working.terms import handicap_in_words, strokes_received_in_words
 
 
@@ -54,6 +55,9 @@ class GroupSheet:
         self.system = system_of(self.competition)
         self.largest_group = self.competition.kind.largest_group(self.competition, stage)
         self.smallest_side = min(map(len, sides_of(roster.entries.values()).values()), default=1)
+
+    def handicap_sources(self) -> str:
+        return sources_in_field(self.competition, list(self.roster.entries.values()))
 
     def undrawn(self) -> _GroupTiles | None:
         entries = sorted(self.roster.undrawn(self.stage), key=lambda entry: entry.name)

@@ -75,6 +75,7 @@ def by_hand(request: Request, competition: Competition, stage: Stage) -> HttpRes
         "heading": heading,
         "undrawn": sheet.undrawn(),
         "groups": sheet.groups(),
+        "handicap_sources": sheet.handicap_sources(),
         "chat_texts": start_sheet_texts(request, roster, stage),
         "chosen": numbers_in(request.GET, "chosen"),
     }
