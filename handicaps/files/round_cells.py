@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -30,6 +31,8 @@ StatedHoles = int | CoursePart | None
 hundredths = cells.decimal(2)
 
 
+# A large file has millions of these cells, and only a few dozen different texts in them.
+@lru_cache(maxsize=256)
 def read_hole_score(text: str) -> int | None:
     return None if text.lower() in NOT_PLAYED else read_score(text)
 

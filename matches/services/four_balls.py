@@ -29,7 +29,7 @@ def four_ball_score(card: Card, player: Player) -> FourBallScore | None:
         return None
     for_record = copy(player)
     for_record.layout = layout = player.layout_for_record
-    handicap = for_record.course_handicap(card.system)
+    handicap = for_record.course_handicap(card.system, card.options)
     assert handicap
     return score_four_ball(four_ball_card(card.game(), str(player.position), layout, handicap.strokes))
 

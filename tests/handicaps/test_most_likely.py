@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from clubhouse.errors import Refusal
+from clubhouse.member_data.changes import merge_members
 from handicaps.models import Round
 from handicaps.rules.layout import TeeLayout, TeeRating
 from handicaps.rules.most_likely import on_pick_ups
@@ -158,3 +159,11 @@ def test_two_records_of_a_round_are_one_and_the_one_that_has_it_counts(cast):
         RoundLikeness.TOTAL_OF_THE_HOLES,
     ]
     assert in_order_of_precedence([plain, with_birdie])[0] is with_birdie
+
+
+def test_a_merge_keeps_the_record_that_has_it(cast):
+    twin = build.member("Anne Lee")
+    build.post(cast.ann, cast.white, FIRST_PICKED_UP)
+    build.post(twin, cast.white, FIRST_PICKED_UP, likely_scores=on_the_first(5))
+    merge_members(kept=cast.ann, gone=twin, by=cast.admin)
+    assert [(each.member, each.likely_scores) for each in Round.objects.all()] == [(cast.ann, on_the_first(5))]

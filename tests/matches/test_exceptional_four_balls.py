@@ -43,11 +43,11 @@ ANNS = [*PARS[:10], *[0] * 8]
 BOBS = [*[0] * 10, PARS[10] - 1, *PARS[11:17], PARS[17] + 1]
 
 
-def four_ball(cast, format="stableford", anns=ANNS, bobs=BOBS, **terms):
-    play_in("gbi")
-    days.give_handicap(cast.ann, "14.0")
+def four_ball(cast, format="stableford", anns=ANNS, bobs=BOBS, region="gbi", index="14.0"):
+    play_in(region)
+    days.give_handicap(cast.ann, index)
     days.give_handicap(cast.bob, "0.0")
-    competition = days.create(cast.carol, cast.white, [cast.ann, cast.bob], format, "betterball", **terms)
+    competition = days.create(cast.carol, cast.white, [cast.ann, cast.bob], format, "betterball")
     days.draw(competition, cast.carol)
     days.score(competition, cast.carol, {1: anns, 2: bobs})
     return competition
@@ -94,6 +94,12 @@ def test_the_holes_that_counted_are_scored_again_off_the_full_handicap(cast):
     days.close(four_ball(cast, anns=[*PARS[:10], 0, 0, *PARS[12:14], 0, 0, 0, 0]), cast.carol)
     score = Round.objects.get().four_ball_score
     assert (score.pair_points, score.own_points, score.total, score.adjusted) == (46, 36, Decimal("44.5"), 77)
+
+
+def test_australia_takes_the_daily_handicap(cast):
+    days.close(four_ball(cast, region="australia", index="30.0"), cast.carol)
+    # For a woman it is 30.0 * 0.93 * 1.0483, which is 29.2.
+    assert Round.objects.get().four_ball_score.card.course_handicap == 29
 
 
 def test_a_correction_to_the_partners_score_corrects_removes_and_restores_the_round(cast):
