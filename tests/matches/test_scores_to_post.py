@@ -18,7 +18,9 @@ from tests import build
 from tests.build import export
 from tests.clubhouse.test_member_data import unzipped
 from tests.matches import days, games
+from tests.matches.test_exceptional_four_balls import four_ball
 from tests.pages import fields, submit, text, texts
+from tests.regions import play_in
 
 # On a par 4 of stroke index 1 she takes 9, and she picks up on a par 3 of stroke index 3.
 ANNS = [9, 5, 0, *[5] * 15]
@@ -87,8 +89,15 @@ def test_ticking_one_and_then_all_and_taking_one_back(cast, medal, signed_in):
     assert "1 score is ticked." in text(signed_in(cast.admin).post(address(medal), fields(page, ALL), follow=True))
     assert [row["ticked_by"] for row in export("scores-to-post", "--show", "all")] == ["Carol Diaz", "Dave Abbot"]
     assert not texts(carol.get(desk), "#left-to-post")
-    assert "The tick for Ann Lee is taken back." in text(submit(carol, address(medal), ".slip form"))
+    assert "1 tick is taken back." in text(submit(carol, address(medal), ".slip form"))
     assert statuses() == {"Ann Lee": "to post", "Bob Young": "posted"}
+
+
+def test_ticking_them_all_by_mistake_takes_one_press_to_put_right(cast, medal, signed_in):
+    carol = signed_in(cast.carol)
+    assert "Untick the last 2" in text(submit(carol, address(medal), ALL))
+    assert "2 ticks are taken back." in text(submit(carol, address(medal), ALL))
+    assert set(statuses().values()) == {"to post"}
 
 
 def test_a_corrected_score_is_to_be_posted_again(cast, medal, signed_in):
@@ -163,3 +172,24 @@ def test_the_pages_queries_do_not_grow_with_the_field(cast, signed_in):
             assert len(texts(carol.get(address(competition)), ".slip")) == size
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_most_likely_score_stands_in_for_a_pick_up(cast, signed_in):
+    play_in("usa")
+    competition = days.create(cast.carol, cast.white, [cast.ann], "stableford")
+    [card] = days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: [0, *[5] * 17]})
+    submit(signed_in(cast.carol), address(competition), ALL)
+    days.send(card, games.edit(field="likely", value=6))
+    [ann] = export("scores-to-post")
+    assert (ann["h1"], ann["likely_scores"], ann["adjusted"], ann["status"]) == ("x", "h1=6", "91", "post again")
+    assert "Hole 1 was x, and is now x (6)." in text(signed_in(cast.carol).get(address(competition)), ".slip")
+
+
+def test_only_an_exceptional_four_ball_score_is_posted_where_that_is_the_rule(cast, signed_in):
+    competition = four_ball(cast)
+    [ann] = export("scores-to-post")
+    assert (ann["player"], ann["h1"], ann["gross"], ann["adjusted"]) == ("Ann Lee", "", "", "80")
+    page = signed_in(cast.carol).get(address(competition))
+    assert "Adjusted gross 80 An exceptional four-ball score." in text(page, ".slip")
+    assert "Bob Young" in text(page, ".not-for-posting")

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubhouse.models import Member
@@ -151,19 +152,25 @@ def tick_as_posted(*, competition_id: int, tokens: Sequence[str], by: Member) ->
         present = set(Player.objects.filter(card__stage__competition=competition).values_list("pk", flat=True))
         left = [each for each in left if each.player.pk in present and ticks.get(each.player.pk) == each.tick]
         ticked = [score for score in left if score.token in seen]
+        now = timezone.now()
         NationalPosting.objects.bulk_create(
-            NationalPosting(player=score.player, score=score.figures, by=by) for score in ticked
+            NationalPosting(player=score.player, score=score.figures, by=by, at=now) for score in ticked
         )
     return TicksMade(ticked, changed=[score for score in left if score.token not in seen])
 
 
 @transaction.atomic
-def take_back_tick(*, competition_id: int, tick_id: int, by: Member) -> Player | None:
-    """Whose tick it was, or None if it has gone or is no longer their latest. Any earlier one then stands again."""
+def take_back_ticks(*, competition_id: int, tick_ids: Collection[int], by: Member) -> int:
+    """Returns how many there were. Only a player's latest can be taken back, and any earlier one then stands again."""
     require_committee(by)
     competition = lock_competition(competition_id, even_if_closed=True)
-    tick = next((each for each in latest_ticks([competition]).values() if each.pk == tick_id), None)
-    if tick is None:
-        return None
-    tick.delete()
-    return tick.player
+    latest = [tick.pk for tick in latest_ticks([competition]).values() if tick.pk in tick_ids]
+    NationalPosting.objects.filter(pk__in=latest).delete()
+    return len(latest)
+
+
+def ticked_together_last(scores: Iterable[ScoreToPost]) -> list[int]:
+    """The ids of the ticks that the latest press made, so that one slip of a finger takes one press to put right."""
+    ticks = [score.tick for score in scores if score.tick]
+    latest = max((tick.at for tick in ticks), default=None)
+    return [tick.pk for tick in ticks if tick.at == latest]

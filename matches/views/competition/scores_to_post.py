@@ -24,8 +24,9 @@ from matches.services.competition.scores_to_post import (
     ScoreToPost,
     count_left,
     scores_to_post,
-    take_back_tick,
+    take_back_ticks,
     tick_as_posted,
+    ticked_together_last,
 )
 from matches.views.competition.access import organisers_view
 from matches.working.scores_to_post import NineToKey, adjusting_in_words, corrections_in_words, nines_to_key
@@ -121,9 +122,10 @@ def _tick(request: Request, competition: Competition) -> _Answer:
 
 
 def _take_back(request: Request, competition: Competition) -> _Answer:
-    tick_id = number_in(request.POST["untick"]) or 0
-    if player := take_back_tick(competition_id=competition.pk, tick_id=tick_id, by=request.user):
-        return _Answer(_("The tick for %(name)s is taken back.") % {"name": player})
+    tick_ids = {number for text in request.POST["untick"].split() if (number := number_in(text))}
+    if count := take_back_ticks(competition_id=competition.pk, tick_ids=tick_ids, by=request.user):
+        words = ngettext("%(count)s tick is taken back.", "%(count)s ticks are taken back.", count)
+        return _Answer(words % {"count": count})
     return _Answer(_("Nothing changed, because that tick has been taken back or replaced."), is_news=True)
 
 
@@ -146,6 +148,7 @@ def _summary(
         "left": len(left),
         "posted": sum(score.state is PostingState.POSTED for score in shown),
         "changed": _count_changed(shown),
+        "ticked_together": ticked_together_last(shown),
         # They share one field, since a form may have only so many.
         "tokens_left": " ".join(score.token for score in left),
     }
