@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from clubhouse.models import Member
 from clubhouse.services.members import save_members
+from handicaps.models import OfficialIndex
 from handicaps.services.rounds import add_rounds
 from tests import build
 
@@ -75,6 +76,7 @@ def test_choices_update_the_page_in_place(visit, cast, season):
 
 def test_a_review_keeps_its_ticks_through_a_search_and_decides_for_them(visit, cast, season):
     build.post_daily(cast.bob, cast.white, [92, 94, 96])
+    OfficialIndex.objects.create(member=cast.bob, day=build.days_ago(9), index=19)
     page = visit(cast.carol)
     page.goto("/handicaps/review/")
     page.get_by_role("checkbox", name="Ann Lee").check()
