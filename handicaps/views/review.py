@@ -137,7 +137,7 @@ def _listing(request: Request, period: Period, system: System, sorting: Sorting,
 
 
 def _lines(members: Sequence[Member], period: Period, system: System, *, explained: set[int]) -> list[_Line]:
-    """These are reviewed a second time, so that the whole club's scores are never held at once."""
+    """These are reviewed a second time, so that finding one page's members holds nobody's scores."""
     decisions, lines = latest_decisions(members), {}
     for each in reviews_of(members, period, system):
         flags = [flag_in_words(flag, each.review) for flag in each.review.flags]

@@ -79,6 +79,7 @@ def run(report):
         folder = Path(name)
         large = growth(report, folder, "rounds", data.rounds, "handicaps_round")
         recalculating(report, large)
+        reviewing(report, large)
         posting(report, Club(folder / "posting"))
         write_lock(report, Club(folder / "lock"))
         in_use(report, Club(folder / "in-use"))
@@ -113,6 +114,14 @@ def recalculating(report, club):
     report.figure("Loading them as model instances and bulk-inserting as many", times["yardstick"], "s")
     report.figure("Recalculating", times["recalculate"], "s")
     report.target("Recalculating takes", times["recalculate"] / times["yardstick"], "at most", 5, "times")
+
+
+def reviewing(report, club):
+    report.heading(f"The handicap review of {LARGE[1]:,} members")
+    found = club.inside("reviewing", data.FIRST_DAY.isoformat())
+    report.figure("Processor time for the first page, which replays every record", found["first"], "s")
+    report.figure("For another page, in another order", found["later"], "s")
+    report.target("The later page against the first", found["later"] / found["first"], "at most", 0.2, "times")
 
 
 def posting(report, club):

@@ -1,7 +1,7 @@
 """The parts of the replay benchmark that need Django. Each runs in the club's own process."""
 
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 from django.db import transaction
 from django.test import Client
@@ -33,6 +33,16 @@ def load_and_insert():
 
 def recalculating():
     return {"recalculate": seconds(upkeep.recalculate), "yardstick": seconds(load_and_insert)}
+
+
+def reviewing(first_day):
+    client, times = Client(headers={"Host": "localhost"}), {}
+    client.force_login(build.member("Olive Organiser", role="committee"), "clubhouse.signin.MemberBackend")
+    for name, choices in {"first": {}, "later": {"sort": "rise", "page": 2}}.items():
+        start = process_time()
+        assert client.get("/handicaps/review/", {"from": first_day, **choices}).status_code == 200
+        times[name] = process_time() - start
+    return times
 
 
 def posting(*names):

@@ -23,6 +23,7 @@ from handicaps.systems.policies import parse_policy
 from tests import build, undoing
 from tests.background import AS_A_BROWSER, finished
 from tests.build import days_ago, export
+from tests.handicaps import markers
 from tests.matches import days
 from tests.pages import fields, soup, text, texts
 
@@ -197,6 +198,15 @@ def test_only_a_record_that_has_changed_is_replayed_and_no_figure_is_stale(cast,
     assert after_it()[0] == "17.0"
     choose_system(system=parse_policy("classic %100"))
     assert after_it()[0] == "20.0"
+
+
+def test_a_round_that_needs_a_signature_is_a_score_once_it_has_one(cast):
+    history(cast.ann, cast.white, [92, 94, 96])
+    markers.ask_for(markers.NEEDED)
+    played = build.post(cast.ann, cast.white, 88, ago=0)
+    assert [row_of(cast.ann)[name] for name in ("rounds", "scores", "handicap")] == ["4", "3", "18.0"]
+    markers.sign(played, "Gil Ray")
+    assert [row_of(cast.ann)[name] for name in ("rounds", "scores", "handicap")] == ["4", "4", "15.0"]
 
 
 def test_an_import_and_its_undoing_show_at_once(cast):
