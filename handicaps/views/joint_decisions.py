@@ -152,23 +152,16 @@ def _record(request: Request, form: JointDecisionForm, system: System) -> HttpRe
     except ChangedMeanwhile as refusal:
         return _preview(request, form, system, problem=str(refusal))
     if movements:
-        messages.success(request, _effect_in_words(request, movements))
+        messages.success(request, _effect_in_words(movements))
     else:
         messages.info(request, _("Nothing changed, because these decisions were already recorded."))
     return redirect(_review_address(request))
 
 
-def _effect_in_words(request: Request, movements: Sequence[Movement]) -> str:
+def _effect_in_words(movements: Sequence[Movement]) -> str:
     count, moved = len(movements), [each for each in movements if each.handicap_moved]
     words = ngettext("Recorded %(count)s decision.", "Recorded %(count)s decisions.", count)
     sentences = [words % {"count": count}, effect_on_club(moved)]
     if lows := sum(each.low_index_moved for each in movements):
         sentences.append(ngettext("%(count)s low index moved.", "%(count)s low indexes moved.", lows) % {"count": lows})
-    if officials := len(officials_to_play_off(request.club.today(), [each.member.pk for each in moved])):
-        words = ngettext(
-            "%(count)s of these members plays off an official index, which has not changed.",
-            "%(count)s of these members play off official indexes, which have not changed.",
-            officials,
-        )
-        sentences.append(words % {"count": officials})
     return joined(*sentences)
