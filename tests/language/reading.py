@@ -27,7 +27,20 @@ READ_ATTRIBUTES = {
     "title",
 }
 # The columns that hold what somebody typed, by the last word of their names. None holds the site's own prose.
-TYPED_COLUMNS = {"name", "username", "email", "number", "reason", "note", "title", "course", "tee", "source", "zone"}
+TYPED_COLUMNS = {
+    "category",
+    "name",
+    "username",
+    "email",
+    "number",
+    "reason",
+    "note",
+    "title",
+    "course",
+    "tee",
+    "source",
+    "zone",
+}
 
 _TEXT_TYPES = (NavigableString, TemplateString)
 # One letter alone is an initial or a symbol.

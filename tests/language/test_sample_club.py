@@ -39,7 +39,8 @@ def test_the_sample_clubs_pages_are_translated(club, signed_in, section):
     """Follows the links from a section's first page, since the sample has formats and systems that no row has."""
     client, found = signed_in(club.admin), Untranslated()
     within = {"members": ("/rounds/",), "handicaps": ("/decisions/",), "files": ("/import/",)}.get(section, ())
-    waiting, seen, kinds = deque([f"/{section}/"]), set(), Counter()
+    unlinked = {"handicaps": ("/handicaps/review/",)}.get(section, ())
+    waiting, seen, kinds = deque([f"/{section}/", *unlinked]), set(), Counter()
     while waiting:
         url = waiting.popleft()
         response = client.get(url, follow=True)
