@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 
 class PlannedMove(NamedTuple):
-    """Somebody's figure that an import moves, in words. `doubt` is a question, where the move looks like a slip."""
+    """Somebody's figure that an import moves, in words. `doubt` is a question, where the move looks like a slip.
+
+    A figure has a source where it is not of the sort that the file holds.
+    """
 
     name: str
     before: str
     after: str
     change: str = ""
     doubt: str = ""
+    before_source: str = ""
+    after_source: str = ""
 
 
 @dataclass(frozen=True)

@@ -44,11 +44,19 @@ def report_of(
 
 
 def _moves(moves: Sequence[PlannedMove], *, most: int) -> list[str]:
-    words = _("%(name)s: %(before)s to %(after)s. %(doubt)s")
-    lines = [(words % move._asdict()).strip() for move in moves[:most]]
+    lines = [_move_in_words(move) for move in moves[:most]]
     if more := len(moves) - len(lines):
         lines.append(ngettext("And %(count)s smaller move.", "And %(count)s smaller moves.", more) % {"count": more})
     return lines
+
+
+def _move_in_words(move: PlannedMove) -> str:
+    before, after = (
+        f"{figure} ({source})" if source else figure
+        for figure, source in ((move.before, move.before_source), (move.after, move.after_source))
+    )
+    words = _("%(name)s: %(before)s to %(after)s.") % {"name": move.name, "before": before, "after": after}
+    return f"{words} {move.doubt}".strip()
 
 
 def _counts_for_scripts(things: str, plan: Plan, held_back: int, dry_run: bool) -> str:

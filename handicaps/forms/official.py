@@ -43,6 +43,8 @@ class OfficialIndexForm(SeenForm):
         super().__init__(data, initial=initial, label_suffix="")
         if stored:
             self.remember_what_is_seen()
+        else:
+            self.fields["index"].label = _("New official index")
 
 
 class OfficialRulesForm(SeenForm):

@@ -15,11 +15,13 @@ from handicaps.rules.system import System
 from handicaps.rules.whs import Whs
 from handicaps.working.steps import joined
 
+_DAYS_WITHOUT_A_YEAR = 300
+
 
 def age_in_words(official: DatedIndex, on: date) -> str:
     """Such as "3 Jan, 5 days old". `on` is today, or the day of a card."""
     days = official.days_old(on)
-    day = day_name(official.day, "no-year" if days < 300 else "short")
+    day = _date_of(official, on)
     if days <= 0:
         return day
     return ngettext("%(day)s, %(count)s day old", "%(day)s, %(count)s days old", days) % {"day": day, "count": days}
@@ -36,8 +38,14 @@ def source_in_words(official: DatedIndex | None, on: date) -> str:
     """A phrase to go beside a handicap."""
     if official is None:
         return _("club's own")
-    # Translators: as in "official, 3 Jan, 5 days old".
-    return _("official, %(age)s") % {"age": age_in_words(official, on)}
+    # Translators: as in "official, 3 Jan".
+    return _("official, %(day)s") % {"day": _date_of(official, on)}
+
+
+def _date_of(official: DatedIndex, on: date) -> str:
+    """On one line, since it is often in a narrow column."""
+    shape = "no-year" if official.days_old(on) < _DAYS_WITHOUT_A_YEAR else "short"
+    return day_name(official.day, shape).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def cards_left_in_words(count: int) -> str:
@@ -61,15 +69,12 @@ def move_between(
         change = (_("up %(amount)s") if now > was else _("down %(amount)s")) % {"amount": size}
     if before and after and before.value <= -1 and abs(before.value + after.value) < 1:
         doubt = _("Has a spreadsheet dropped the plus sign?")
-    return size, PlannedMove(name, _figure(before, own), _figure(after, own), change, doubt)
+    sources = [_("club's own") if each is None and own is not None else "" for each in (before, after)]
+    return size, PlannedMove(name, _figure(was), _figure(now), change, doubt, *sources)
 
 
-def _figure(official: DatedIndex | None, own: Decimal | None) -> str:
-    if official:
-        return show_handicap(official.value)
-    if own is None:
-        return pgettext("no handicap", "none")
-    return _("%(handicap)s (club's own)") % {"handicap": show_handicap(own)}
+def _figure(handicap: Decimal | None) -> str:
+    return pgettext("no handicap", "none") if handicap is None else show_handicap(handicap)
 
 
 def forecast_in_words(record: ScoringRecord, official: DatedIndex, today: date) -> str:

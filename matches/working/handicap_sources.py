@@ -15,23 +15,23 @@ from matches.models import Card, Competition, Entry, Player
 
 
 def source_of(who: Player | Entry, day: date) -> str:
-    """A phrase to go beside their handicap. Blank for somebody who has none."""
-    if who.handicap is None:
+    """A phrase to go beside their handicap. Blank for somebody who has none, and for a guest, whose is always typed."""
+    if who.handicap is None or not who.member_id:
         return ""
-    if who.handicap_typed or not who.member_id:
+    if who.handicap_typed:
         return _("typed in")
     return source_in_words(who.official, day)
 
 
 def handicaps_with_sources(card: Card, players: Collection[Player]) -> str:
     """The handicaps of one ball. Where nobody on the card has an official index, there is nothing to tell apart."""
-    with_one = [(show_handicap(each.handicap), each) for each in players if each.handicap is not None]
-    if not any(player.official for player in card.group):
-        return all_of([handicap for handicap, _player in with_one]) if with_one else ""
-    # Translators: a handicap and where it came from, as in "18.4 (club's own)".
-    words = _("%(handicap)s (%(source)s)")
-    named = [words % {"handicap": handicap, "source": source_of(each, card.played_on)} for handicap, each in with_one]
-    return all_of(named) if named else ""
+    tells_apart = any(player.official for player in card.group)
+    handicaps = []
+    for player in players:
+        if player.handicap is not None:
+            handicap, source = show_handicap(player.handicap), source_of(player, card.played_on) if tells_apart else ""
+            handicaps.append(f"{handicap} ({source})" if source else handicap)
+    return all_of(handicaps) if handicaps else ""
 
 
 def source_in_full(card: Card, player: Player) -> str:
@@ -78,14 +78,14 @@ def sources_in_brief(players: Collection[Player | Entry]) -> str:
     values = {"count": len(official), "oldest": day_name(oldest.day, "short"), "newest": day_name(newest.day, "short")}
     if oldest.day == newest.day:
         words = ngettext(
-            "%(count)s plays off an official index dated %(oldest)s.",
-            "%(count)s play off official indexes dated %(oldest)s.",
+            "%(count)s player has an official index dated %(oldest)s.",
+            "%(count)s players have official indexes dated %(oldest)s.",
             len(official),
         )
     else:
         words = ngettext(
-            "%(count)s plays off an official index dated from %(oldest)s to %(newest)s.",
-            "%(count)s play off official indexes dated from %(oldest)s to %(newest)s.",
+            "%(count)s player has an official index dated from %(oldest)s to %(newest)s.",
+            "%(count)s players have official indexes dated from %(oldest)s to %(newest)s.",
             len(official),
         )
     others = ngettext("%(count)s plays off the club's own figure.", "%(count)s play off the club's own figures.", own)

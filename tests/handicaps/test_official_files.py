@@ -125,7 +125,7 @@ def test_the_weekly_paste_shows_who_moves(club, signed_in, imports_in_this_proce
     preview = client.post("/import/official-indexes/", form, follow=True)
     assert texts(preview, "#moves tbody tr") == [
         "Bob Young Has a spreadsheet dropped the plus sign? +2.1 2.1 up 4.2",
-        "Carol Diaz 16.0 (club's own) 17.0 up 1.0",
+        "Carol Diaz 16.0 club's own 17.0 up 1.0",
         "Ann Lee 19.1 19.3 up 0.2",
     ]
     assert "This is no member, and is left out: Zed Moss." in text(preview, "#newcomers")

@@ -92,7 +92,7 @@ def test_a_card_says_which_it_plays_off(club, signed_in, policy):
     assert ("World Handicap System's formula" in ann) == (policy == "classic")
     assert "from the club's own figure." in bob
     printed = text(client.get(f"/cards/{card.pk}/print/"))
-    assert f"19.3 (official, {short(3)}, 3 days old)" in printed
+    assert f"19.3 (official, {short(3)})" in printed
     assert "(club's own)" in printed
 
 
@@ -138,8 +138,8 @@ def test_limits_divisions_and_stale_indexes_in_a_competition(club, signed_in):
     warning = f"1 official index is stale: Bob Young ({short(15)}, 15 days old)."
     assert warning in text(client.get(f"{address}organise/"), "#stale-indexes")
     assert texts(client.get("/handicaps/official/"), "#stale tbody th") == ["Bob Young"]
-    assert f"official, {short(3)}, 3 days old" in text(client.get(f"{address}entries/"))
-    assert "2 play off official indexes dated from" in text(client.get(f"{address}start-sheet/"))
+    assert f"official, {short(3)}" in text(client.get(f"{address}entries/"))
+    assert "2 players have official indexes dated from" in text(client.get(f"{address}start-sheet/"))
     assert "The competition's limit lowers it." in text(client.get(f"/cards/{card.pk}/strokes/"))
     submit(signed_in(club.admin), SETTINGS, stale_after="15")
     assert not texts(client.get(f"{address}organise/"), "#stale-indexes")
@@ -154,7 +154,7 @@ def test_an_imported_card_with_no_handicap_takes_that_days(club):
 def test_a_club_can_always_use_its_own(club, signed_in):
     admin = signed_in(club.admin)
     card = start_game(club, admin)
-    assert texts(admin.get(SETTINGS), "#moves tbody tr") == ["Ann Lee 19.3 16.0 (club's own) down 3.3"]
+    assert texts(admin.get(SETTINGS), "#moves tbody tr") == ["Ann Lee 19.3 16.0 club's own down 3.3"]
     assert "1 member now plays off another figure." in text(submit(admin, SETTINGS, plays_off="own"))
     [ann] = [row for row in build.export("handicaps") if row["member"] == "Ann Lee"]
     assert (ann["handicap"], ann["official"], ann["plays_off"]) == ("16.0", "19.3", "16.0")
@@ -174,11 +174,11 @@ def test_a_members_pages_say_which_and_how_old(club, signed_in):
     assert text(client.get("/"), "#shots").startswith("19 shots")
     page = client.get(f"/members/{club.ann.pk}/course-handicap/?tee={club.white.pk}")
     assert text(page, "#course-handicap") == "19"
-    assert text(page, "#source") == f"From a handicap of 19.3 (official, {dated})."
+    assert text(page, "#source") == f"From a handicap of 19.3 (official, {short(3)})."
     official(club.bob, "20.0", ago=0)
     for address in ("/members/?sort=handicap", "/handicaps/?sort=handicap"):
         ann, bob = texts(client.get(address), "tbody tr")[:2]
-        assert f"19.3 official, {dated}" in ann
+        assert f"19.3 official, {short(3)}" in ann
         assert "20.0 official" in bob
 
 
