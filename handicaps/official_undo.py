@@ -10,7 +10,7 @@ from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, 
 from handicaps.models import OfficialIndex
 from handicaps.services.effects import as_official_figures
 from handicaps.services.official_effects import IndexChanges
-from handicaps.services.official_indexes import rulebook
+from handicaps.services.official_indexes import indexes_changed, rulebook
 
 
 class OfficialIndexesUndo(UndoPart):
@@ -44,6 +44,8 @@ class OfficialIndexesUndo(UndoPart):
             update_rows(OfficialIndex, self.put_back, ["index", "by", "at"])
         if self.going:
             self.plan.delete_unread(OfficialIndex)
+        if self.put_back or self.going:
+            indexes_changed()
 
     def _choose_added(self) -> None:
         plan = self.plan

@@ -18,7 +18,7 @@ class MatchesConfig(AppConfig):
     def ready(self) -> None:
         from clubhouse.registry.opponents import opponent_finders
         from clubhouse.registry.partners import partner_finders
-        from handicaps.services import competition_cards, corrections, official_effects
+        from handicaps.services import competition_cards, corrections, official_effects, official_indexes
         from handicaps.views.settings import settings_rows
         from matches import digest, sample
         from matches.competition_kinds.ranked_field import RankedField
@@ -29,6 +29,7 @@ class MatchesConfig(AppConfig):
         from matches.member_data import MEMBER_DATA
         from matches.models.competitions import kinds as competition_kinds
         from matches.services.competition.entries import names_changed
+        from matches.services.competition.new_indexes import follow_official_indexes
         from matches.services.competition.own_card import OwnCards
         from matches.services.fixed_handicaps import fixed_handicaps
         from matches.services.notices.kinds import JOBS, NOTICE_KINDS
@@ -64,6 +65,7 @@ class MatchesConfig(AppConfig):
         corrections.copy_holders.append(CardCopies())
         competition_cards.card_keepers.append(OwnCards())
         official_effects.fixed_handicap_finders.append(fixed_handicaps)
+        official_indexes.index_followers.append(follow_official_indexes)
         registry.undo_parts.append(CardsUndo)
         registry.samples += [sample.add_games, sample.add_competitions, sample.add_options_to_come]
         registry.sample_notices.append(sample.add_notices)

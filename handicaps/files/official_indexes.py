@@ -23,6 +23,7 @@ from handicaps.models import OfficialIndex
 from handicaps.models.official import NO_INDEX
 from handicaps.services.intake import with_a_row
 from handicaps.services.official_effects import stored_indexes
+from handicaps.services.official_indexes import indexes_changed
 
 # About three seconds' worth.
 _MOST_ROWS_WHILE_WAITING = 100_000
@@ -64,6 +65,7 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         for batch in batches:
             batch.insert()
         _correct(matching.corrections)
+        indexes_changed()
 
     given = [*matching.new, *(draft for _was, draft in matching.corrections)]
     moves, sentences = describe_moves(given, stored, rows.today)

@@ -1,6 +1,6 @@
 """Typing, correcting and removing an official index, and the club's choices about them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -19,6 +19,15 @@ from handicaps.rules.official import DatedIndex
 from handicaps.services.official_effects import IndexChanges
 from handicaps.services.playing_off import officials_to_play_off
 from handicaps.services.standings import lock
+
+# A higher app's functions, which bring its own copies up to date.
+index_followers: list[Callable[[], None]] = []
+
+
+def indexes_changed() -> None:
+    """Call it in the transaction that changed any. The followers wait for the commit, since members are locked last."""
+    for follow in index_followers:
+        transaction.on_commit(follow, robust=True)
 
 
 def rulebook() -> Rulebook:
@@ -72,6 +81,7 @@ def give_index(
     changes = IndexChanges.of([draft], [wrong] if wrong else [])
     # A corrected one loses its `imported_in`, so that undoing the import leaves the correction.
     draft.save()
+    indexes_changed()
     return changes
 
 
@@ -81,6 +91,7 @@ def remove_index(*, member: Member, index_id: int, by: Member) -> IndexChanges:
     wrong = _to_change(member, index_id, by, rulebook())
     changes = IndexChanges.of(removed=[wrong])
     wrong.delete()
+    indexes_changed()
     return changes
 
 
@@ -104,6 +115,7 @@ def choose_official_rules(*, plays_off: bool, members_type: bool, stale_after: i
             "official_stale_after": stale_after,
         }
     )
+    indexes_changed()
 
 
 def stale_indexes(day: date, member_ids: Collection[int] | None = None) -> dict[int, DatedIndex]:

@@ -71,8 +71,10 @@ def with_own_figure(official: DatedIndex | None, record: ScoringRecord, day: dat
 
 def official_to_play_off(member: Member, day: date) -> DatedIndex | None:
     """None where they play off the club's own figure."""
-    latest = next(iter(indexes_played_off().filter(member=member).latest_first(day)[:1]), None)
-    return latest.dated if latest else None
+    # The home page asks this. Django takes longer to write `indexes_played_off` than to make two plain queries.
+    latest = OfficialIndex.objects.filter(member=member.pk, day__lte=day).order_by("-day").values_list("day", "index")
+    official = index_in_force(dict(latest[:1]), day)
+    return official if official and all(Rulebook.objects.values_list("plays_off_official", flat=True)) else None
 
 
 def officials_to_play_off(day: date, member_ids: Collection[int] | None = None) -> dict[int, DatedIndex]:

@@ -21,6 +21,7 @@ from tests import build, told
 from tests.build import days_ago, official
 from tests.matches import days, games
 from tests.pages import soup, submit, text, texts
+from tests.undoing import latest, undo
 
 SETTINGS = "/handicaps/official/settings/"
 
@@ -124,6 +125,19 @@ def test_a_late_index_rewrites_no_card_and_says_so(club, signed_in):
         "17.0",
     ]
     assert "already started" not in build.load("official-indexes", "member,index\nAnn Lee,17.0")
+
+
+def test_a_start_sheet_follows_a_new_list_and_its_undoing(club, signed_in, django_capture_on_commit_callbacks):
+    competition = days.create(club.carol, club.white, [club.ann], ago=-2, allowance=100)
+    days.draw(competition, club.carol)
+    told.all_read()
+    client, address = signed_in(club.ann), f"{competition.get_absolute_url()}start-sheet/"
+    with django_capture_on_commit_callbacks(execute=True):
+        build.load("official-indexes", "member,index\nAnn Lee,17.0")
+    assert (texts(client.get(address), ".starters b"), told.unread()) == (["17"], 0)
+    with django_capture_on_commit_callbacks(execute=True):
+        undo(latest(), club.carol)
+    assert texts(client.get(address), ".starters b") == ["19"]
 
 
 def test_limits_divisions_and_stale_indexes_in_a_competition(club, signed_in):
