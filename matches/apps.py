@@ -67,5 +67,5 @@ class MatchesConfig(AppConfig):
         official_effects.fixed_handicap_finders.append(fixed_handicaps)
         official_indexes.index_followers.append(follow_official_indexes)
         registry.undo_parts.append(CardsUndo)
-        registry.samples += [sample.add_games, sample.add_competitions, sample.add_options_to_come]
+        registry.samples += [sample.add_games, sample.add_competitions, sample.add_change_of_options]
         registry.sample_notices.append(sample.add_notices)

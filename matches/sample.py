@@ -10,7 +10,7 @@ from clubhouse import sample
 from clubhouse.models import Club, Gender, Member, Role, Tee
 from handicaps.models import DatedOptions
 from handicaps.rules.layout import CoursePart
-from handicaps.rules.regions import RegionalOptions
+from handicaps.rules.regions import FourballStrokes, RegionalOptions
 from handicaps.sample import hole_scores
 from handicaps.services.playing_off import handicap_to_play_off, handicaps_to_play_off
 from handicaps.services.records import club_system
@@ -142,12 +142,12 @@ def _draft_card(game: _SampleGame, members: Mapping[str, Member], tees: Mapping[
     return draft
 
 
-def add_options_to_come() -> None:
-    """It starts after the last of the sample's competitions, so that those are played under the standard options."""
+def add_change_of_options() -> None:
+    """It starts today, and only for four-ball matches, so the sample's games keep the standard strokes."""
     if not DatedOptions.objects.exists():
-        starts_on = Club.current().today() + timedelta(90)
         admin = Member.objects.filter(role=Role.ADMIN).earliest("pk")
-        change_options(options=RegionalOptions(singles_allowance=90), starts_on=starts_on, by=admin)
+        options = RegionalOptions(fourball_strokes=FourballStrokes.EACH)
+        change_options(options=options, starts_on=Club.current().today(), by=admin)
 
 
 def add_competitions() -> None:
