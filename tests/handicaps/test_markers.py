@@ -12,8 +12,9 @@ from django.utils import timezone
 from clubhouse.errors import Refusal
 from clubhouse.models import Tee
 from clubhouse.services import upkeep
-from handicaps.models import Attestation, Round
+from handicaps.models import Attestation, DatedOptions, Round
 from handicaps.rules.attestation import hold_of
+from handicaps.rules.regions import REGION_PRESETS, Region
 from handicaps.services import corrections, standings
 from handicaps.services.policies import choose_system
 from handicaps.services.records import record_of
@@ -313,3 +314,12 @@ def test_the_lists_make_as_many_queries_for_many_rounds_as_for_one(cast, signed_
     for played in build.post_daily(cast.admin, cast.white, [90, 91, 92]):
         markers.name(played, cast.bob)
     assert [len(queries(*visit)) for visit in visits] == few
+
+
+def test_the_settings_page_says_what_is_usual_in_the_region_and_chooses_nothing(cast, signed_in):
+    DatedOptions.objects.create(starts_on=build.days_ago(9), options=REGION_PRESETS[Region.GBI])
+    admin = signed_in(cast.admin)
+    page = admin.get("/handicaps/markers/")
+    assert "usually registered first and signed by a marker" in pages.text(page)
+    assert (pages.fields(page)["marker"], pages.fields(page)["registration"]) == ("0", "0")
+    assert "No marker is needed. Rounds are not registered." in pages.text(admin.get("/handicaps/system/"))

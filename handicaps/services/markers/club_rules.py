@@ -78,8 +78,7 @@ def _eased(rules: MarkerRules) -> Ledger:
     unsigned = Q(marker_rule__gt=rules.marker) & ~Q(answer=Attestation.Answer.SIGNED)
     unregistered = Q(registration_rule__gt=rules.registration, is_unregistered=True)
     waiting = Attestation.objects.filter(unsigned | unregistered, verdict="")
-    places = list(waiting.values_list("round__member", "round__played_on"))
-    ledger = Ledger({member_id for member_id, _day in places}, {day for _member_id, day in places})
+    ledger = Ledger.of_days(waiting.values_list("round__member", "round__played_on"))
     for each in ledger.attestations.values():
         each.marker_rule = min(each.marker_rule, rules.marker)
         each.registration_rule = min(each.registration_rule, rules.registration)
@@ -95,8 +94,8 @@ def rebuild_holds(*, stale_only: bool) -> int:
         for batch in batches(list(golfers.only("pk"))):
             member_ids = [member.pk for member in batch]
             # Only a fault needs the lock.
-            if Ledger(member_ids, None).needs_saving():
+            if Ledger(member_ids).needs_saving():
                 with transaction.atomic():
                     lock(member_ids)
-                    records_changed(Ledger(member_ids, None).save(), cause=None)
+                    records_changed(Ledger(member_ids).save(), cause=None)
     return 0

@@ -74,12 +74,11 @@ def rounds_corrected(changes: Sequence[RoundChange], by: Member) -> None:
     if not changes:
         return
     rounds = [change.round for change in changes]
-    ledger = Ledger(
-        {change.before.get("member_id", change.round.member_id) for change in changes}
-        | {each.member_id for each in rounds},
-        {change.before.get("played_on", change.round.played_on) for change in changes}
-        | {each.played_on for each in rounds},
-    )
+    as_they_were = [
+        (change.before.get("member_id", change.round.member_id), change.before.get("played_on", change.round.played_on))
+        for change in changes
+    ]
+    ledger = Ledger.of_days([*as_they_were, *((each.member_id, each.played_on) for each in rounds)])
     for change in changes:
         attestation = ledger.attestations.get(change.round.pk)
         if attestation and _alters_what_was_signed(change.after, change.round, by):

@@ -1,10 +1,10 @@
 """Working out which rounds are held and which registrations are returned, and storing what differs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from datetime import date
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from clubhouse.database.bulk import among, update_rows
 from clubhouse.models import Member
@@ -12,23 +12,24 @@ from handicaps.models import Attestation, AttestationEvent, Registration, Round
 from handicaps.rules.attestation import Outing, rounds_returned
 from handicaps.services.markers.notices import tell_what_waits
 
+# A member's id, and a day.
+GolferDay = tuple[int, date]
+_Rows = TypeVar("_Rows", bound=QuerySet[Any])
+
 
 class Ledger:
-    """The attestations and registrations of some golfers on some days, or with None on every day.
+    """The attestations and registrations of some golfers: all of them, or those of some `golfer_days`.
 
     Change them in memory. Then `supposed` says what that would do, or `save` does it.
     """
 
-    def __init__(self, member_ids: Collection[int], days: Collection[date] | None) -> None:
-        members = among(member_ids)
-        attestations = Attestation.objects.filter(round__member__in=members).select_related("round__tee")
-        registrations = Registration.objects.filter(member__in=members, cancelled_at=None)
-        if days is not None:
-            attestations, registrations = (
-                attestations.filter(round__played_on__in=days),
-                registrations.filter(day__in=days),
-            )
-        self.attestations = {each.round_id: each for each in attestations}
+    def __init__(self, member_ids: Collection[int], golfer_days: Set[GolferDay] | None = None) -> None:
+        attestations = Attestation.objects.filter(round__member__in=among(member_ids))
+        registrations = Registration.objects.filter(member__in=among(member_ids), cancelled_at=None)
+        if golfer_days is not None:
+            attestations = _only(golfer_days, attestations, "round__member", "round__played_on")
+            registrations = _only(golfer_days, registrations, "member", "day")
+        self.attestations = {each.round_id: each for each in attestations.select_related("round__tee")}
         self.registrations = list(registrations)
         # All those that could matter, by id. Any round can return a registration.
         self.rounds = {each.round_id: each.round for each in self.attestations.values()}
@@ -45,7 +46,12 @@ class Ledger:
 
     @classmethod
     def around(cls, rounds: Collection[Round]) -> Self:
-        return cls({each.member_id for each in rounds}, {each.played_on for each in rounds})
+        return cls.of_days((each.member_id, each.played_on) for each in rounds)
+
+    @classmethod
+    def of_days(cls, golfer_days: Iterable[GolferDay]) -> Self:
+        wanted = set(golfer_days)
+        return cls({member_id for member_id, _day in wanted}, wanted)
 
     def log(self, attestation: Attestation, kind: str, by: Member | None = None, **words: str) -> None:
         self._events.append(AttestationEvent(round_id=attestation.round_id, kind=kind, by=by, **words))
@@ -100,6 +106,16 @@ class Ledger:
             played.posted_at,
             needs_registration=bool(attestation and attestation.registration_rule),
         )
+
+
+def _only(golfer_days: Set[GolferDay], rows: _Rows, member: str, day: str) -> _Rows:
+    """Many golfers on many days have far more rows than are wanted, so those are sifted before any is read whole."""
+    days = {each for _member_id, each in golfer_days}
+    on_those_days = rows.filter(**{f"{day}__in": days})
+    if len(days) <= 1:
+        return on_those_days
+    found = on_those_days.values_list("pk", member, day)
+    return rows.filter(pk__in=among(pk for pk, member_id, each in found if (member_id, each) in golfer_days))
 
 
 def _values_of(row: Model) -> dict[str, Any]:

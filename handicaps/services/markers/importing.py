@@ -40,7 +40,5 @@ class ImportedAttestations:
 def return_registrations(member_ids: Collection[int]) -> set[int]:
     """Once a file's rounds are stored. Returns the ids of the members for whom a hold changed."""
     waiting = Registration.objects.filter(member__in=among(member_ids), round=None, cancelled_at=None)
-    places = list(waiting.values_list("member", "day"))
-    if not places:
-        return set()
-    return set(Ledger({member_id for member_id, _day in places}, {day for _member_id, day in places}).save())
+    golfer_days = list(waiting.values_list("member", "day"))
+    return set(Ledger.of_days(golfer_days).save()) if golfer_days else set()

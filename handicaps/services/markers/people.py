@@ -16,7 +16,7 @@ from handicaps.services.markers.notices import tell_what_waits
 def ledger_as_merged(merge: MemberMerge, copies: Sequence[tuple[Round, Round]]) -> Ledger:
     """Before the merge or after it. Only a ledger that is made after it may be saved."""
     both = (merge.kept.pk, merge.gone.pk)
-    ledger = Ledger(both, None)
+    ledger = Ledger(both)
     for played in ledger.rounds.values():
         played.member_id = merge.kept.pk
     for registration in ledger.registrations:

@@ -1,22 +1,27 @@
 """The committee's lists of rounds that are unsigned or unregistered, and of registrations that were not returned."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.core.paginator import Page
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, npgettext
 
 from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.parameters import page_of
 from clubhouse.pages.refusals import refusals_on
 from clubhouse.pages.requests import Request, posted
 from clubhouse.services.members import require_committee
+from clubhouse.wording.lists import all_of
 from handicaps.forms.markers import VerdictForm
 from handicaps.models import Attestation, Registration, Round
+from handicaps.models.attestations import AttestationQuerySet
+from handicaps.models.registrations import RegistrationQuerySet
 from handicaps.rules.attestation import Verdict
 from handicaps.services.effects import Snapshot
 from handicaps.services.markers.verdicts import Ticked, as_listed, effects_of_verdict, give_verdict
@@ -65,14 +70,18 @@ def rounds_decided(request: Request) -> HttpResponse:
     )
 
 
-def _page(request: Request, rounds: Any, registrations: Any, *, of_decided: bool) -> HttpResponse:
+def _page(
+    request: Request, rounds: AttestationQuerySet, registrations: RegistrationQuerySet, *, of_decided: bool
+) -> HttpResponse:
     form = VerdictForm(posted(request), of_decided=of_decided)
     if form.is_valid() and not wants_form_again(request):
         with refusals_on(form):
             return _preview(request, form) if wants_preview(request) else _decide(request, form)
     round_page = page_of(request, rounds.for_listing(), _ON_A_PAGE)
     registration_page = page_of(request, registrations.for_listing(), _ON_A_PAGE)
-    longer = max(round_page, registration_page, key=lambda page: page.paginator.num_pages)
+    longer: Page[Any] = round_page
+    if registration_page.paginator.num_pages > round_page.paginator.num_pages:
+        longer = registration_page
     context = {
         "form": form,
         "of_decided": of_decided,
@@ -85,7 +94,7 @@ def _page(request: Request, rounds: Any, registrations: Any, *, of_decided: bool
     return render(request, "handicaps/markers/to_check.html", context)
 
 
-def _round_rows(attestations: QuerySet[Attestation] | Any, form: VerdictForm) -> list[_RoundRow]:
+def _round_rows(attestations: Iterable[Attestation], form: VerdictForm) -> list[_RoundRow]:
     ticked = form.ids_ticked("rounds")
     return [
         _RoundRow(
@@ -99,7 +108,7 @@ def _round_rows(attestations: QuerySet[Attestation] | Any, form: VerdictForm) ->
     ]
 
 
-def _registration_rows(registrations: QuerySet[Registration] | Any, form: VerdictForm) -> list[_RegistrationRow]:
+def _registration_rows(registrations: Iterable[Registration], form: VerdictForm) -> list[_RegistrationRow]:
     ticked = form.ids_ticked("registrations")
     return [
         _RegistrationRow(each, each.pk in ticked, verdict_in_words(each.verdict, each.reason)) for each in registrations
@@ -113,7 +122,7 @@ def _preview(request: Request, form: VerdictForm) -> HttpResponse:
         Verdict.DISMISSED.value: (_("Dismiss these?"), _("Dismiss them")),
         "": (_("Take these decisions back?"), _("Take them back")),
     }[form.chosen]
-    proposal = joined(_how_many(form.ticked), _("The reason: “%(reason)s”") % {"reason": form.cleaned_data["reason"]})
+    proposal = joined(_how_many(form.ticked), _("The reason: “%(reason)s”.") % {"reason": form.cleaned_data["reason"]})
     return confirmation(request, form, movements, heading=heading, proposal=proposal, button=button)
 
 
@@ -128,11 +137,10 @@ def _decide(request: Request, form: VerdictForm) -> HttpResponse:
 
 
 def _how_many(ticked: Ticked) -> str:
-    rounds, registrations = len(ticked.rounds), len(ticked.registrations)
-    return joined(
-        ngettext("That is %(count)s round.", "That is %(count)s rounds.", rounds) % {"count": rounds} if rounds else "",
-        ngettext("%(count)s registration has no score.", "%(count)s registrations have no score.", registrations)
-        % {"count": registrations}
-        if registrations
-        else "",
-    )
+    parts = []
+    if count := len(ticked.rounds):
+        parts.append(npgettext("of golf", "%(count)s round", "%(count)s rounds", count) % {"count": count})
+    if count := len(ticked.registrations):
+        parts.append(ngettext("%(count)s registration", "%(count)s registrations", count) % {"count": count})
+    # Translators: as in "That is 2 rounds and 1 registration."
+    return _("That is %(things)s.") % {"things": all_of(parts)}

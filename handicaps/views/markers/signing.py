@@ -21,7 +21,6 @@ from handicaps.services.markers.signatures import Signer
 from handicaps.services.rounds import check_rights
 from handicaps.views.cards import card_of
 from handicaps.working.markers import signature_in_words
-from handicaps.working.sameness import round_in_words
 
 
 def name_marker(request: Request, round_id: int) -> HttpResponse:
@@ -51,7 +50,6 @@ def name_marker(request: Request, round_id: int) -> HttpResponse:
     context = {
         "form": form,
         "round": played,
-        "summary": round_in_words(attestation.round),
         "asked": signature_in_words(attestation) if attestation.marker_id else "",
         "days": LINK_LIFE.days,
     }
