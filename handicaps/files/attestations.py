@@ -43,6 +43,9 @@ class FileAttestations:
         self._is_own_file = by is not None and not by.is_committee
         self._stated: dict[int, Attestation] = {}
         for row, draft in () if self._is_own_file else drafts:
+            if "not_counted" not in row.table:
+                # It is another program's file, in which a column called "attestation" may hold anything.
+                break
             if (row.text("attestation") or row.text("not_counted")) and (stated := _read(row, draft)):
                 self._stated[id(draft)] = stated
 

@@ -130,6 +130,12 @@ def test_the_committees_file_is_history(cast):
     assert (Attestation.objects.count(), build.handicap_of(cast.ann)) == (0, "16.0")
 
 
+def test_another_programs_attestation_column_is_passed_over(cast):
+    assert "1 added" in build.load(
+        "rounds", f"member,date,rating,score,attestation\nAnn Lee,{build.days_ago(1)},72,90,Yes"
+    )
+
+
 def test_an_export_says_why_a_round_does_not_count_and_imports_the_same(cast):
     build.post_daily(cast.ann, cast.white, [90, 90, 90], last=9)
     markers.ask_for(NEEDED, NEEDED)
