@@ -245,7 +245,7 @@ def _correct(request: Request, form: RoundEntryForm, stored: Round) -> tuple[Rou
 def _still_to_be_signed(saved: Round) -> str:
     """One that is held has said so already, as the reason why it does not count."""
     if saved.hold is None and Attestation.objects.unsigned().filter(round=saved).exists():
-        return _("It counts at once, and still needs a marker's signature.")
+        return _("It still needs a marker's signature.")
     return ""
 
 

@@ -60,4 +60,7 @@ def consequence_in_words(attestation: Attestation) -> str:
     """What that means for the handicap. Blank once nothing is lacking."""
     if hold := attestation.hold:
         return str(HOLD_REASONS[hold])
-    return _("It counts meanwhile, and is on the committee's list.") if attestation.is_outstanding else ""
+    if attestation.is_outstanding:
+        # It may have too few holes to count, so this does not say that it does.
+        return _("It is on the committee's list. Meanwhile it is treated like any other round.")
+    return ""

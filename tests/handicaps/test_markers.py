@@ -82,7 +82,7 @@ def test_a_round_counts_once_its_marker_signs_on_their_own_phone(cast, signed_in
     ("rule", "message"),
     [
         (NEEDED, f"The round is posted. Index stays at 16.0. {WAITS}"),
-        (LISTED, "The round is posted. Index 16.0 to 9.0. It counts at once, and still needs a marker's signature."),
+        (LISTED, "The round is posted. Index 16.0 to 9.0. It still needs a marker's signature."),
     ],
 )
 def test_the_message_after_posting_says_what_the_round_waits_for(cast, signed_in, rule, message):

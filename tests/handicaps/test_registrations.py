@@ -107,6 +107,14 @@ def test_discarding_a_card_cancels_only_what_it_alone_registered(cast, asked):
     assert open_for() == ["Ann Lee", "Carol Diaz"]
 
 
+def test_changing_the_game_before_any_score_registers_or_cancels(cast, signed_in, asked):
+    card = games.start(cast.white, [cast.ann, cast.bob, "Gil", "Hal"], "stroke", "foursomes")
+    ann, address = signed_in(cast.ann), f"/cards/{card.pk}/change/"
+    for pairing, registered in (("betterball", ["Ann Lee", "Bob Young"]), ("foursomes", [])):
+        pages.submit(ann, address, pairing=pairing, shown=None)
+        assert open_for() == registered
+
+
 def test_it_can_be_cancelled_only_before_play(cast, asked):
     card = games.start(cast.white, [cast.ann, cast.bob])
     anns, bobs = Registration.objects.order_by("member")
