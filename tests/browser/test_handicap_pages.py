@@ -22,7 +22,10 @@ def season(cast):
 
 
 def test_printouts_fit_one_page_of_a4_and_of_letter(visit, cast, season):
-    save_members([Member(name=f"Player {n}") for n in range(30)])
+    players = [Member(name=f"Player {n}") for n in range(30)]
+    save_members(players)
+    for player in (cast.ann, *players):
+        build.official(player, "19.3", ago=40)
     steep = build.tee("Heath", "Black", "76.0", 155)
     page = visit(cast.ann)
     page.set_viewport_size(PAPER)

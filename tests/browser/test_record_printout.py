@@ -47,6 +47,10 @@ def test_a_record_has_no_blank_or_nearly_empty_page(visit, cast):
         for member in (cast.carol, cast.bob, cast.ann):
             assert [len(pages) for pages in printed(page, member).values()] == [1, 1], (key, member)
 
+    official = build.official(cast.ann, "14.2", ago=5)
+    assert [len(pages) for pages in printed(page, cast.ann).values()] == [1, 1]
+    official.delete()
+
     made, lengths = 0, set()
     for decisions in (1, 4, 7, 37):
         for number in range(made, decisions):

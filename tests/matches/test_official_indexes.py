@@ -215,9 +215,14 @@ def test_the_clubs_own_figure_is_the_forecast(club, signed_in):
     assert text(client.get("/"), "#own-figure") == forecast
     build.post_daily(club.ann, club.white, [89] * 16, last=30)
     assert text(client.get("/"), "#own-figure") == "After today, about 17.0."
-    official(club.ann, "18.0", ago=-1)
     choose_system(system=parse_policy("classic"))
     assert "It follows other rules, so it is no forecast." in text(client.get(f"/members/{club.ann.pk}/handicap/"))
+
+
+def test_posting_a_round_gives_the_forecast(club, signed_in):
+    posted = submit(signed_in(club.ann), "/rounds/new/?entry=total", score="86")
+    assert "The official index stays at 19.3. After today, about 13.0. That is a rough guide" in text(posted)
+    assert "The official index that day was 19.3" in text(posted, "#official")
 
 
 def test_a_competition_card_gives_the_forecast_before_its_round_is_stored(club, signed_in):
