@@ -20,7 +20,7 @@ from matches.models import Card
 from tests import build, told
 from tests.build import days_ago, official
 from tests.matches import days, games
-from tests.pages import soup, submit, text, texts
+from tests.pages import fields, soup, submit, text, texts
 from tests.undoing import latest, undo
 
 SETTINGS = "/handicaps/official/settings/"
@@ -220,7 +220,9 @@ def test_the_clubs_own_figure_is_the_forecast(club, signed_in):
 
 
 def test_posting_a_round_gives_the_forecast(club, signed_in):
-    posted = submit(signed_in(club.ann), "/rounds/new/?entry=total", score="86")
+    client = signed_in(club.ann)
+    form = fields(submit(client, "/rounds/new/", method="total", update=""))
+    posted = client.post("/rounds/new/", form | {"score": "86"}, follow=True)
     assert "The official index stays at 19.3. After today, about 13.0. That is a rough guide" in text(posted)
     assert "The official index that day was 19.3" in text(posted, "#official")
 
