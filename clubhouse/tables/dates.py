@@ -18,6 +18,11 @@ ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b( of\b)?")
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?|[a-z]+)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)", re.ASCII)
 YEAR_LAST = re.compile(r"(\d\d?|[a-z]+)[-/., ]+(\d\d?|[a-z]+)[-/., ]+(\d{4}|\d\d)\.?", re.ASCII)
 PART_OF_A_DATE = re.compile(r"([a-z]+)[-/. ]+\d{1,4}|\d\d?[-/. ]+([a-z]+)\.?", re.ASCII)
+# What may be a date among other words: figures in three parts, or a month's name between or before them.
+_DATE_IN_WORDS = re.compile(
+    r"(?=\b(\d{1,4}([-/.])\d\d?\2\d{2,4}|\d\d?[- ][a-z]{3,9}[-,. ]+(?:\d\d){1,2}|[a-z]{3,9}\.? \d\d?,? \d{4})\b(?!:))",
+    re.ASCII,
+)
 # Excel counts days from here. Five digits are 1927 to 2173.
 SERIAL = re.compile(r"(\d{5})([.,]\d+)?", re.ASCII)
 EXCEL_EPOCH = date(1899, 12, 30)
@@ -93,6 +98,12 @@ def is_written_date(text: str) -> bool:
         return False
     words = [part for part in match.groups() if part and part.isalpha()]
     return len(words) <= 1 and all(map(_month, words))
+
+
+def dates_written_in(sentence: str) -> list[str]:
+    """Those in a title such as "Handicaps as at 3rd May 2025"."""
+    found = [match[1] for match in _DATE_IN_WORDS.finditer(ORDINAL.sub("", sentence.lower()[:200]))]
+    return list(filter(is_written_date, found))
 
 
 def _plain(text: str) -> str:

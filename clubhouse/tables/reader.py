@@ -176,6 +176,8 @@ def _read_list(
         table.note(number, note)
     used = [(at, header.cells[at].casefold()) for at in table.positions.values() if at < len(header.cells)]
     kept = {*start.rows_above, *dated}
+    above = [(number, cells) for number, cells in top if number <= start.after and number != header.number]
+    table.titles = [(number, " ".join(filter(None, cells))) for number, cells in above if number not in kept]
     for line in lines:
         number, cells = line
         if number in kept or (number > start.after and not _is_decoration(cells, header, used)):

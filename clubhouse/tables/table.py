@@ -97,6 +97,7 @@ class Table:
 
     A table is `headed` if any heading was recognised, and `unusable` if its rows cannot be read under them.
     `shape` names the `Shape` that read it, and is None where none did.
+    `titles` are the numbers and words of the rows that stand above the table.
     """
 
     source: str
@@ -114,6 +115,7 @@ class Table:
     sheets: list[str] = field(default_factory=list)
     most_problems: int = MOST_PROBLEMS
     shape: str | None = None
+    titles: list[tuple[int, str]] = field(default_factory=list)
     _unused_columns: str = field(default="", init=False, repr=False, compare=False)
     _rows_of_notes: dict[str, int] = field(default_factory=dict, init=False, repr=False, compare=False)
 

@@ -15,6 +15,7 @@ from clubhouse.files.directory import Directory
 from clubhouse.models import ImportChange, Member
 from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ExportOptions, ImportOptions, ImportWords, Kind, Plan, Rows
+from clubhouse.tables.messages import MessageWording
 from clubhouse.tables.table import Table, TableRow
 from handicaps.files.official_list import shape_for
 from handicaps.files.official_moves import describe_moves
@@ -23,10 +24,27 @@ from handicaps.models import OfficialIndex
 from handicaps.models.official import NO_INDEX
 from handicaps.services.intake import with_a_row
 from handicaps.services.official_effects import stored_indexes
-from handicaps.services.official_indexes import indexes_changed
+from handicaps.services.official_indexes import indexes_changed, rulebook
 
 # About three seconds' worth.
 _MOST_ROWS_WHILE_WAITING = 100_000
+_OLD_DATES = MessageWording(
+    "old-dates",
+    command_line=ngettext_lazy(
+        "%(count)s index is old enough to be stale. "
+        'If the list is new, and its dates only say when each last changed, use --column "#%(place)s=".',
+        "%(count)s indexes are old enough to be stale. "
+        'If the list is new, and its dates only say when each last changed, use --column "#%(place)s=".',
+        "count",
+    ),
+    browser=ngettext_lazy(
+        "%(count)s index is old enough to be stale. "
+        "If the list is new, and its dates only say when each last changed, set their column to “Not used”.",
+        "%(count)s indexes are old enough to be stale. "
+        "If the list is new, and its dates only say when each last changed, set their column to “Not used”.",
+        "count",
+    ),
+)
 
 
 def export(options: ExportOptions) -> Rows:
@@ -69,8 +87,8 @@ def plan(table: Table, options: ImportOptions) -> Plan:
 
     given = [*matching.new, *(draft for _was, draft in matching.corrections)]
     moves, sentences = describe_moves(given, stored, rows.today)
-    if given and "date" not in table and "date" not in options.flags:
-        table.notes.append(_("The list gives no dates, so its indexes are dated today."))
+    if "date" in table and table.shape is None:
+        _note_old_dates(table, drafts, rows.today)
     return Plan(
         store,
         added=len(matching.new),
@@ -83,6 +101,15 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         also=sentences,
         moves=moves,
     )
+
+
+def _note_old_dates(table: Table, drafts: Sequence[OfficialIndex], today: date) -> None:
+    """For a list that has each member once. A file of their past indexes is meant to be old."""
+    if len({id(draft.member) for draft in drafts}) < len(drafts):
+        return
+    most_days = rulebook().official_stale_after
+    if count := sum(draft.dated.days_old(today) > most_days for draft in drafts if draft.dated):
+        table.notes.append(_OLD_DATES.of(count=count, place=table.positions["date"] + 1))
 
 
 class _Matching:

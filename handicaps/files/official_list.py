@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.files.name_list import entry_on
 from clubhouse.tables.cells import shown
-from clubhouse.tables.dates import is_written_date
+from clubhouse.tables.dates import dates_written_in, is_written_date
 from clubhouse.tables.footers import is_footer_text
 from clubhouse.tables.headings import heading_key
 from clubhouse.tables.options import ImportOptions
@@ -20,6 +20,7 @@ _LONGEST_LINE = 200
 # A word of five digits or more is taken for a national ID. A shorter one before a name may only count the lines.
 _NATIONAL_ID = re.compile(r"(?<![^\s,;(])\(?(\d{5,20})\)?(?![^\s,;])")
 _DATE_AT_THE_END = re.compile(r"[\s,;]+(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d? \w{3,9} \d{4})$")
+_GENDERS = {"M", "F", "Male", "Female"}
 _STATUS = re.compile(r"(?<=\d) ?WD$", re.IGNORECASE)
 _NUMBER_AND_INDEX = re.compile(
     r"(\w*\d\w*)(?:[,;]? |;|,(?=\S+\.|\D))([+-]?\d\d?(?:[.,]\d)?[mrlnc*]?|nh)", re.IGNORECASE
@@ -54,7 +55,12 @@ def _read(lines: Sequence[Line], table: Table, options: ImportOptions) -> None:
             table.add(number, record)
         elif _is_title_or_footer(text, is_at_top=not table.lines) or text in titles:
             titles.add(text)
+            if not table.lines:
+                table.titles.append((number, text))
             table.note(number, _("%(text)s is taken for a title or a footer, and left out.") % {"text": shown(text)})
+        elif not re.search(r"\d", _NATIONAL_ID.sub("", text)):
+            # The title of a section, or somebody whose index is blank or still to come.
+            table.note(number, _("%(text)s has no index, and is left out.") % {"text": shown(text)})
         else:
             problem = _("%(text)s is not a name and an index, such as “Ann Lee 12.4”.")
             table.refuse(number, None, problem % {"text": shown(text)})
@@ -62,7 +68,7 @@ def _read(lines: Sequence[Line], table: Table, options: ImportOptions) -> None:
 
 def _is_title_or_footer(text: str, *, is_at_top: bool) -> bool:
     """A first line with figures that are no date or year is likelier to be somebody's, mistyped."""
-    has_figures = bool(re.search(r"\d", text)) and not re.search(r"\b20\d\d\b|\d/\d\d?/\d", text)
+    has_figures = bool(re.search(r"\d", text)) and not re.search(r"\b20\d\d\b", text) and not dates_written_in(text)
     return is_footer_text(text) or (is_at_top and not has_figures)
 
 
@@ -71,7 +77,8 @@ def _text_of(cells: list[str]) -> str:
 
 
 def _record_on(cells: list[str]) -> dict[str, str] | None:
-    text, record = _text_of(cells).replace("−", "-"), {}
+    # A row that is copied from a web page may have the player's gender in a cell of its own.
+    text, record = _text_of([cell for cell in cells if cell not in _GENDERS]).replace("−", "-"), {}
     if len(text) > _LONGEST_LINE:
         return None
     if (dated := _DATE_AT_THE_END.search(text)) and is_written_date(dated[1]):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -22,10 +21,11 @@ from clubhouse.tables.dates import YEARS_AHEAD
 from clubhouse.tables.kinds import FileOption, ImportOptions
 from clubhouse.tables.table import Column, Table, TableRow
 from clubhouse.tables.unknown_names import TakenFor
+from handicaps.files.official_dates import day_of_list
 from handicaps.models import OfficialIndex
 from handicaps.services.official_indexes import date_problems
 
-_OTHER_WORDS_FOR_NO_INDEX = {"wd", "withdrawn", "no handicap", "no index"}
+_OTHER_WORDS_FOR_NO_INDEX = {"n/h", "wd", "withdrawn", "no handicap", "no index"}
 _NOT_ISSUED_YET = {"pending", "tbc", "?"}
 _SKIP, _ADD = "skip", "add"
 
@@ -37,12 +37,12 @@ COLUMNS = (
         required=True,
         # Beside one of these, "Index" only counts the rows.
         surer="official index|official|official handicap|handicap index|whs index|whs handicap|whs|current index|hi"
-        "|hcp index|hcpi|ga handicap|exact handicap|exact",
+        "|new index|new handicap index|hcp index|hcpi|ga handicap|exact handicap|exact",
     ),
+    # A heading such as "Last updated" is not here. It would leave an index that has not moved stale on every new list.
     Column(
         "date",
-        "effective date|effective|effective from|revision date|rev date|revised|last revised|last revision|index date"
-        "|handicap date|as of|as at|last updated|updated",
+        "effective date|effective|effective from|revision date|rev date|revised|index date|handicap date|as of|as at",
     ),
     NUMBER_COLUMN,
     NATIONAL_ID_COLUMN,
@@ -52,7 +52,7 @@ OPTIONS = (
     FileOption(
         "date",
         gettext_lazy("Date of the list"),
-        gettext_lazy("For rows that give no date of their own. It is today unless you say."),
+        gettext_lazy("For rows that give no date of their own. Unless you say, it is the date in the title, or today."),
         is_date=True,
     ),
     FileOption(
@@ -87,7 +87,7 @@ class OfficialRows:
         self._skips_strangers = choice == _SKIP
         reader = _MembersOnly if self._skips_strangers else Directory
         self.directory = reader(replace(options, create=options.create or choice == _ADD))
-        self._usual_day = date.fromisoformat(options.flags["date"]) if "date" in options.flags else self.today
+        self._usual_day = day_of_list(table, options, self.today)
         self._read_date = table.dates("date", options.date_order, self.today.year + YEARS_AHEAD)
         self.drafts = [(row, draft) for row in table.rows() if (draft := self._read(row))]
         if self._skips_strangers:
@@ -121,23 +121,7 @@ class OfficialRows:
             numbers = list(filter(None, [name, row.text("member_number"), national_id]))
             if numbers and not any(register.numbered(each) or register.with_national_id(each) for each in numbers):
                 raise _NotAMemberError
-        if national_id and name and not register.with_national_id(national_id):
-            called = register.called(name)
-            # A club that joined before national IDs were kept may have them as its member numbers.
-            if (numbered := register.numbered(national_id)) and numbered in called:
-                return numbered
-            if called and all(each.national_id for each in called) and re.search("[1-9]", national_id):
-                return self._namesake(row, called[0])
-        member = self.directory.member_of(row)
-        if member and not member.pk and not member.national_id:
-            member.national_id = row.get("national_id", cells.national_id) or ""
-        return member
-
-    def _namesake(self, row: TableRow, member: Member) -> Member | None:
-        """The name is a member's and the ID is not, so the index may well be somebody else's."""
-        words = _("%(name)s has another national ID here, not %(id)s. Correct one of them, or remove the row.")
-        row.refuse("national_id", words % {"name": member.name, "id": cells.shown(row.text("national_id"))})
-        return None
+        return self.directory.member_of(row)
 
 
 def _refuse_a_row_counter(table: Table) -> None:

@@ -1,5 +1,7 @@
 """A national body's list: reading it as it comes, saying who it moves, and taking it back."""
 
+from datetime import date
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -47,6 +49,10 @@ LISTS = {
     "lines from a PDF": "CDH Name Index\n1012345678 Ann Lee 19.3\nBob Young (7654321) +2.1\nPage 1 of 1",
     "cells with no headings": "1012345678\t19.3\nBob Young\t+2.1",
     "commas with no headings": "Ann Lee,19.3\n7654321,+2.1",
+    "sections": "Ladies\nAnn Lee 19.3\n\nMen\nBob Young +2.1\nDave Abbot Pending\nCarol Diaz NH",
+    "a web page's rows": "1012345678\tAnn Lee\tF\t19.3\n7654321\tBob Young\tM\t+2.1",
+    "old and new": "Name,Old Index,New Index\nAnn Lee,19.1,19.3\nBob Young,+2.0,+2.1\nCarol Diaz,N/H,N/H",
+    "when each last changed": "Name,Index,Last Updated\nAnn Lee,19.3,2024-05-01\nBob Young,+2.1,2024-09-30",
     "pasted twice": "Name\tIndex\nAnn Lee\t19.3\nBob Young\t+2.1\n" * 2,
     "lines pasted twice": "Seniors\nAnn Lee 19.3\nBob Young +2.1\n" * 2,
 }
@@ -69,7 +75,7 @@ def test_a_list_as_it_comes(club, content):
         ("Ann Lee,,19.3,2099-01-01", "row 3, column date: 1 January 2099 is in the future."),
         ("Zed Moss,,19.3,", "row 3, column member: No member is called 'Zed Moss'."),
         (",555555,19.3,", "row 3, column national"),
-        ("Ann Lee,555555,19.3,", "Ann Lee has another national ID here, not '555555'."),
+        ("Ann Lee,555555,19.3,", "Ann Lee has another national ID than 555555."),
         ("Ann Lee,7654321,19.3,", "7654321 is the national ID of Bob Young, not of Ann Lee."),
         ("Bob Young,,4.1,", "row 3, column index: Bob Young has 4.1 here, but 4.0 for the same day on row 2."),
     ],
@@ -105,6 +111,39 @@ def test_an_older_list_is_kept_and_moves_nobody(club):
     report = load("member,index\nAnn Lee,21.0", flags={"date": str(days_ago(8))})
     assert "Nobody's official index moves.\n1 member already has a later index, which stays in force." in report
     assert (indexes(), OfficialIndex.objects.count()) == ({"Ann Lee": "19.3"}, 2)
+
+
+@pytest.mark.parametrize("rows", ["Name,Index\nAnn Lee,19.3\nBob Young,4.0", "Ann Lee 19.3\nBob Young 4.0"])
+@pytest.mark.parametrize(
+    ("title", "flags", "day"),
+    [
+        ("Heath Golf Club\nHandicaps as at 23rd May 2025", {}, date(2025, 5, 23)),
+        ("Roster of May 23, 2025", {}, date(2025, 5, 23)),
+        ("Printed 23/05/25 09:15", {}, date(2025, 5, 23)),
+        ("Changes from 16-May-25 to 23-May-25", {}, date(2025, 5, 23)),
+        ("2025-05-23", {"date": "2025-05-24"}, date(2025, 5, 24)),
+        ("Next revision 23 May 2099", {}, None),
+        ("Handicaps 2025", {}, None),
+    ],
+)
+def test_a_date_in_the_title_dates_the_list(club, title, flags, day, rows):
+    report = load(f"{title}\n{rows}", flags=flags)
+    assert [each.day for each in OfficialIndex.objects.all()] == [day or days_ago(0)] * 2
+    assert ("from its title" in report) == bool(day and not flags)
+
+
+def test_the_order_of_a_titles_day_and_month_is_not_guessed(club):
+    content = "Handicaps at 03/05/2025\nName,Index\nAnn Lee,19.3"
+    with pytest.raises(Refusal, match=r"row 1.*could have the day or the month first"):
+        load(content)
+    load(content, date_order="dmy")
+    assert OfficialIndex.objects.get().day == date(2025, 5, 3)
+
+
+def test_dates_that_leave_indexes_stale_are_pointed_out(club):
+    content = f"Name,Index,Rev Date\nAnn Lee,19.3,{days_ago(15)}\nBob Young,4.0,{days_ago(14)}"
+    assert "1 index is old enough to be stale. If the list is new, and its dates" in load(content)
+    assert "stale" not in load(f"{content}\nAnn Lee,19.0,{days_ago(30)}")
 
 
 def test_people_who_are_not_members(club):
