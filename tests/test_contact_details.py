@@ -32,6 +32,23 @@ def links(cast, signed_in):
     return on
 
 
+def test_only_an_admin_exports_a_phone_a_category_or_a_national_id(cast, signed_in):
+    details = {"phone": "07700 900123", "category": "Five-day", "national_id": "1012345678"}
+    Member.objects.filter(pk=cast.ann.pk).update(**details)
+    build.official(cast.ann, "19.3", ago=1)
+    competition = days.create(cast.carol, cast.white, [cast.ann])
+    days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: [5] * 18})
+    shown = {"members": [*details], "review": ["category"], "scores-to-post": ["national_id"]}
+    for reader in (cast.carol, cast.admin):
+        client = signed_in(reader)
+        for kind in (*shown, "official-indexes", "handicaps", "cards"):
+            file = client.get(f"/export/{kind}/").getvalue().decode()
+            assert "Ann Lee" in file
+            found = [name for name, value in details.items() if value in file]
+            assert found == (shown.get(kind, []) if reader.is_admin else [])
+
+
 @pytest.mark.parametrize(("audience", "readers"), [("opponents", 3), ("committee", 2), ("admins", 1)])
 def test_the_member_says_who_sees_them(cast, links, audience, readers):
     games.start(cast.white, [cast.ann, cast.bob], "match")

@@ -105,6 +105,7 @@ KIND = Kind(
     export,
     export_options=[_FROM, _TO],
     export_role="committee",
+    private_columns=("category",),
     label=gettext_lazy("Handicap review"),
     sport="golf",
 )
