@@ -39,6 +39,7 @@ from handicaps.services.history import follow_merge
 from handicaps.services.markers import people
 from handicaps.services.merging import Overlap, overlap_of
 from handicaps.services.notices import forget_name
+from handicaps.services.official_indexes import indexes_changed
 from handicaps.services.playing_off import official_history, officials_in_force
 from handicaps.services.records import EVER, club_system, current_standings, records_of
 from handicaps.services.replays import expect_to_replay
@@ -175,6 +176,7 @@ def merging(merge: MemberMerge) -> Iterator[None]:
     remember_as_distinct(Round, overlap.two_rounds)
     remember_as_distinct(Adjustment, overlap.two_decisions)
     standings.records_changed({merge.kept.pk: EVER}, Cause(CauseKind.MERGE))
+    indexes_changed()
     if twice := len(overlap.round_copies):
         words = _("Rounds that were on both records: %(count)s. The copies are under “Deleted rounds”.")
         merge.notes.append(words % {"count": twice})
@@ -192,6 +194,7 @@ def anonymising(erasure: Erasure) -> Iterator[None]:
     decisions.exclude(reversed_reason="").update(reversed_reason=ERASED_REASON)
     forget_name(erasure.member)
     people.forget(erasure.member)
+    indexes_changed()
 
 
 def _describe(decision: Adjustment) -> str:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from clubhouse.member_data.changes import merge_members
 from clubhouse.models import Club, Notice
 from clubhouse.registry.digest import Week
 from clubhouse.services.notices.digest import gather_digests, tell_digests
@@ -140,6 +141,16 @@ def test_a_start_sheet_follows_a_new_list_and_its_undoing(club, signed_in, djang
     assert texts(client.get(address), ".starters b") == ["19"]
 
 
+def test_a_start_sheet_follows_the_indexes_that_a_merge_brings(club, signed_in, django_capture_on_commit_callbacks):
+    competition = days.create(club.carol, club.white, [club.ann], ago=-2, allowance=100)
+    [card] = days.draw(competition, club.carol)
+    twin = build.member("Annie Lee")
+    official(twin, "17.0", ago=0)
+    with django_capture_on_commit_callbacks(execute=True):
+        merge_members(kept=club.ann, gone=twin, by=club.admin)
+    assert handicaps_on(card) == ["17.0"]
+
+
 def test_limits_divisions_and_stale_indexes_in_a_competition(club, signed_in):
     official(club.bob, "30.0", ago=15)
     competition = days.create(
@@ -154,6 +165,9 @@ def test_limits_divisions_and_stale_indexes_in_a_competition(club, signed_in):
     assert texts(client.get("/handicaps/official/"), "#stale tbody th") == ["Bob Young"]
     assert f"official, {short(3)}" in text(client.get(f"{address}entries/"))
     assert "2 players have official indexes dated from" in text(client.get(f"{address}start-sheet/"))
+    assert "2 players have official indexes dated from" in text(client.get(address), "#handicap-sources")
+    source = f"The handicap comes from the official index of 19.3, dated {short(3, 'short')}."
+    assert text(client.get(f"{address}players/1/"), "#played-off") == source
     assert "The competition's limit lowers it." in text(client.get(f"/cards/{card.pk}/strokes/"))
     submit(signed_in(club.admin), SETTINGS, stale_after="15")
     assert not texts(client.get(f"{address}organise/"), "#stale-indexes")

@@ -25,6 +25,7 @@ from matches.views.competition.access import link_key, public_view
 from matches.views.competition.group_chat import result_texts
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
+from matches.working.handicap_sources import sources_by_date
 from matches.working.news import board_state, cards_in_the_news
 
 
@@ -96,6 +97,7 @@ def board(request: Request, competition: Competition) -> HttpResponse:
     variant = BoardVariant.asked(request, competition)
     context = _live_context(competition, variant, wide=_asks_for_wide(request)) | {
         "terms": competition_in_words(competition),
+        "handicap_sources": _handicap_sources(competition),
         "toggles": _toggles(competition, variant),
         "board_name": _board_name(competition, variant),
         "television_url": variant.address(reverse("television", args=[competition.pk])),
@@ -106,6 +108,14 @@ def board(request: Request, competition: Competition) -> HttpResponse:
     if request.user.is_authenticated:
         context |= _members_context(request, competition, variant)
     return render(request, "matches/competition/board.html", context)
+
+
+def _handicap_sources(competition: Competition) -> str:
+    """As `sources_in_field`, without making a whole field's entries for a page that must be quick."""
+    if competition.is_scratch or competition.own_system:
+        return ""
+    looked_up = competition.entries.filter(handicap__isnull=False, handicap_typed=False).order_by()
+    return sources_by_date(list(looked_up.values_list("official_day", flat=True)))
 
 
 def _asks_for_wide(request: Request) -> bool:
