@@ -166,7 +166,7 @@ def test_limits_divisions_and_stale_indexes_in_a_competition(club, signed_in):
     assert f"official, {short(3)}" in text(client.get(f"{address}entries/"))
     assert "2 players have official indexes dated from" in text(client.get(f"{address}start-sheet/"))
     assert "2 players have official indexes dated from" in text(client.get(address), "#handicap-sources")
-    source = f"The handicap comes from the official index of 19.3, dated {short(3, 'short')}."
+    source = f"The handicap of Ann Lee comes from the official index of 19.3, dated {short(3, 'short')}."
     assert text(client.get(f"{address}players/1/"), "#played-off") == source
     assert "The competition's limit lowers it." in text(client.get(f"/cards/{card.pk}/strokes/"))
     submit(signed_in(club.admin), SETTINGS, stale_after="15")

@@ -193,3 +193,12 @@ def test_only_an_exceptional_four_ball_score_is_posted_where_that_is_the_rule(ca
     page = signed_in(cast.carol).get(address(competition))
     assert "Adjusted gross 80 An exceptional four-ball score." in text(page, ".slip")
     assert "Bob Young" in text(page, ".not-for-posting")
+
+
+def test_a_course_of_fourteen_holes_has_nothing_to_post_but_one_of_nine_has(cast, signed_in):
+    for tee, player, holes in ((cast.nine, cast.bob, 9), (cast.fourteen, cast.ann, 14)):
+        competition = days.create(cast.carol, tee, [player])
+        days.draw(competition, cast.carol)
+        days.score(competition, cast.carol, {1: [5] * holes})
+    assert statuses() == {"Bob Young": "to post"}
+    assert "this number of holes" in text(signed_in(cast.carol).get(address(competition)), ".not-for-posting")

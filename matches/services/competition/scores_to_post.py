@@ -24,6 +24,7 @@ from matches.services.competition.roster import Roster, lock_competition, read_c
 from matches.services.posting import round_from, why_no_round
 
 _TOKEN_DIGEST_LENGTH = 12
+_NATIONAL_COURSE_LENGTHS = (9, 18)
 
 
 class PostingState(StrEnum):
@@ -125,6 +126,8 @@ def _why_not(competition: Competition, card: Card, player: Player, tick: Nationa
     """A score need not wait for the competition to close, since a national body wants it on the day of play."""
     if not competition.counts_for_handicaps:
         return _("This competition does not count for handicaps.")
+    if player.layout_for_record.rating.holes not in _NATIONAL_COURSE_LENGTHS:
+        return _("The World Handicap System takes no scores from a course with this number of holes.")
     if player.status == Status.NO_SHOW:
         return _("They did not play.")
     if player.status == Status.DISQUALIFIED and not player.round_wanted:
