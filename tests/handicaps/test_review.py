@@ -145,7 +145,7 @@ def test_the_period_on_the_page_and_the_command_line(cast, carol, signed_in):
     assert row_of(cast.ann, "--from", str(days_ago(500)))["rounds"] == "4"
     page = carol.get(REVIEW, {"from": days_ago(400), "to": days_ago(400)})
     download = soup(page).find("a", string="Download as CSV")["href"]
-    assert f"Ann Lee,,{days_ago(400)},{days_ago(400)}," in carol.get(download).getvalue().decode()
+    assert f"Ann Lee,{days_ago(400)},{days_ago(400)}," in carol.get(download).getvalue().decode()
     assert signed_in(cast.ann).get(download).status_code == 403
 
 
