@@ -15,7 +15,7 @@ class HandicapsConfig(AppConfig):
     name = "handicaps"
 
     def ready(self) -> None:
-        from handicaps import digest, sample, sample_markers
+        from handicaps import digest, digest_markers, sample, sample_markers
         from handicaps.files import adjustments, course_handicaps, handicaps, official_indexes, review, rounds
         from handicaps.forms.policy import PolicyForm
         from handicaps.help_topics import TOPICS
@@ -61,7 +61,7 @@ class HandicapsConfig(AppConfig):
         ]
         registry.home_actions.append(Link(_("Log a round"), "log-round"))
         registry.home_actions.append(
-            Link(_("Register a round"), "register-round", only_if=lambda club: club.registration_rule)
+            Link(_("Register a round"), "register-round", only_if=lambda club: club.registration_rule, is_main=False)
         )
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         registry.home_sources.append(HomeSource(markers_home.home_items, sport="golf"))
@@ -96,7 +96,7 @@ class HandicapsConfig(AppConfig):
         ]
         registry.add_notice_kinds(notices.HANDICAP_MOVED, *MARKER_NOTICES)
         settings.settings_rows.append(markers_settings.settings_row)
-        registry.add_digest_parts(*digest.PARTS)
+        registry.add_digest_parts(*digest.PARTS, *digest_markers.PARTS)
         registry.help_topics.update(TOPICS)
         registry.member_data[self.name] = MEMBER_DATA
         registry.member_watchers.append(standings.members_saved)

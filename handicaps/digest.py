@@ -15,8 +15,10 @@ from clubhouse.rules.golf import show_handicap
 from clubhouse.services.notices.telling import News
 from clubhouse.wording.dates import day_name
 from handicaps.models import Adjustment, Round, Standing
+from handicaps.rules.scoring import Hold
 from handicaps.services.playing_off import officials_to_play_off
 from handicaps.services.records import club_system, records_of
+from handicaps.working.markers import HOLD_STATUSES
 
 
 def _handicaps(week: Week) -> Iterator[News]:
@@ -88,7 +90,10 @@ def _round_in_words(line: Notice) -> Wording | None:
         title = _("%(score)s at %(course)s") % {"score": played.gross, "course": played.place}
     else:
         title = _("A round at %(course)s") % {"course": played.place}
-    return Wording(title, played.get_absolute_url(), f"{day_name(played.played_on, 'short-weekday')} · {played.extent}")
+    details = [day_name(played.played_on, "short-weekday"), played.extent]
+    if played.hold:
+        details.append(str(HOLD_STATUSES[Hold(played.hold)]))
+    return Wording(title, played.get_absolute_url(), " · ".join(details))
 
 
 PARTS = (

@@ -19,7 +19,7 @@ from handicaps.services import standings
 from handicaps.services.alike_rounds import whole_rounds
 from handicaps.services.effects import as_figures
 from handicaps.services.markers.holds import Ledger
-from handicaps.services.markers.importing import return_registrations
+from handicaps.services.markers.importing import holds_after_undo, return_registrations
 from handicaps.services.markers.notices import notices_about
 from handicaps.services.records import EVER, club_system, current_standings, records_of
 from handicaps.services.replays import expect_to_replay
@@ -52,10 +52,13 @@ class HandicapsUndo(UndoPart):
         if not ids:
             return
         rounds, decisions = plan.taken(Round), plan.taken(Adjustment)
+        holds = holds_after_undo(plan.record, rounds, self.returning.values())
         returning = defaultdict(list)
         for total in self.returning.values():
+            total.hold = holds.get(total.pk, total.hold)
             returning[total.member_id].append(total)
-        going = hash((frozenset(rounds), frozenset(decisions), frozenset(each.pk for each in self.returning.values())))
+        coming_back = frozenset((each.pk, each.hold) for each in self.returning.values())
+        going = hash((frozenset(rounds), frozenset(decisions), coming_back, frozenset(holds.items())))
         # These are read before the members and their rounds, so that a change in between makes them out of date.
         stored = standings.fingerprints(ids)
         read = Member.objects.filter(pk__in=among(stored)).only("gender", "starting_handicap")
@@ -72,6 +75,7 @@ class HandicapsUndo(UndoPart):
             more_rounds=lambda member: returning[member.pk],
             without_rounds=rounds,
             without_decisions=decisions,
+            holds=holds,
         )
         for each in progress.track(replayed, _("Working out handicaps"), len(missing), _("members")):
             plan.replays[keys[each.member.pk]] = Standing.of(each.member, each.record, len(each.rounds))

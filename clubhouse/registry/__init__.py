@@ -39,6 +39,8 @@ class Link:
     sport: str = ""
     # For a page that only some clubs use. It is asked on every visit, so it makes no query.
     only_if: Callable[[Club], object] | None = None
+    # Among Home's buttons, one that is not comes after the others, and is only outlined.
+    is_main: bool = True
 
     def offered_to(self, member: Member) -> bool:
         return member.holds(self.role)

@@ -14,7 +14,9 @@ def home(request: Request) -> HttpResponse:
     actions = registry.in_use(registry.home_actions, request.club)
     context = {
         "day": arrange(item for source in sources for item in source.items(request)),
-        "actions": [link for link in actions if link.offered_to(request.user)],
+        "actions": sorted(
+            (link for link in actions if link.offered_to(request.user)), key=lambda link: not link.is_main
+        ),
         "unread": unread_count(request.user, request.club),
         "get_started": first_steps(request),
         "panels": [(panel.template, panel.context(request)) for panel in panels],

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from clubhouse.database.bulk import among
+from clubhouse.errors import Refusal
 from clubhouse.models import Club, Member
 from clubhouse.tables import cells
 from clubhouse.tables.table import Column, TableRow
 from handicaps.models import Attestation, Round
 from handicaps.rules.attestation import Requirement, Verdict
 from handicaps.rules.scoring import Hold
+from handicaps.services.markers.club_rules import MarkerRules
 from handicaps.services.markers.importing import asked_of_own_file
 
 COLUMNS = (Column("attestation"), Column("signed_by"), Column("not_counted"))
@@ -36,13 +38,17 @@ def cells_by_round(members: Sequence[Member]) -> dict[int, tuple[str, str]]:
 class FileAttestations:
     """The committee's file is the club's own record, so it is believed, and nothing more is asked of its rounds.
 
-    A golfer cannot vouch for themselves, so in their own file these columns are not read.
+    A golfer cannot vouch for themselves, so in their own file these columns are not read. A committee member's file
+    of only their own rounds is such a file, except that it can say that a round does not count (choice).
     """
 
     def __init__(self, drafts: Sequence[tuple[TableRow, Round]], by: Member | None) -> None:
-        self._is_own_file = by is not None and not by.is_committee
+        self._club = Club.current()
+        may_be_read = by is None or by.is_committee
+        is_only_theirs = self._club.uses_markers and all(draft.member == by for _row, draft in drafts)
+        self._is_own_file = not may_be_read or is_only_theirs
         self._stated: dict[int, Attestation] = {}
-        for row, draft in () if self._is_own_file else drafts:
+        for row, draft in drafts if may_be_read else ():
             if "not_counted" not in row.table:
                 # It is another program's file, in which a column called "attestation" may hold anything.
                 break
@@ -51,9 +57,20 @@ class FileAttestations:
 
     def of(self, drafts: Sequence[Round]) -> list[Attestation]:
         """For those that are to be added."""
-        if self._is_own_file:
-            return asked_of_own_file(drafts, Club.current())
-        return [self._stated[id(draft)] for draft in drafts if id(draft) in self._stated]
+        stated = [self._stated[id(draft)] for draft in drafts if id(draft) in self._stated]
+        if not self._is_own_file:
+            return stated
+        held = {id(each.round): each for each in stated if each.hold}
+        return [*held.values(), *asked_of_own_file([each for each in drafts if id(each) not in held], self._club)]
+
+    def require_same_rules(self) -> None:
+        """Call this with the members locked."""
+        if self._is_own_file and MarkerRules.of(Club.current()) != MarkerRules.of(self._club):
+            words = _(
+                "The club's rules for casual rounds changed while this file was being checked, so nothing was stored. "
+                "Import the file again."
+            )
+            raise Refusal(words)
 
 
 def _read(row: TableRow, draft: Round) -> Attestation | None:

@@ -93,10 +93,15 @@ def plan(table: Table, options: ImportOptions) -> Plan:
         draft.imported_in = options.record
     new_members = with_a_row(directory.new, matching.new)
     asked = stated.of(drafts)
+
+    def check() -> None:
+        matching.require_no_arrivals()
+        stated.require_same_rules()
+
     intake = Intake(
         new_members=new_members,
         rounds=drafts,
-        check=matching.require_no_arrivals,
+        check=check,
         replacing=matching.replacing,
         attestations=asked,
     )

@@ -79,6 +79,11 @@ class Attestation(Signature):
         return self.lacks_signature and not self.verdict and not self.round.deleted_at
 
     @property
+    def waits_for(self) -> int:
+        """For one that can be signed: the id of the member who has to act next."""
+        return self.marker_id if self.marker_id and not self.answer else self.round.member_id
+
+    @property
     def is_outstanding(self) -> bool:
         return (self.lacks_signature or self.is_unregistered) and not self.verdict and not self.round.deleted_at
 

@@ -19,10 +19,11 @@ from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.sameness import RoundLikeness
 from handicaps.services.competition_cards import origins_of
 from handicaps.services.copies import set_aside, with_its_other_nine
+from handicaps.services.markers.copies import keep_dismissals, rounds_told_apart
 from handicaps.services.notices import told_as_one_move
 from handicaps.services.rounds import correct_round, open_round, post_round, restore_round
 from handicaps.services.sameness import SimilarRound, compare, precedence, rounds_like, rounds_that_day
-from handicaps.services.standings import lock, refresh
+from handicaps.services.standings import lock, records_changed, refresh
 
 
 class SameRoundChoice(StrEnum):
@@ -64,6 +65,8 @@ def log_round(
     matches = [] if earlier else _rounds_it_could_be(draft)
     choice = _choice_made(draft, matches, answer)
     saved = post_round(draft=draft, by=by, submission=submission)
+    if choice is SameRoundChoice.REPLACE_STORED:
+        keep_dismissals([(matches[0].round, saved)])
     _carry_out(choice, saved, matches, by)
     return saved
 
@@ -101,6 +104,9 @@ def put_back(*, round_id: int, by: Member, answer: SameRoundAnswer | None = None
         return stored
     restored = restore_round(round_id=round_id, by=by)
     _carry_out(choice, restored, matches, by)
+    if choice is SameRoundChoice.ANOTHER_ROUND:
+        since = rounds_told_apart(restored, [match.round for match in matches])
+        records_changed(since, Cause.of_round(CauseKind.ROUND_RESTORED, restored, by))
     return restored
 
 

@@ -54,6 +54,9 @@ class CardKeeper(Protocol):
     def has_begun(self, *, member_id: int, day: date, course_id: int) -> bool:
         """Whether they have a score on a casual card there that day, which has put no round on their record."""
 
+    def register_cards_of(self, *, day: date) -> None:
+        """Register the rounds that this day's casual cards have yet to post. Every member is locked."""
+
 
 card_keepers: list[CardKeeper] = []
 

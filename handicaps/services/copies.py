@@ -12,7 +12,7 @@ from clubhouse.models import Member
 from clubhouse.services.distinct_pairs import remember_as_distinct
 from handicaps.models import Round, RoundChange
 from handicaps.services.competition_cards import origins_of
-from handicaps.services.markers.following import rounds_counted_once
+from handicaps.services.markers.copies import keep_dismissals, rounds_counted_once
 from handicaps.services.round_writes import log_changes, restore_rounds
 from handicaps.services.sameness import precedence, said_to_differ
 
@@ -52,6 +52,7 @@ def give_way_to_import(copies: Sequence[tuple[Round, Round]]) -> set[int]:
     holds_changed: set[int] = set()
     for start in range(0, len(copies), _COPIES_AT_ONCE):
         some = copies[start : start + _COPIES_AT_ONCE]
+        keep_dismissals(some)
         _make_copies(some)
         holds_changed.update(rounds_counted_once(some))
     return holds_changed

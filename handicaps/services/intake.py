@@ -94,7 +94,7 @@ class Intake:
         self.attestations.insert()
         holds_changed = give_way_to_import(self.replacing)
         if self.rounds:
-            holds_changed |= return_registrations(now.keys())
+            holds_changed |= return_registrations(now.keys(), also=self.attestations.days_to_register)
 
         ids = {number: draft.pk for number, draft in enumerate(self.drafts, FIRST_DRAFT_ID)}
         stale = {pk for pk in now if now[pk] != self.seen.get(pk)} | holds_changed

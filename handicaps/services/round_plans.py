@@ -15,6 +15,7 @@ from clubhouse.services.members import require_present
 from handicaps.models import Round
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.services.copies import copies_of, hand_over, set_aside, those_that_return
+from handicaps.services.markers.copies import keep_dismissals
 from handicaps.services.markers.following import rounds_posted_by_cards
 from handicaps.services.round_writes import amend_rounds, delete_rounds, restore_rounds
 from handicaps.services.standings import fingerprints, records_changed
@@ -96,6 +97,8 @@ def _store(plans: Sequence[RoundPlan], by: Member, *, in_competition: bool) -> N
             plan.round.posted_by = by
         Batch(Round, [plan.round for plan in new]).insert()
         rounds_posted_by_cards([(plan.round, plan.marker_id) for plan in new], in_competition=in_competition)
+        if not in_competition:
+            keep_dismissals([(copy, plan.round) for plan in new for copy in plan.replaces])
     # These come before the copies, each of which passes its answers on to the round that counts for it.
     remember_as_distinct(Round, [(plan.round.pk, other.pk) for plan in plans for other in plan.differs_from])
     copies = [(copy, plan.round) for plan in plans for copy in plan.replaces]

@@ -23,15 +23,18 @@ from handicaps.forms.questions import NO_CARD, SAME_ROUND, WHICH_CARD, EntryQues
 from handicaps.models import Attestation, Registration, Round
 from handicaps.rules.card import gross
 from handicaps.rules.layout import TeeLayout
+from handicaps.rules.scoring import Hold
 from handicaps.services import own_cards
 from handicaps.services.arrivals import AlreadyHere, SameRoundAnswer, SameRoundChoice, log_round, save_correction
 from handicaps.services.competition_cards import CardState, CompetitionCard
 from handicaps.services.effects import Snapshot
+from handicaps.services.markers.following import hold_if_saved
 from handicaps.services.preview import RoundPreview, preview
 from handicaps.services.rounds import check_rights
 from handicaps.views.cards import CardHalf, CardHole, sides
 from handicaps.views.effects import effect_of_round, effect_on_member
 from handicaps.working.checks import round_problems
+from handicaps.working.markers import HOLD_REASONS
 from handicaps.working.rounds import reason_not_counted
 from handicaps.working.sameness import round_in_words
 from handicaps.working.steps import joined
@@ -65,7 +68,7 @@ def enter(request: Request, round_id: int | None = None) -> HttpResponse:
             question = outcome
     if submitted and form.answer(WHICH_CARD) == NO_CARD:
         answered[WHICH_CARD] = NO_CARD
-    context = _context(form, show_errors=submitted) | {"question": question, "answered": answered}
+    context = _context(request, form, show_errors=submitted) | {"question": question, "answered": answered}
     return render(request, "handicaps/entry.html", context | {"own_cards": [] if question else _own_cards(form)})
 
 
@@ -84,12 +87,14 @@ def card(request: Request, round_id: int | None = None) -> HttpResponse:
     form = _form(request, round_id)
     if "member" in form.fields and "member" in request.POST and "member_shown" not in request.POST:
         form.list_the_golfers()
-    return render(request, "handicaps/partials/entry_redraw.html", _context(form) | {"own_cards": _own_cards(form)})
+    return render(
+        request, "handicaps/partials/entry_redraw.html", _context(request, form) | {"own_cards": _own_cards(form)}
+    )
 
 
 @require_POST
 def totals(request: Request, round_id: int | None = None) -> HttpResponse:
-    return render(request, "handicaps/partials/entry_update.html", _context(_form(request, round_id)))
+    return render(request, "handicaps/partials/entry_update.html", _context(request, _form(request, round_id)))
 
 
 def _form(request: Request, round_id: int | None) -> RoundEntryForm:
@@ -171,7 +176,7 @@ def _put_on_card(request: Request, form: RoundEntryForm, card: CompetitionCard) 
             "so enter the holes that make up your %(total)s."
         )
         messages.info(request, words % facts)
-        context = _context(form.by_hole_on(card.so_far)) | {"answered": {WHICH_CARD: card.key}}
+        context = _context(request, form.by_hole_on(card.so_far)) | {"answered": {WHICH_CARD: card.key}}
         return render(request, "handicaps/entry.html", context)
     return redirect(card.url)
 
@@ -264,7 +269,7 @@ class _HalfToFill:
     boxes: list[_HoleBoxes]
 
 
-def _context(form: RoundEntryForm, *, show_errors: bool = False) -> dict[str, Any]:
+def _context(request: Request, form: RoundEntryForm, *, show_errors: bool = False) -> dict[str, Any]:
     if not show_errors:
         form.hide_errors()
     draft, figures = form.as_far_as_typed(), None
@@ -280,6 +285,16 @@ def _context(form: RoundEntryForm, *, show_errors: bool = False) -> dict[str, An
         "card_url": reverse("entry-card", args=args),
         "totals_url": reverse("entry-totals", args=args),
     }
+    if (
+        draft
+        and figures
+        and not context["reason"]
+        and (request.club.uses_markers or (form.stored and form.stored.hold))
+    ):
+        hold = hold_if_saved(draft, request.club, request.user)
+        context["wants_signature"] = hold is Hold.UNSIGNED
+        if hold and hold is not Hold.UNSIGNED:
+            context["reason"] = HOLD_REASONS[hold]
     if form.layout and form.by_hole:
         context |= _card_context(form, form.layout, figures)
     return context

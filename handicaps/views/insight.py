@@ -17,7 +17,7 @@ from handicaps.rules.card import mark
 from handicaps.rules.forecast import day_of_next_round, forecast
 from handicaps.rules.layout import CoursePart, strokes_received
 from handicaps.rules.regional_strokes import in_region, playing_handicap
-from handicaps.rules.scoring import ScoredRound
+from handicaps.rules.scoring import Hold, ScoredRound
 from handicaps.services.competition_cards import name_competitions
 from handicaps.services.playing_off import official_history, official_to_play_off, with_own_figure
 from handicaps.services.records import EVER, record_of
@@ -84,7 +84,7 @@ def course_handicap(request: Request, member_id: int) -> HttpResponse:
 
 def analysis(request: Request, member_id: int) -> HttpResponse:
     replayed = record_of(member_or_404(member_id), since=EVER)
-    rounds = list(replayed.rounds.values())
+    rounds = [each for each in replayed.rounds.values() if each.hold != Hold.DISMISSED]
     form = PeriodChoice(request.GET, rounds, request.club.today())
     outings = {each.pk: _outing(each, replayed.record.scored[each.pk]) for each in rounds}
     chosen = [outings[each.pk] for each in rounds if form.includes(each)]
@@ -97,6 +97,7 @@ def analysis(request: Request, member_id: int) -> HttpResponse:
         "member": replayed.member,
         "form": form,
         "rounds": len(chosen),
+        "dismissed": len(replayed.rounds) - len(rounds),
         "chart": progress(replayed.record, form.first, form.last, official_history(replayed.member)),
         "analysis": found,
         "shares": [(RESULT_NAMES[share.result], share) for share in found.shares],

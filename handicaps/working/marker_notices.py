@@ -23,6 +23,21 @@ def objection(attestation: Attestation) -> Wording:
     return Wording(title, attestation.round.get_absolute_url(), "\n".join(filter(None, lines)))
 
 
+def next_step(attestation: Attestation) -> Wording:
+    """For a round that can be signed. It is the marker's step if one is asked, and otherwise the golfer's."""
+    if attestation.is_objected_to:
+        return objection(attestation)
+    if attestation.marker_id:
+        return request_to_sign(attestation)
+    played = attestation.round
+    return Wording(_("Get your round signed"), reverse("name-marker", args=[played.pk]), round_in_words(played))
+
+
+def request_to_return(registration: Registration) -> Wording:
+    detail = f"{day_name(registration.day, 'short-weekday')} · {registration.place}"
+    return Wording(_("Return the round that you registered"), reverse("register-round"), detail)
+
+
 def to_sign(notice: Notice) -> Wording | None:
     attestation: Attestation = notice.record
     is_asked = attestation.can_be_signed and not attestation.answer and attestation.marker_id == notice.member_id

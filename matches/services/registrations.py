@@ -31,6 +31,14 @@ def follow_card(card: Card, *, is_discarded: bool = False) -> None:
         cancel_for_card(not_playing - on_another, card.played_on, card.course_id)
 
 
+def register_cards_of(day: date) -> None:
+    """For those who are out playing when the club begins to ask, and so could not register first."""
+    for card in Card.objects.casual().with_players().filter(played_on=day):
+        could_post = [each for each in _who_could_post([card]) if not each.round_digest]
+        to_come = [each.member_id or 0 for each in could_post if not card.finished_at or each.awaiting_confirmation]
+        register_for_card(to_come, day, card.course_id)
+
+
 def has_begun(member_id: int, day: date, course_id: int) -> bool:
     players = _who_could_post(_casual_cards([member_id], day, course_id))
     return any(each.member_id == member_id and each.has_scores and not each.round_digest for each in players)

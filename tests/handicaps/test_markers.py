@@ -323,3 +323,12 @@ def test_the_settings_page_says_what_is_usual_in_the_region_and_chooses_nothing(
     assert "usually registered first and signed by a marker" in pages.text(page)
     assert (pages.fields(page)["marker"], pages.fields(page)["registration"]) == ("0", "0")
     assert "No marker is needed. Rounds are not registered." in pages.text(admin.get("/handicaps/system/"))
+
+
+def test_analysis_leaves_out_a_dismissed_round_and_says_so(cast, signed_in):
+    markers.ask_for(NEEDED)
+    _waiting, dismissed = build.post_daily(cast.ann, cast.white, [90, 61])
+    markers.decide(cast.carol, "dismissed", dismissed)
+    page = signed_in(cast.ann).get(f"/members/{cast.ann.pk}/analysis/")
+    assert [each.value for each in page.context["analysis"].by_length] == [90]
+    assert "1 round that the committee dismissed is left out" in pages.text(page)

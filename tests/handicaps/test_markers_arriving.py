@@ -10,8 +10,10 @@ from clubhouse.member_data.changes import anonymise_member, merge_members
 from clubhouse.member_data.download import write_download
 from clubhouse.member_data.merge_preview import preview_merge
 from clubhouse.models import Import
+from clubhouse.undo.undoing import preview_undo
 from handicaps.models import Attestation, AttestationEvent, Registration, Round
-from handicaps.services.arrivals import SameRoundAnswer, SameRoundChoice, log_round
+from handicaps.services.arrivals import SameRoundAnswer, SameRoundChoice, log_round, put_back
+from handicaps.services.intake import Intake
 from handicaps.services.rounds import correct_round, post_round
 from matches.services.access import Scorer
 from matches.services.finishing import finish_card, reopen_card
@@ -122,6 +124,101 @@ def test_an_import_returns_a_registration_and_undoing_it_takes_all_back(cast):
 
     assert (Round.objects.count(), Attestation.objects.count(), Registration.objects.get().round) == (2, 2, None)
     assert told.unread() == 0
+
+
+def holes_file(ago=0):
+    headings = ",".join(f"h{number}" for number in range(1, 19))
+    return f"member,date,course,tee,{headings}\nAnn Lee,{build.days_ago(ago)},Heath,White{',5' * 18}"
+
+
+def test_undoing_hole_scores_shows_the_handicap_with_the_registered_total_back(cast):
+    build.post_daily(cast.ann, cast.white, [95, 95], last=5)
+    markers.ask_for(registration=NEEDED)
+    markers.register(cast.ann, cast.white)
+    total = build.post(cast.ann, cast.white, 90, ago=0)
+    build.load("rounds", holes_file(), by=cast.ann)
+    assert Round.objects.last().scores == FIVES
+    assert not preview_undo(import_id=Import.objects.get().pk, by=cast.ann).moves
+    undoing.undo(Import.objects.get(), cast.ann)
+    assert (markers.hold(total), build.handicap_of(cast.ann)) == (None, "16.0")
+
+
+def test_an_imported_round_takes_a_registration_from_one_that_needs_none(cast):
+    markers.ask_for(registration=NEEDED)
+    markers.register(cast.ann, cast.white)
+    build.load("rounds", f"member,date,course,tee,score\nAnn Lee,{build.days_ago(0)},Heath,White,120", by=cast.carol)
+    build.load("rounds", rounds_file(0), by=cast.ann)
+    played = Round.objects.get(total=90)
+    assert (played.hold, Registration.objects.get().round) == (None, played)
+
+
+def test_a_golfers_file_is_not_stored_under_rules_that_have_just_changed(cast, monkeypatch):
+    markers.ask_for(NEEDED)
+    prepare = Intake.prepare
+    monkeypatch.setattr(Intake, "prepare", lambda intake: (prepare(intake), markers.ask_for(markers.OFF)))
+    with pytest.raises(Refusal, match="rules for casual rounds changed"):
+        build.load("rounds", rounds_file(0), by=cast.ann)
+    assert not Round.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("more", "hold"), [("", "unsigned"), (",signed,Gil Ray,", "unsigned"), (",unsigned,,dismissed", "dismissed")]
+)
+def test_a_committee_members_file_of_only_their_own_rounds_is_a_golfers_file(cast, more, hold):
+    markers.ask_for(NEEDED)
+    build.load("rounds", rounds_file(0, more=more).replace("Ann Lee", "Carol Diaz"), by=cast.carol)
+    assert Round.objects.get().hold == hold
+
+
+@pytest.mark.parametrize("way", ["the committee's file", "typed with the rule off", "a card with the rule off"])
+def test_a_dismissed_round_stays_so_when_it_comes_again_with_nothing_asked(cast, way):
+    build.post_daily(cast.ann, cast.white, [95, 95], last=5)
+    markers.ask_for(NEEDED)
+    total = build.post(cast.ann, cast.white, 90, ago=0)
+    markers.decide(cast.carol, "dismissed", total)
+    markers.ask_for(markers.OFF)
+    if way == "the committee's file":
+        build.load("rounds", holes_file(), by=cast.carol)
+    elif way == "typed with the rule off":
+        answer = SameRoundAnswer(SameRoundChoice.REPLACE_STORED, total.pk)
+        log_round(draft=build.draft(cast.ann, cast.white, FIVES, ago=0), by=cast.ann, answer=answer)
+    else:
+        finished(cast, [cast.ann], by=cast.ann)
+    kept = Round.objects.get(played_on=total.played_on)
+    assert (kept.scores, kept.hold, build.handicap_of(cast.ann)) == (FIVES, "dismissed", None)
+    markers.decide(cast.carol, "", kept)
+    assert build.handicap_of(cast.ann) == "16.0"
+
+
+def test_a_competitions_round_counts_though_a_typed_copy_was_dismissed(cast):
+    markers.ask_for(NEEDED)
+    markers.decide(cast.carol, "dismissed", build.post(cast.ann, cast.white, 90, ago=0))
+    competition = days.create(cast.carol, cast.white, [cast.ann])
+    days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: FIVES})
+    days.close(competition, cast.carol)
+    assert [(each.scores, each.hold) for each in Round.objects.all()] == [(FIVES, None)]
+
+
+def test_one_signature_does_not_serve_for_two_rounds(cast):
+    markers.ask_for(NEEDED)
+    first = build.post(cast.ann, cast.white, 90)
+    markers.sign(first, cast.bob)
+    answer = SameRoundAnswer(SameRoundChoice.REPLACE_STORED, first.pk)
+    second = log_round(draft=build.draft(cast.ann, cast.white, FIVES), by=cast.ann, answer=answer)
+    put_back(round_id=first.pk, by=cast.ann, answer=SameRoundAnswer(SameRoundChoice.ANOTHER_ROUND, second.pk))
+    assert (markers.hold(first), markers.hold(second)) == ("unsigned", None)
+
+
+def test_changing_a_most_likely_score_asks_again(cast):
+    markers.ask_for(NEEDED)
+    first, second = (
+        build.draft(cast.ann, cast.white, [0, *FIVES[1:]], likely_scores=[likely, *[None] * 17]) for likely in (6, 5)
+    )
+    played = post_round(draft=first, by=cast.ann)
+    markers.sign(played, cast.bob)
+    correct_round(round_id=played.pk, draft=second, by=cast.ann)
+    assert markers.hold(played) == "unsigned"
 
 
 def test_the_committees_file_is_history(cast):

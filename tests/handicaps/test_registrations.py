@@ -48,7 +48,8 @@ def open_for():
 def test_it_takes_two_taps_from_home_and_the_round_then_counts(cast, signed_in, asked):
     build.post(cast.ann, cast.white, 95, ago=3)
     ann = signed_in(cast.ann)
-    [button] = [link for link in pages.soup(ann.get("/")).select(".main-actions a") if "Register" in link.text]
+    *main, button = pages.soup(ann.get("/")).select("p.main-actions")[0].select("a")
+    assert [each.text for each in (*main, button)] == ["Log a round", "Start a game", "Register a round"]
     assert "Your registered round" in pages.text(pages.submit(ann, button["href"]), "#next")
     assert "registered already" in pages.text(pages.submit(ann, button["href"]))
 
@@ -97,6 +98,18 @@ def test_starting_a_card_on_the_day_registers_those_whose_rounds_could_count(cas
     games.score(card, {"1": [5] * 18, "2": [7] * 18})
     finish_card(card_id=card.pk, store_for=[1], scorer=Scorer(cast.ann))
     assert (Round.objects.get().hold, open_for()) == (None, ["Bob Young"])
+
+
+def test_those_who_are_out_with_a_card_when_the_rule_begins_are_registered(cast):
+    done, under_way = games.start(cast.white, [cast.carol]), games.start(cast.white, [cast.ann, cast.bob])
+    games.score(done, {"1": [5] * 18})
+    finish_card(card_id=done.pk, store_for=[1], scorer=Scorer(cast.carol))
+    games.score(under_way, {"1": [5] * 18, "2": [7] * 18})
+    finish_card(card_id=under_way.pk, store_for=[1, 2], scorer=Scorer(cast.ann))
+    games.score(games.start(cast.white, [cast.admin]), {"1": [5]})
+    markers.ask_for(registration=NEEDED)
+    # Bob has still to confirm his round.
+    assert open_for() == sorted(["Bob Young", cast.admin.name])
 
 
 def test_discarding_a_card_cancels_only_what_it_alone_registered(cast, asked):

@@ -22,6 +22,7 @@ from ratings.rules.replay import Reach
 from ratings.services.games import confirm_game
 from tests import build, pages
 from tests.background import run_jobs
+from tests.handicaps import markers
 from tests.matches import days, games
 from tests.ratings import club as chess
 
@@ -204,3 +205,23 @@ def test_a_rating_that_is_being_worked_out_is_not_kept_in_a_digest(cast):
     ratings.marks = [ratings.mark_for(Reach(date.min, frozenset(), everyone=True))]
     ratings.save(update_fields=["marks"])
     assert parts() == ["ratings.game"]
+
+
+def test_it_says_what_waits_for_a_marker_and_which_rounds_do_not_count(cast, clock):
+    markers.ask_for(markers.NEEDED, markers.LISTED)
+    _long_ago, named, unnamed, refused = (build.post(cast.ann, cast.white, 80 + ago, ago) for ago in (40, 12, 3, 10))
+    markers.name(named, cast.bob)
+    markers.sign(refused, "Gil Ray", "It was a 7")
+    markers.register(cast.ann, cast.nine)
+    send(clock)
+    assert lines_for(cast.bob) == {"Waiting for you": ["Sign for Ann Lee's round"]}
+    assert lines_for(cast.ann)["Waiting for you"] == [
+        "Gil Ray says that your round is not right",
+        "Get your round signed",
+        "Return the round that you registered",
+    ]
+    [played] = sections_of(digests().get(member=cast.ann), Club.current())[-1].lines
+    assert played.detail.endswith("18 holes · Not signed")
+
+    markers.sign(unnamed, cast.bob)
+    assert "Get your round signed" not in lines_for(cast.ann)["Waiting for you"]

@@ -15,6 +15,7 @@ from clubhouse.services.members import require_admin
 from handicaps.models import Attestation, Registration
 from handicaps.models.causes import Cause, CauseKind
 from handicaps.rules.attestation import Requirement
+from handicaps.services.competition_cards import card_keepers
 from handicaps.services.effects import Movement
 from handicaps.services.forecasts import forecast
 from handicaps.services.markers.holds import Ledger
@@ -70,6 +71,9 @@ def choose_marker_rules(*, rules: MarkerRules, by: Member) -> None:
     if not rules.registration:
         Attestation.objects.filter(is_unregistered=True).update(is_unregistered=False)
         Registration.objects.open().update(cancelled_at=timezone.now())
+    elif not club.registration_rule:
+        for keeper in card_keepers:
+            keeper.register_cards_of(day=today)
     records_changed(since, Cause(CauseKind.MARKER_RULES))
 
 

@@ -1,17 +1,20 @@
-"""What becomes of signatures and registrations when rounds arrive, are corrected, or are counted once.
+"""What becomes of signatures and registrations when rounds arrive, are corrected, or are deleted.
 
 The writers of rounds call these with the golfers' locks held, and replay afterwards. Only the days of the rounds that
 they name can change.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import date
+from copy import copy
 from typing import Any
+
+from django.db.models import Q
 
 from clubhouse.models import Club, Member
 from clubhouse.submissions.stale_edits import fingerprint
-from handicaps.models import Attestation, AttestationEvent, Round, RoundChange
+from handicaps.models import Attestation, AttestationEvent, Registration, Round, RoundChange
 from handicaps.rules.attestation import Requirement, Verdict
+from handicaps.rules.scoring import Hold
 from handicaps.services.markers.holds import Ledger
 
 # A marker sees none of these, so correcting one leaves a signature standing.
@@ -43,12 +46,40 @@ def asked_of(draft: Round, club: Club, marker_id: int | None = None) -> Attestat
 
 
 def round_typed(saved: Round, by: Member) -> None:
-    """A committee member who types in somebody else's round has seen the card, and so accepts it."""
     club = Club.current()
-    asked = asked_of(saved, club)
-    if asked and _speaks_for_committee(by, saved):
+    _rounds_arrived([saved], [_asked_of_typed(saved, club, by)], club)
+
+
+def _asked_of_typed(draft: Round, club: Club, by: Member) -> Attestation | None:
+    """A committee member who types in somebody else's round has seen the card, and so accepts it."""
+    asked = asked_of(draft, club)
+    if asked and _speaks_for_committee(by, draft):
         asked.put_verdict(Verdict.ACCEPTED, by)
-    _rounds_arrived([saved], [asked], club)
+    return asked
+
+
+def hold_if_saved(draft: Round, club: Club, by: Member) -> Hold | None:
+    """For a round that is being typed in, or corrected if the draft has an id. It needs no lock, and writes nothing."""
+    if draft.pk is None:
+        attestation = _asked_of_typed(draft, club, by)
+    elif attestation := Attestation.objects.filter(round=draft.pk).select_related("round").first():
+        _before, after = attestation.round.differences(draft)
+        attestation.round = copy(draft)
+        if _alters_what_was_signed(after, draft, by):
+            _ask_again(attestation, by, has_moved="member_id" in after)
+    if attestation and attestation.registration_rule:
+        course_id = draft.tee.course_id if draft.tee else None
+        fitting = Registration.objects.filter(
+            Q(round=None) | Q(round=draft.pk) | Q(round__attestation=None),
+            member=draft.member_id,
+            day=draft.played_on,
+            course=course_id,
+            cancelled_at=None,
+        )
+        if draft.pk:
+            fitting = fitting.filter(made_at__lte=Round.with_deleted.filter(pk=draft.pk).values("posted_at")[:1])
+        attestation.is_unregistered = not fitting.exists()
+    return attestation.hold if attestation else None
 
 
 def rounds_posted_by_cards(saved: Sequence[tuple[Round, int | None]], *, in_competition: bool) -> None:
@@ -61,13 +92,13 @@ def rounds_posted_by_cards(saved: Sequence[tuple[Round, int | None]], *, in_comp
 def _rounds_arrived(saved: Sequence[Round], asked: Sequence[Attestation | None], club: Club) -> None:
     Attestation.objects.bulk_create(filter(None, asked))
     if club.uses_markers:
-        _save(Ledger.around(saved), saved)
+        Ledger.around(saved).save(in_hand=saved)
 
 
 def rounds_came_or_went(rounds: Collection[Round]) -> None:
     """For rounds that were deleted or restored. Each keeps its signature."""
     if rounds:
-        _save(Ledger.around(rounds), rounds)
+        Ledger.around(rounds).save(in_hand=rounds)
 
 
 def rounds_corrected(changes: Sequence[RoundChange], by: Member) -> None:
@@ -81,9 +112,11 @@ def rounds_corrected(changes: Sequence[RoundChange], by: Member) -> None:
     ledger = Ledger.of_days([*as_they_were, *((each.member_id, each.played_on) for each in rounds)])
     for change in changes:
         attestation = ledger.attestations.get(change.round.pk)
-        if attestation and _alters_what_was_signed(change.after, change.round, by):
-            _ask_again(ledger, attestation, by, has_moved="member_id" in change.after)
-    _save(ledger, rounds)
+        if attestation is None or not _alters_what_was_signed(change.after, change.round, by):
+            continue
+        if _ask_again(attestation, by, has_moved="member_id" in change.after):
+            ledger.log(attestation, AttestationEvent.Kind.ASKED_AGAIN)
+    ledger.save(in_hand=rounds)
 
 
 def _alters_what_was_signed(after: Mapping[str, Any], played: Round, by: Member) -> bool:
@@ -93,74 +126,21 @@ def _alters_what_was_signed(after: Mapping[str, Any], played: Round, by: Member)
     return is_golfers_word and any(name in after for name in _OF_THE_TEE)
 
 
-def _ask_again(ledger: Ledger, attestation: Attestation, by: Member, *, has_moved: bool) -> None:
-    """A dismissal stands until it is taken back, and the committee's acceptance survives its own correction."""
+def _ask_again(attestation: Attestation, by: Member, *, has_moved: bool) -> bool:
+    """Returns whether anything lapsed.
+
+    A dismissal stands until it is taken back, and the committee's acceptance survives its own correction.
+    """
     acceptance_lapses = attestation.verdict == Verdict.ACCEPTED and not _speaks_for_committee(by, attestation.round)
-    if attestation.answer or acceptance_lapses:
-        ledger.log(attestation, AttestationEvent.Kind.ASKED_AGAIN)
+    has_lapsed = bool(attestation.answer) or acceptance_lapses
     if acceptance_lapses:
         attestation.put_verdict("")
-    if attestation.answer or acceptance_lapses or has_moved:
+    if has_lapsed or has_moved:
         attestation.clear_answer()
     if attestation.marker_id == attestation.round.member_id:
         attestation.marker = None
+    return has_lapsed
 
 
 def _speaks_for_committee(by: Member, played: Round) -> bool:
     return by.is_committee and by.pk != played.member_id
-
-
-def rounds_counted_once(copies: Sequence[tuple[Round, Round]]) -> dict[int, date]:
-    """Each pair is a copy that has been set aside, then the round that counts. Returns what `Ledger.save` does."""
-    rounds = [each for pair in copies for each in pair]
-    ledger = Ledger.around(rounds)
-    carry_over(ledger, copies)
-    return _save(ledger, rounds)
-
-
-def carry_over(ledger: Ledger, copies: Sequence[tuple[Round, Round]]) -> None:
-    """Recording a round a second time neither loses its signature, nor gets round what was said against it."""
-    for copy, kept in copies:
-        old, new = ledger.attestations.get(copy.pk), ledger.attestations.get(kept.pk)
-        if new is None or new.verdict:
-            continue
-        is_same_score = _is_same_score(copy, kept)
-        if old is None:
-            if is_same_score and not new.answer:
-                # The copy counted with nothing asked of it.
-                new.marker_rule = new.registration_rule = Requirement.NOT_ASKED
-            continue
-        takes_verdict = old.verdict == Verdict.DISMISSED or (bool(old.verdict) and is_same_score)
-        takes_answer = bool(old.answer) and is_same_score and not new.answer
-        for name in (*(old.VERDICT_FIELDS if takes_verdict else ()), *(old.SIGNATURE_FIELDS if takes_answer else ())):
-            setattr(new, name, getattr(old, name))
-        if takes_answer:
-            # A key opens one round.
-            old.key = ""
-        elif new.marker_rule and not new.answer and not new.marker_id:
-            new.marker_id = old.marker_id
-        if takes_verdict or takes_answer:
-            ledger.log(new, AttestationEvent.Kind.CARRIED_OVER)
-
-
-def _is_same_score(copy: Round, kept: Round) -> bool:
-    """Holes that add up to a total which was signed for are the same score (choice)."""
-    same_day_and_tee = (copy.played_on, copy.tee_id, copy.holes_played) == (
-        kept.played_on,
-        kept.tee_id,
-        kept.holes_played,
-    )
-    if not same_day_and_tee or (kept.tee_id is None and (copy.rating, copy.slope) != (kept.rating, kept.slope)):
-        return False
-    if copy.scores and kept.scores:
-        return (copy.scores, copy.likely_scores) == (kept.scores, kept.likely_scores)
-    return copy.gross == kept.gross
-
-
-def _save(ledger: Ledger, in_hand: Collection[Round]) -> dict[int, date]:
-    """The caller goes on using the rounds that it has `in_hand`, so they are given their holds too."""
-    since = ledger.save()
-    for each in in_hand:
-        if each.pk in ledger.attestations:
-            each.hold = ledger.rounds[each.pk].hold
-    return since

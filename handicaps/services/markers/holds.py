@@ -84,11 +84,17 @@ class Ledger:
                 days[played.member_id] = min(played.played_on, days.get(played.member_id, date.max))
         return days
 
-    def save(self) -> dict[int, date]:
-        """The caller holds the golfers' locks, and replays. Returns the `first_days` of the holds that changed."""
+    def save(self, in_hand: Iterable[Round] = ()) -> dict[int, date]:
+        """The caller holds the golfers' locks, and replays. Returns the `first_days` of the holds that changed.
+
+        The caller goes on using the rounds that it has `in_hand`, so they are given their holds too.
+        """
         holds = self.supposed()
         for round_id, hold in holds.items():
             self.rounds[round_id].hold = hold
+        for each in in_hand:
+            if each.pk in self.attestations:
+                each.hold = self.rounds[each.pk].hold
         update_rows(Round, [self.rounds[pk] for pk in holds], ["hold"])
         _save_changed(Attestation, self.attestations.values(), self._attestations_as_read)
         _save_changed(Registration, self.registrations, self._registrations_as_read)

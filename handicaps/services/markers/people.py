@@ -8,7 +8,7 @@ from django.utils import timezone
 from clubhouse.member_data.declarations import MemberMerge
 from clubhouse.models import Member
 from handicaps.models import Attestation, AttestationEvent, Registration, Round
-from handicaps.services.markers.following import carry_over
+from handicaps.services.markers.copies import carry_over
 from handicaps.services.markers.holds import Ledger
 from handicaps.services.markers.notices import tell_what_waits
 

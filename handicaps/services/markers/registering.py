@@ -78,7 +78,7 @@ def _has_begun(registration: Registration) -> bool:
 
 
 def register_for_card(member_ids: Collection[int], day: date, course_id: int) -> None:
-    """For a casual card of today's that has had no score. The caller holds the members' locks."""
+    """For a casual card of today's. The caller holds the members' locks."""
     already = Registration.objects.open().filter(member__in=member_ids, day=day, course=course_id)
     new = set(member_ids) - set(already.values_list("member", flat=True))
     Registration.objects.bulk_create(

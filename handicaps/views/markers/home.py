@@ -12,7 +12,7 @@ from clubhouse.pages.requests import Request
 from clubhouse.registry.home import HomeItem, Urgency
 from clubhouse.wording.dates import nearby_day
 from handicaps.models import Attestation, Registration
-from handicaps.working.marker_notices import objection, request_to_sign
+from handicaps.working.marker_notices import next_step, request_to_return
 
 
 def home_items(request: Request) -> Iterator[HomeItem]:
@@ -31,23 +31,17 @@ def _unsigned(request: Request, today: date) -> Iterator[HomeItem]:
     waiting = Attestation.objects.outstanding().unsigned().filter(to_sign | to_see_to)
     # Usually none waits, and this is much the quicker query to make.
     for each in waiting.for_listing() if waiting.exists() else ():
-        played = each.round
-        if each.is_objected_to:
-            title, address = objection(each).title, played.get_absolute_url()
-        elif each.marker_id:
-            title, address = request_to_sign(each).title, reverse("sign-round", args=[played.pk])
-        else:
-            title, address = _("Get your round signed"), reverse("name-marker", args=[played.pk])
+        played, step = each.round, next_step(each)
         detail = f"{nearby_day(played.played_on, today)} · {played.place}"
-        yield HomeItem(Urgency.WAITING, played.played_on, title, address, detail)
+        yield HomeItem(Urgency.WAITING, played.played_on, step.title, step.address, detail)
 
 
 def _registrations(request: Request, today: date) -> Iterator[HomeItem]:
     for each in Registration.objects.open().filter(member=request.user).select_related("course"):
         detail = f"{nearby_day(each.day, today)} · {each.place}"
         if each.day < today:
-            title = _("Return the round that you registered")
-            yield HomeItem(Urgency.WAITING, each.day, title, reverse("register-round"), detail)
+            step = request_to_return(each)
+            yield HomeItem(Urgency.WAITING, each.day, step.title, step.address, detail)
         elif not each.is_from_card:
             # A card that is in play has its own place on the page.
             yield HomeItem(Urgency.NEXT, each.day, _("Your registered round"), reverse("register-round"), detail)

@@ -73,6 +73,10 @@ def _what_it_would_do(current: MarkerRules, chosen: MarkerRules, effect: RulesEf
     sentences = []
     if chosen.marker > current.marker or chosen.registration > current.registration:
         sentences.append(_("The stricter rule is only for rounds that arrive from now on."))
+    if chosen.registration and not current.registration:
+        sentences.append(
+            _("A game that is under way is registered. Anyone else out today must register before they post.")
+        )
     if count := effect.rounds_released:
         words = ngettext(
             "%(count)s round that is waiting would count, and would still count if you changed back.",

@@ -78,6 +78,9 @@ class OwnCards:
     def has_begun(self, *, member_id: int, day: date, course_id: int) -> bool:
         return registrations.has_begun(member_id, day, course_id)
 
+    def register_cards_of(self, *, day: date) -> None:
+        registrations.register_cards_of(day)
+
 
 def _origin(card: Card) -> CardOrigin:
     competition = card.competition
