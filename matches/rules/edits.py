@@ -15,7 +15,7 @@ class EditOutcome(StrEnum):
     APPLIED = "applied"
     # The cell had that value already.
     AGREED = "agreed"
-    # A later edit from the same phone arrived first.
+    # Another edit from the same phone decides the cell: usually a later one, which arrived first.
     OVERTAKEN = "overtaken"
     # It would replace a value that its phone had not seen, so it is in dispute.
     CONFLICT = "conflict"

@@ -16,6 +16,7 @@ from handicaps.services.round_plans import RoundPlan, Withdrawal, plan_withdrawa
 from handicaps.services.rounds import problems_with
 from handicaps.services.sameness import SimilarRound, rounds_that_day
 from matches.models import Card, Player
+from matches.services.likely_scores import keep_rounds_likely_scores
 from matches.services.on_record import OnRecord, competition_id_of, likeliest, replaced_by
 
 
@@ -88,6 +89,7 @@ def _keeping_corrections(changed: CardRound, stored: Round | None) -> Round:
             draft.played_on = stored.played_on
         if (stored.tee_id, stored.part) == (draft.tee_id, draft.part):
             draft.layout = stored.layout
+        keep_rounds_likely_scores(changed.card, changed.player, draft, stored)
     return draft
 
 

@@ -11,9 +11,9 @@ from clubhouse.models import Club
 from clubhouse.wording.dates import day_name
 from handicaps.rules.checks import MOST_PUTTS
 from handicaps.rules.most_likely import LOWEST_LIKELY_SCORE, is_possible_likely_score
-from handicaps.rules.scoring import HIGHEST_HOLE_SCORE
+from handicaps.rules.scoring import HIGHEST_HOLE_SCORE, PICKED_UP
 from matches.models import Card, Competition, Edit, Player
-from matches.rules.edits import outcome_of
+from matches.rules.edits import EditOutcome, outcome_of
 from matches.rules.game import MOST_EXTRA_HOLES
 from matches.services.access import Scorer, entry_moved_out, lock_card, mark_changed
 from matches.services.cells import history_of, log_edit
@@ -168,6 +168,8 @@ def _record(card: Card, sent: SentEdit, scorer: Scorer) -> Edit:
         sequence=sent.sequence,
         finished=card.finished_at is not None,
     )
+    if _goes_with_a_disputed_score(sent, player):
+        outcome = EditOutcome.OVERTAKEN
     edit = Edit(
         token=sent.token,
         player=player,
@@ -181,3 +183,11 @@ def _record(card: Card, sent: SentEdit, scorer: Scorer) -> Edit:
     )
     log_edit(card, edit, cell)
     return edit
+
+
+def _goes_with_a_disputed_score(sent: SentEdit, player: Player) -> bool:
+    """A phone that holes out clears the most likely score too. That must wait until the card takes its score."""
+    if sent.field != Edit.Field.LIKELY or sent.value is not None:
+        return False
+    disputed = Edit.objects.unsettled().filter(player=player, slot=sent.slot, field=Edit.Field.SCORES, phone=sent.phone)
+    return disputed.exclude(value=PICKED_UP).exists()

@@ -89,7 +89,9 @@ def history_lines(card: Card) -> list[HistoryLine]:
     lines = []
     for edit in edits:
         sentences = [_edit_in_words(edit, commentary.hole_name(edit.slot), ball_names[edit.player_id])]
-        if edit.outcome != EditOutcome.APPLIED:
+        if edit.outcome == EditOutcome.OVERTAKEN and edit.field == Edit.Field.LIKELY:
+            sentences.append(_("It changed nothing, because of another entry from the same phone."))
+        elif edit.outcome != EditOutcome.APPLIED:
             sentences.append(str(OUTCOMES[EditOutcome(edit.outcome)]))
         elif edit.pk in verdicts:
             sentences.append(_("That settled a disputed score."))

@@ -1,5 +1,6 @@
 """The pages that the tests of the site's look walk through."""
 
+from matches.models import Card
 from tests import build
 from tests.matches import days, games
 from tests.ratings import club as chess
@@ -81,5 +82,24 @@ def fuller_pages(cast):
         *(f"/cards/{card.pk}/{view}" for view in ("", "?show=current", "?show=card-0", "?show=player-1", "print/")),
         *(f"/competitions/{day.pk}/{page}" for page in ("", "organise/", "entries/", "close/")),
         f"/competitions/{teams.pk}/",
+        *_with_most_likely_scores(cast),
         "/nowhere/",
+    ]
+
+
+def _with_most_likely_scores(cast):
+    """The games have the option to themselves, so that every other page is still that of a club without it."""
+    card = games.start(cast.white, [cast.bob, cast.admin])
+    day = days.create(cast.carol, cast.white, [cast.bob], "stableford")
+    [group] = days.draw(day, cast.carol)
+    days.score(day, cast.carol, {1: [4]})
+    for each in (card, group):
+        Card.objects.filter(pk=each.pk).update(options_text="unfinished_hole=most-likely")
+        games.score(each, {"1": [4, 0, 0]}, by=cast.carol)
+        games.score(each, {"1": [None, 6]}, field="likely", by=cast.carol)
+    played = build.post(cast.bob, cast.white, [0, 0] + [5] * 16, ago=3, likely_scores=[6] + [None] * 17)
+    return [
+        *(f"/cards/{card.pk}/{view}" for view in ("?show=hole-1", "?show=card-0", "finish/")),
+        f"/competitions/{day.pk}/rounds/1/groups/1/",
+        *(f"/rounds/{played.pk}/{page}" for page in ("", "edit/")),
     ]

@@ -14,7 +14,7 @@ from matches.rules.formats import Format
 from matches.rules.game import Pairing, Terms, arrange
 from matches.services.access import Scorer
 from matches.services.disputes import settle, settle_late_scores
-from matches.services.finishing import finish_card
+from matches.services.finishing import finish_card, reopen_card
 from matches.services.posting import round_from
 from matches.working.scorecard import Scorecard
 from tests import build, pages
@@ -126,6 +126,49 @@ def test_one_that_arrives_after_the_finish_is_asked_about_and_corrects_the_round
     assert on_the_record() is None
     settle_late_scores(card_id=card.pk, shown=[Edit.objects.unsettled().get().pk], accept=True, scorer=Scorer(cast.ann))
     assert on_the_record()[0] == 5
+
+
+def test_a_disputed_score_does_not_take_it_away(card):
+    phone = games.guest(card)
+    games.send(phone, card, likely(5))
+    seen = {"seen_version": Card.objects.get().version, "phone": "c"}
+    games.send(phone, card, games.edit(value=0, phone="b"))
+    # A phone that holes out clears the most likely score as well.
+    late = [games.edit(value=6, saw=0) | seen, likely(None, saw=5) | seen]
+    days.send(card, *late)
+    assert (on_the_card(card), [each.field for each in Edit.objects.unsettled()]) == ([5], ["scores"])
+    rival = Edit.objects.unsettled().get()
+    settle(card_id=card.pk, shown=[rival.pk], chosen=rival.pk, scorer=Scorer(card.created_by))
+    assert on_the_card(card) == [None]
+
+
+@pytest.mark.parametrize(
+    ("correction", "kept"),
+    [
+        ({"slot": 5, "value": 9}, [5, 6]),
+        ({"slot": 1, "value": 7}, [5, None]),
+        ({"slot": 1, "value": 7, "field": "likely"}, [5, 7]),
+        ({"slot": 0, "value": None, "field": "likely"}, [None, 6]),
+    ],
+)
+def test_correcting_the_card_keeps_one_that_was_given_on_the_round(card, cast, signed_in, correction, kept):
+    days.send(card, games.edit(slot=1, value=0), likely(5))
+    finish(card)
+    pages.submit(signed_in(cast.ann), f"{Round.objects.get().get_absolute_url()}edit/", "#round-form", m2="6")
+    reopen_card(card_id=card.pk, scorer=Scorer(cast.ann))
+    days.send(card, games.edit(**correction))
+    finish(card)
+    assert on_the_record() == [*kept, *[None] * 16]
+
+
+def test_one_that_was_given_on_the_round_is_among_the_scores_to_post(cast, signed_in):
+    play_in("usa")
+    competition = days.create(cast.carol, cast.white, [cast.ann], "stableford")
+    days.draw(competition, cast.carol)
+    days.score(competition, cast.carol, {1: FIRST_PICKED_UP})
+    days.close(competition, cast.carol)
+    pages.submit(signed_in(cast.ann), f"{Round.objects.get().get_absolute_url()}edit/", "#round-form", m1="5")
+    assert [(row["likely_scores"], row["adjusted"]) for row in build.export("scores-to-post")] == [("h1=5", "73")]
 
 
 def test_an_impossible_one_or_one_for_a_card_that_takes_none_is_refused(cast):

@@ -18,9 +18,11 @@ from clubhouse.models import Member
 from clubhouse.services.members import require_committee
 from clubhouse.submissions.stale_edits import fingerprint
 from handicaps.models import Round
+from handicaps.rules.regions import UnfinishedHole
 from matches.models import Card, Competition, NationalPosting, Player
 from matches.rules.game import Status, at
 from matches.services.competition.roster import Roster, lock_competition, read_competition
+from matches.services.likely_scores import keep_rounds_likely_scores
 from matches.services.posting import round_from, why_no_round
 
 _TOKEN_DIGEST_LENGTH = 12
@@ -115,7 +117,18 @@ def scores_to_post(roster: Roster, ticks: Mapping[int, NationalPosting] | None =
             tick = ticks.get(player.pk)
             why_not = _why_not(competition, card, player, tick)
             found.append(ScoreToPost(card, player, None if why_not else round_from(card, player), why_not, tick))
+    if competition.options.unfinished_hole is UnfinishedHole.MOST_LIKELY:
+        _add_likely_scores_from_records(found)
     return found
+
+
+def _add_likely_scores_from_records(scores: Sequence[ScoreToPost]) -> None:
+    round_ids = [each.player.round_id for each in scores if each.player.round_id]
+    stored = Round.objects.filter(likely_scores__isnull=False).in_bulk(round_ids)
+    for each in scores:
+        own = stored.get(each.player.round_id)
+        if each.round and own and own.member_id == each.player.member_id:
+            keep_rounds_likely_scores(each.card, each.player, each.round, own)
 
 
 def _by_surname(player: Player) -> tuple[str, int]:
