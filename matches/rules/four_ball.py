@@ -5,14 +5,14 @@ score earns none, since the hole was not finished.
 """
 
 from handicaps.rules.four_ball import FourBallCard
-from handicaps.rules.layout import TeeLayout, strokes_received
+from handicaps.rules.layout import strokes_received
 from matches.rules.allowances import allowances
 from matches.rules.formats import stableford
 from matches.rules.game import Ball, GolfGame, Status, at
 
 
-def four_ball_card(game: GolfGame, key: str, layout: TeeLayout, course_handicap: int) -> FourBallCard:
-    """`layout` and `course_handicap` are the player's for the record, which correcting the tee may have changed."""
+def four_ball_card(game: GolfGame, key: str, course_handicap: int) -> FourBallCard:
+    """`course_handicap` is the player's whole one, with no allowance or limit."""
     # Strokes that make up for a tee's higher par are left out, because points allow for par already.
     playing = {
         ball.key: allowance.strokes - allowance.for_par
@@ -20,24 +20,24 @@ def four_ball_card(game: GolfGame, key: str, layout: TeeLayout, course_handicap:
     }
     own = next(ball for ball in game.balls if ball.key == key)
     partners = [
-        _points(ball, ball.layout, playing[ball.key])
+        _points(ball, playing[ball.key])
         for ball in game.balls
         if ball.side == own.side and ball is not own and ball.status is not Status.DISQUALIFIED
     ]
     slots = range(game.holes)
     return FourBallCard(
-        par=sum(layout.pars),
+        par=sum(own.layout.pars),
         course_handicap=course_handicap,
         scores=tuple(at(own.scores, slot) for slot in slots),
-        points=_points(own, own.layout, playing[key]),
+        points=_points(own, playing[key]),
         partner_points=tuple(max((points[slot] for points in partners), default=0) for slot in slots),
-        full_points=_points(own, layout, course_handicap),
+        full_points=_points(own, course_handicap),
     )
 
 
-def _points(ball: Ball, layout: TeeLayout, handicap: int) -> tuple[int, ...]:
+def _points(ball: Ball, handicap: int) -> tuple[int, ...]:
     points = []
-    for slot, strokes in enumerate(strokes_received(handicap, layout.stroke_indexes)):
+    for slot, strokes in enumerate(strokes_received(handicap, ball.layout.stroke_indexes)):
         score = at(ball.scores, slot)
-        points.append(stableford(layout.pars[slot], score - strokes if score else None))
+        points.append(stableford(ball.layout.pars[slot], score - strokes if score else None))
     return tuple(points)

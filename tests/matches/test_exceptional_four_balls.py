@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from clubhouse.models import Tee
 from handicaps.models import Round
 from handicaps.rules.four_ball import FourBallCard, FourBallOutcome, score_four_ball
 from handicaps.rules.sameness import RoundLikeness
@@ -43,11 +44,11 @@ ANNS = [*PARS[:10], *[0] * 8]
 BOBS = [*[0] * 10, PARS[10] - 1, *PARS[11:17], PARS[17] + 1]
 
 
-def four_ball(cast, format="stableford", anns=ANNS, bobs=BOBS, region="gbi", index="14.0"):
+def four_ball(cast, format="stableford", anns=ANNS, bobs=BOBS, region="gbi", index="14.0", **terms):
     play_in(region)
     days.give_handicap(cast.ann, index)
     days.give_handicap(cast.bob, "0.0")
-    competition = days.create(cast.carol, cast.white, [cast.ann, cast.bob], format, "betterball")
+    competition = days.create(cast.carol, cast.white, [cast.ann, cast.bob], format, "betterball", **terms)
     days.draw(competition, cast.carol)
     days.score(competition, cast.carol, {1: anns, 2: bobs})
     return competition
@@ -100,6 +101,33 @@ def test_australia_takes_the_daily_handicap(cast):
     days.close(four_ball(cast, region="australia", index="30.0"), cast.carol)
     # For a woman it is 30.0 * 0.93 * 1.0483, which is 29.2.
     assert Round.objects.get().four_ball_score.card.course_handicap == 29
+
+
+def test_a_competitions_limit_is_no_part_of_the_full_handicap(cast):
+    days.close(four_ball(cast, index="20.0", handicap_limit=14), cast.carol)
+    score = Round.objects.get().four_ball_score
+    # Off 20 she has two strokes on each of the first two holes.
+    assert (score.pair_points, score.card.course_handicap, score.own_points, score.adjusted) == (46, 20, 32, 84)
+
+
+def test_a_leagues_handicaps_put_no_total_on_the_record(cast):
+    for member, score in ((cast.ann, 100), (cast.bob, 72)):
+        build.post_daily(member, cast.white, [score] * 5)
+    competition = four_ball(cast, policy="league")
+    days.close(competition, cast.carol)
+    [card] = days.cards(competition)
+    assert not Round.objects.filter(source=Round.Source.CARD).exists()
+    assert "this competition had a system of its own" in why_no_round(card, card.group[0])
+
+
+def test_correcting_the_tee_leaves_one_total_on_the_record_and_among_the_scores_to_post(cast, signed_in):
+    competition = four_ball(cast)
+    days.close(competition, cast.carol)
+    Tee.objects.filter(pk=cast.white.pk).update(slope=140)
+    address = f"/courses/tees/{cast.white.pk}/correct/?since={build.days_ago(0)}"
+    pages.submit(signed_in(cast.carol), address, "main form[method=post]")
+    assert [(each.slope, each.total) for each in Round.objects.all()] == [(140, 80)]
+    assert [(row["slope"], row["adjusted"]) for row in build.export("scores-to-post")] == [("140", "80")]
 
 
 def test_a_correction_to_the_partners_score_corrects_removes_and_restores_the_round(cast):
