@@ -2,6 +2,7 @@ from datetime import time
 from functools import partial
 
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -34,6 +35,7 @@ class MatchesConfig(AppConfig):
         from matches.services.fixed_handicaps import fixed_handicaps
         from matches.services.notices.kinds import JOBS, NOTICE_KINDS
         from matches.services.opponents import current_opponents
+        from matches.services.options import follow_saved_match_rules
         from matches.services.recent_partners import recent_partners
         from matches.services.tee_corrections import CardCopies
         from matches.undo import CardsUndo
@@ -50,6 +52,7 @@ class MatchesConfig(AppConfig):
         registry.home_actions.append(Link(_("Start a game"), "new-card"))
         settings_rows.insert(0, options.region_row)
         registry.setup_questions.append(RegionForm)
+        post_save.connect(follow_saved_match_rules, sender=self.get_model("MatchRules"))
         registry.home_sources.append(HomeSource(home.home_items, sport="golf"))
         partner_finders["golf"] = recent_partners
         opponent_finders.append(current_opponents)

@@ -45,7 +45,7 @@ def new_key() -> str:
 
 
 class MatchRules(models.Model):
-    """The club's rule before its options had dates. The row is released data, so it stays, but it decides nothing."""
+    """The club's rule before its options had dates. Nothing reads the row, but saving it still sets the options."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     match_play_counts = models.BooleanField(default=True)

@@ -20,7 +20,7 @@ from handicaps.models import DatedOptions
 from handicaps.rules.option_text import options_as_text
 from handicaps.rules.regions import REGION_PRESETS, Region, RegionalOptions
 from handicaps.services.regions import OptionsTimeline
-from matches.models import Card, CardEventKind, Competition, Event, Player
+from matches.models import Card, CardEventKind, Competition, Event, MatchRules, Player
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,12 @@ def choose_match_rules(*, match_play_counts: bool) -> None:
         return changed
 
     _change(on_every_day)
+
+
+def follow_saved_match_rules(instance: MatchRules, raw: bool, **_signal: object) -> None:
+    """For a script that still saves `MatchRules`. A `raw` save is only the loading of a dump, which has its options."""
+    if not raw:
+        choose_match_rules(match_play_counts=instance.match_play_counts)
 
 
 @transaction.atomic

@@ -220,10 +220,18 @@ class TestWhatCounts:
         desk = signed_in(cast.carol).get(reverse("desk", args=[competition.pk]))
         assert "keep rounds of this sort off the handicap records" in text(desk)
 
+    def test_a_script_that_saves_the_older_rule_still_sets_it(self, cast):
+        change(cast, "rounding=before", ago=2)
+        card = played(cast, "holes")
+        MatchRules.objects.update_or_create(defaults={"match_play_counts": False})
+        finish(cast, card)
+        assert not Round.objects.exists()
+        assert options_on(build.days_ago(0)) == options_from_text("rounding=before match_play_counts=no")
+
     def test_an_upgrade_keeps_the_rule_and_the_matches_that_counted(self, cast):
         counted, waiting = played(cast, "holes"), played(cast, "holes")
         finish(cast, counted)
-        MatchRules.objects.create(match_play_counts=False)
+        MatchRules.objects.bulk_create([MatchRules(match_play_counts=False)])
         upgrade = import_module("matches.migrations.0013_regional_options")
         upgrade._keep_the_rule_for_match_play(apps, SimpleNamespace(connection=connection))
         assert not options_on(date(1990, 1, 1)).match_play_counts
