@@ -70,19 +70,13 @@ def sources_in_field(competition: Competition, players: Collection[Player | Entr
 
 def sources_in_brief(players: Collection[Player | Entry]) -> str:
     """A sentence or two about several players, or blank where nobody has a handicap that was looked up."""
-    looked_up = [each for each in players if each.handicap is not None and not each.handicap_typed]
-    return sources_by_date([each.official.day if each.official else None for each in looked_up])
-
-
-def sources_by_date(days: Collection[date | None]) -> str:
-    """`days` has the date of each player's official index, or None for one who plays off the club's own figure."""
-    official = [day for day in days if day]
-    own = len(days) - len(official)
+    official = [each.official for each in players if each.official]
+    own = sum(each.handicap is not None and not each.handicap_typed and not each.official for each in players)
     if not official:
         return _("Members' handicaps are the club's own, unless typed in.") if own else ""
-    oldest, newest = min(official), max(official)
-    values = {"count": len(official), "oldest": day_name(oldest, "short"), "newest": day_name(newest, "short")}
-    if oldest == newest:
+    oldest, newest = min(official, key=lambda each: each.day), max(official, key=lambda each: each.day)
+    values = {"count": len(official), "oldest": day_name(oldest.day, "short"), "newest": day_name(newest.day, "short")}
+    if oldest.day == newest.day:
         words = ngettext(
             "%(count)s player has an official index dated %(oldest)s.",
             "%(count)s players have official indexes dated %(oldest)s.",

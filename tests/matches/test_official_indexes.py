@@ -133,9 +133,11 @@ def test_a_start_sheet_follows_a_new_list_and_its_undoing(club, signed_in, djang
     days.draw(competition, club.carol)
     told.all_read()
     client, address = signed_in(club.ann), f"{competition.get_absolute_url()}start-sheet/"
+    assert short(3, "short") in text(client.get(competition.get_absolute_url()), "#handicap-sources")
     with django_capture_on_commit_callbacks(execute=True):
         build.load("official-indexes", "member,index\nAnn Lee,17.0")
     assert (texts(client.get(address), ".starters b"), told.unread()) == (["17"], 0)
+    assert short(0, "short") in text(client.get(competition.get_absolute_url()), "#handicap-sources")
     with django_capture_on_commit_callbacks(execute=True):
         undo(latest(), club.carol)
     assert texts(client.get(address), ".starters b") == ["19"]

@@ -45,6 +45,12 @@ def read_field(competition: Competition) -> FieldScores:
     return FieldScores(competition, remembered.sides, rounds)
 
 
+def read_entries(competition: Competition) -> list[Entry]:
+    """With no query, once the board has been drawn."""
+    sides = _remembered(competition, competition.created_at, competition.version).sides
+    return [entry for side in sides.values() for entry in side]
+
+
 def field_of(roster: Roster) -> FieldScores:
     """As `read_field`, but remembering nothing, so that reading past competitions pushes out no board that is live."""
     competition = roster.competition

@@ -19,13 +19,13 @@ from clubhouse.pages.parameters import number_in
 from clubhouse.pages.requests import Request
 from matches.forms.competition.entries import EnterForm
 from matches.models import Competition, Entry
-from matches.services.competition.boards import read_arrivals, read_field
+from matches.services.competition.boards import read_arrivals, read_entries, read_field
 from matches.services.competition.current_group import current_group_of
 from matches.views.competition.access import link_key, public_view
 from matches.views.competition.group_chat import result_texts
 from matches.views.competition.own_entry import former_entry
 from matches.working.board import competition_in_words
-from matches.working.handicap_sources import sources_by_date
+from matches.working.handicap_sources import sources_in_field
 from matches.working.news import board_state, cards_in_the_news
 
 
@@ -97,7 +97,7 @@ def board(request: Request, competition: Competition) -> HttpResponse:
     variant = BoardVariant.asked(request, competition)
     context = _live_context(competition, variant, wide=_asks_for_wide(request)) | {
         "terms": competition_in_words(competition),
-        "handicap_sources": _handicap_sources(competition),
+        "handicap_sources": sources_in_field(competition, read_entries(competition)),
         "toggles": _toggles(competition, variant),
         "board_name": _board_name(competition, variant),
         "television_url": variant.address(reverse("television", args=[competition.pk])),
@@ -108,14 +108,6 @@ def board(request: Request, competition: Competition) -> HttpResponse:
     if request.user.is_authenticated:
         context |= _members_context(request, competition, variant)
     return render(request, "matches/competition/board.html", context)
-
-
-def _handicap_sources(competition: Competition) -> str:
-    """As `sources_in_field`, without making a whole field's entries for a page that must be quick."""
-    if competition.is_scratch or competition.own_system:
-        return ""
-    looked_up = competition.entries.filter(handicap__isnull=False, handicap_typed=False).order_by()
-    return sources_by_date(list(looked_up.values_list("official_day", flat=True)))
 
 
 def _asks_for_wide(request: Request) -> bool:
