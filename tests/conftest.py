@@ -12,13 +12,13 @@ from django.core.management import call_command
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from clubhouse.data_folder.kept_files import KeptFiles
 from clubhouse.live.feeds import forget_frames
 from clubhouse.middleware.club import CurrentClub
 from clubhouse.middleware.limits import tally
 from clubhouse.models import Club
 from clubhouse.tables.jobs import Job
 from clubhouse.wording.conventions import DEFAULT_CONVENTIONS
-from handicaps.services import other_systems
 from matches.services.competition import boards, final_places
 from tests import build, clock, kinds, postgres
 from tests.copies import built_or_copied
@@ -81,7 +81,7 @@ def fresh_process():
     """Each test's club uses the same ids, versions, clock and address again."""
     boards._remembered.cache_clear()
     final_places._remembered_place.cache_clear()
-    other_systems._remembered.clear()
+    shutil.rmtree(KeptFiles("timelines").folder, ignore_errors=True)
     forget_frames()
     tally.clear()
     CurrentClub.last_conventions = DEFAULT_CONVENTIONS

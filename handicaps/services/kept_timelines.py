@@ -1,24 +1,25 @@
-"""Each member's `Timeline`, kept in the data folder so that the review replays only the records that have changed.
+"""Each member's `Timeline` under a system, kept in the data folder so that only a changed record is replayed again.
 
-A file holds no name, serves every period, and is used only while the record and the code are what it was made from.
-So no writer need know of it, reading takes no lock, and any of the files can be deleted.
+A file serves every day and period, and is used only while the record and the code are what it was made from.
 """
 
 import json
+import shutil
+import time
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
-from pathlib import Path
+from operator import itemgetter
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from clubhouse.data_folder.code_digest import digest_of_code
-from clubhouse.data_folder.json_files import read_json
+from clubhouse.data_folder.kept_files import KeptFiles
 from clubhouse.database.bulk import among, reading_in_chunks
 from clubhouse.models import Member
 from clubhouse.services import progress
@@ -32,35 +33,56 @@ from handicaps.services.records import records_in_one_pass
 from handicaps.services.replays import expect_to_replay
 from handicaps.services.standings import fingerprints
 
+# Any member can try any options on a card, and each set of them has a folder.
+_UNUSED_SYSTEM_KEPT_FOR = timedelta(days=60)
+
 
 def timelines_of(members: Sequence[Member], system: System) -> Iterator[tuple[Member, Timeline]]:
     """In no particular order, and in the same number of queries however many there are."""
+    return ((member, _from_stored(stored)) for member, stored in _up_to_date(members, system))
+
+
+def morning_handicaps(members: Sequence[Member], day: date, system: System) -> dict[int, Decimal | None]:
+    """By member id. It reads one figure of each timeline, which is several times quicker than `timelines_of`."""
+    handicaps = {}
+    for member, stored in _up_to_date(members, system):
+        earlier = bisect_left(stored["positions"], day.isoformat(), key=itemgetter(0))
+        handicap = stored["positions"][earlier - 1][1] if earlier else stored["starting_handicap"]
+        handicaps[member.pk] = handicap and Decimal(handicap)
+    return handicaps
+
+
+def _up_to_date(members: Sequence[Member], system: System) -> Iterator[tuple[Member, dict[str, Any]]]:
+    """Each timeline as a file holds it."""
+    files = KeptFiles("timelines", fingerprint(system.policy))
     # These are read before the rounds, so that any change after this moment shows.
     digests = _digests(members, system)
     changed = []
     for member in members:
-        kept = _read(member.pk)
-        if kept.get("made_from") == digests[member.pk]:
-            yield member, _from_stored(kept)
+        if kept := files.read(member.pk, made_from=digests[member.pk]):
+            yield member, kept
         else:
             changed.append(member)
-    if changed:
-        texts = _replay(changed, system, digests)
-        now = _digests(changed, system)
-        _keep({member_id: text for member_id, text in texts.items() if now[member_id] == digests[member_id]})
-        for member in changed:
-            yield member, _from_stored(json.loads(texts[member.pk]))
+    if not changed:
+        return
+    texts = _replay(changed, system)
+    now = _digests(changed, system)
+    _clear_unused(files)
+    for member in changed:
+        stored = json.loads(texts[member.pk])
+        if now[member.pk] == digests[member.pk]:
+            files.write(member.pk, stored, made_from=now[member.pk])
+        yield member, stored
 
 
-def _replay(members: Sequence[Member], system: System, digests: dict[int, str]) -> dict[int, str]:
-    """What each member's file should hold. As text, a whole club's take a few megabytes."""
+def _replay(members: Sequence[Member], system: System) -> dict[int, str]:
+    """Each member's timeline as JSON. As text, a whole club's take only a few megabytes."""
     expect_to_replay(Round.objects.filter(member__in=among(member.pk for member in members)).count())
     texts = {}
     with reading_in_chunks():
         records = records_in_one_pass(members, system)
         for each in progress.track(records, _("Reading each member's record"), len(members), _("members")):
-            content = {"made_from": digests[each.member.pk], **vars(timeline_of(each.record))}
-            texts[each.member.pk] = json.dumps(content, default=str, separators=(",", ":"))
+            texts[each.member.pk] = json.dumps(vars(timeline_of(each.record)), default=str)
     return texts
 
 
@@ -110,28 +132,11 @@ def _from_stored(stored: dict[str, Any]) -> Timeline:
     )
 
 
-def _read(member_id: int) -> dict[str, Any]:
-    try:
-        return read_json(_file_of(member_id))
-    except OSError:
-        return {}
-
-
-def _keep(texts: dict[int, str]) -> None:
-    """The review is right without them, so a full disk does not stop it. One that is cut short is not read."""
-    wanted = {_file_of(member_id) for member_id in Member.objects.values_list("pk", flat=True)}
+def _clear_unused(files: KeptFiles) -> None:
+    """The files of members who have been merged or deleted, and the folders of systems that have gone out of use."""
+    files.delete_all_but(Member.objects.values_list("pk", flat=True))
+    oldest_kept = time.time() - _UNUSED_SYSTEM_KEPT_FOR.total_seconds()
     with suppress(OSError):
-        _folder().mkdir(exist_ok=True)
-        # These are of members who have been merged or deleted.
-        for path in set(_folder().glob("*.json")) - wanted:
-            path.unlink(missing_ok=True)
-        for member_id, text in texts.items():
-            _file_of(member_id).write_text(text)
-
-
-def _folder() -> Path:
-    return Path(settings.DATA_FOLDER) / "review"
-
-
-def _file_of(member_id: int) -> Path:
-    return _folder() / f"{member_id}.json"
+        for folder in files.folder.parent.iterdir():
+            if folder != files.folder and folder.stat().st_mtime < oldest_kept:
+                shutil.rmtree(folder)

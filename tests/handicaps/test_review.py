@@ -1,18 +1,21 @@
 """The review's page and its export, and the timelines that are kept for them."""
 
+import os
 import shutil
 from datetime import timedelta
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from clubhouse.data_folder.kept_files import KeptFiles
 from clubhouse.errors import Refusal
 from clubhouse.models import Member
 from clubhouse.services.members import save_members
+from clubhouse.submissions.stale_edits import fingerprint
 from handicaps.models import OfficialIndex, Round
 from handicaps.services import kept_timelines, replays
 from handicaps.services.adjustments import reverse
@@ -37,10 +40,8 @@ def carol(cast, signed_in):
 
 
 @pytest.fixture
-def kept_folder(settings):
-    folder = Path(settings.DATA_FOLDER) / "review"
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
+def kept_folder():
+    return KeptFiles("timelines", fingerprint("whs")).folder
 
 
 @pytest.fixture
@@ -230,13 +231,22 @@ def test_a_record_that_changes_while_it_is_replayed_is_not_kept(cast, monkeypatc
     assert [(kept_folder / f"{who.pk}.json").exists() for who in (cast.ann, cast.bob)] == [False, True]
 
 
+def test_the_files_of_a_system_that_is_long_out_of_use_are_cleared(cast, kept_folder):
+    old, recent = (kept_folder.with_name(name) for name in ("old", "recent"))
+    for folder, ago in ((old, 61), (recent, 59)):
+        folder.mkdir(parents=True)
+        os.utime(folder, (0, (timezone.now() - timedelta(ago)).timestamp()))
+    export("review")
+    assert set(kept_folder.parent.iterdir()) == {kept_folder, recent}
+
+
 def test_it_is_right_where_nothing_can_be_kept(cast, kept_folder):
     history(cast.ann, cast.white, [92, 94, 96])
-    kept_folder.touch()
+    kept_folder.parent.touch()
     try:
         assert row_of(cast.ann)["handicap"] == "18.0"
     finally:
-        kept_folder.unlink()
+        kept_folder.parent.unlink()
 
 
 def test_a_long_replay_goes_to_a_job_and_the_next_page_does_not(cast, carol, monkeypatch, kept_folder):

@@ -1,19 +1,22 @@
 """A competition or a card that is played off a league's handicaps, while the club keeps its own system."""
 
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
+from django.db.models import F
 
-from handicaps.models import OfficialIndex
+from handicaps.models import OfficialIndex, Round
 from handicaps.rules.layout import CoursePart
 from handicaps.rules.scoring import PICKED_UP
-from handicaps.services import other_systems
+from handicaps.services import kept_timelines, other_systems
+from handicaps.services.playing_off import handicaps_on
 from handicaps.services.records import club_system
 from handicaps.systems.policies import parse_policy
 from matches.models import Card, Competition, Entry
 from matches.services.competition import entries
+from matches.services.competition.running import start_play
 from tests import build
 from tests.matches import days, games
 from tests.pages import fields, soup, submit, text
@@ -76,13 +79,34 @@ def test_only_earlier_days_count_and_a_new_round_is_noticed(cast, carol):
     assert "Handicap 6.25" in text(carol.get(f"{competition.get_absolute_url()}entries/"))
 
 
-def test_a_figure_is_not_replayed_again_while_the_record_stands(cast):
+@pytest.mark.parametrize("policy", ["league h9 %100 d1", "classic h9", "usga"])
+def test_kept_figures_are_a_replays_on_every_day_and_are_not_replayed_again(cast, policy, monkeypatch):
+    days.give_handicap(cast.bob, "0.0")
+    build.decision(cast.carol, "penalty", 20, ago=3, member=cast.ann)
+    system, members = parse_policy(policy), [cast.ann, cast.bob, cast.carol]
+    other_systems.handicaps_under(system, members, build.days_ago(0))
+    monkeypatch.delattr(kept_timelines, "records_in_one_pass")
+    for day in map(build.days_ago, range(11)):
+        assert other_systems.handicaps_under(system, members, day) == handicaps_on(members, day, system)
+
+
+def test_another_round_with_the_same_id_is_noticed_as_after_a_restore(cast):
     system, today = parse_policy("league h9 %100 d1"), build.days_ago(0)
-    other_systems.handicaps_under(system, [cast.ann, cast.bob], today)
-    with CaptureQueriesContext(connection) as queries:
-        found = other_systems.handicaps_under(system, [cast.ann, cast.bob], today)
-    assert found == {cast.ann.pk: Decimal("6.75"), cast.bob.pk: None}
-    assert len(queries) <= 5
+    assert other_systems.handicaps_under(system, [cast.ann], today) == {cast.ann.pk: Decimal("6.75")}
+    Round.objects.filter(total=44).update(total=40, posted_at=F("posted_at") + timedelta(seconds=1))
+    assert other_systems.handicaps_under(system, [cast.ann], today) == {cast.ann.pk: Decimal("5.75")}
+
+
+def test_starting_play_looks_up_no_figure_under_the_lock(cast, carol, monkeypatch):
+    competition, _card = league_night(cast, carol, system=FOUR_OF_FIVE)
+    build.post(cast.ann, cast.white, 38, 1, part=CoursePart.FRONT)
+    depths, real = [], other_systems.morning_handicaps
+    monkeypatch.setattr(
+        other_systems, "morning_handicaps", lambda *args: depths.append(len(connection.atomic_blocks)) or real(*args)
+    )
+    start_play(competition_id=competition.pk)
+    assert depths == [len(connection.atomic_blocks)]
+    assert days.cards(competition)[0].group[0].handicap == Decimal("6.25")
 
 
 def test_a_newcomer_takes_one_from_that_nights_gross(cast, carol):

@@ -38,10 +38,10 @@ def _to_play_off(
     entries: Iterable[Entry], day: date, ahead: HandicapsAhead | None, own_system: System | None
 ) -> list[tuple[Entry, HandicapToPlayOff]]:
     members = [(entry, entry.member) for entry in entries if entry.member and not entry.handicap_typed]
+    known = ahead.still_right(day, own_system) if ahead else {}
     if own_system:
-        handicaps = handicaps_under(own_system, [member for _entry, member in members], day)
-        return [(entry, HandicapToPlayOff(handicaps[member.pk])) for entry, member in members]
-    known = ahead.still_right(day) if ahead else {}
+        known |= handicaps_under(own_system, [member for _entry, member in members if member.pk not in known], day)
+        return [(entry, HandicapToPlayOff(known[member.pk])) for entry, member in members]
     found = handicaps_to_play_off([member for _entry, member in members], day, known)
     return [(entry, found[member.pk]) for entry, member in members]
 

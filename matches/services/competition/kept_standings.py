@@ -1,22 +1,18 @@
 """The `standings` export's rows for closed competitions, kept in the data folder so that each is worked out once.
 
-A file holds no names, and is used only while its competition's rows and the code are exactly what it was made from.
-So no writer need know of it, and any of the files can be deleted.
+A file is used only while its competition's rows and the code are exactly what it was made from.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from clubhouse.data_folder.code_digest import digest_of_code
-from clubhouse.data_folder.json_files import read_json, write_json
+from clubhouse.data_folder.kept_files import KeptFiles
 from clubhouse.database.bulk import among
 from clubhouse.models import Member
 from matches.models import Card, Competition, Entry, Player, Stage
@@ -40,8 +36,7 @@ class KeptStandings:
         names = _names_of_sides(closed)
         self.rows: dict[int, _Rows] = {}
         for pk in self._unchanged():
-            kept = read_json(_file_of(pk))
-            if kept.get("made_from") == self._digests[pk]:
+            if kept := _files().read(pk, made_from=self._digests[pk]):
                 self.rows[pk] = [row | {"players": names[pk][row["players"]]} for row in kept["rows"]]
 
     def work_out(self, roster: Roster) -> _Rows:
@@ -53,11 +48,8 @@ class KeptStandings:
         return rows
 
     def save(self) -> None:
-        """The export is right without them, so a full disk does not stop it."""
         for pk in self._unchanged() & self._new.keys():
-            with suppress(OSError):
-                _folder().mkdir(exist_ok=True)
-                write_json(_file_of(pk), {"made_from": self._digests[pk], "rows": self._new[pk]})
+            _files().write(pk, {"rows": self._new[pk]}, made_from=self._digests[pk])
 
     def _unchanged(self) -> set[int]:
         now = _board_versions(self._versions)
@@ -67,17 +59,11 @@ class KeptStandings:
 
 def clear_unused_files() -> None:
     """Those of competitions that have been reopened or deleted, or that a restore has taken away."""
-    wanted = {_file_of(pk) for pk in Competition.objects.exclude(closed_at=None).values_list("pk", flat=True)}
-    for path in set(_folder().glob("*.json")) - wanted:
-        path.unlink(missing_ok=True)
+    _files().delete_all_but(Competition.objects.exclude(closed_at=None).values_list("pk", flat=True))
 
 
-def _folder() -> Path:
-    return Path(settings.DATA_FOLDER) / "standings"
-
-
-def _file_of(competition_id: int) -> Path:
-    return _folder() / f"{competition_id}.json"
+def _files() -> KeptFiles:
+    return KeptFiles("standings")
 
 
 def _board_versions(ids: Collection[int]) -> dict[int, int]:

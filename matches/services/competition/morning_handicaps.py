@@ -1,8 +1,8 @@
-"""The club's own figures for a competition's field, on the morning of one day. Nothing here writes.
+"""The figures that a competition's field have from their records on one morning. Nothing here writes to the database.
 
 A stored standing answers for any day from the member's last round onwards. An earlier day needs their record replayed,
-as for a competition that is typed in a week late, and so does a standing that is marked as being worked out. For a
-whole field that takes seconds, so it is done before locking.
+as for a competition that is typed in a week late, and so does a standing that is marked as being worked out. So may any
+figure under a competition's own system. For a whole field that takes seconds, so it is done before locking.
 """
 
 from collections.abc import Collection
@@ -12,6 +12,7 @@ from decimal import Decimal
 from django.db.models import Q
 
 from clubhouse.models import Club, Member
+from handicaps.rules.system import System
 from handicaps.services.other_systems import handicaps_under
 from handicaps.services.playing_off import handicaps_on, standings_that_answer
 from handicaps.services.records import club_system
@@ -41,6 +42,7 @@ class HandicapsAhead:
         self._handicaps: _Handicaps = {}
         self._seen: dict[int, object] = {}
         self._day: date | None = None
+        self._own_system: System | None = None
         first = Stage.objects.filter(competition=competition_id, number=1).select_related("competition").first()
         if first is None:
             return
@@ -57,17 +59,20 @@ class HandicapsAhead:
         if not are_fixed:
             entries = Entry.objects.filter(competition=competition_id, handicap_typed=False)
             self._wanted |= Q(pk__in=entries.values("member"))
-        if policy:
-            # That remembers what it finds, so asking again under the lock replays only records that changed meanwhile.
-            handicaps_under(parse_policy(policy), list(Member.objects.filter(self._wanted)), self._day)
-            self._day = None
-        elif member_ids := self._needing_a_replay(self._day):
+        self._own_system = parse_policy(policy) if policy else None
+        if member_ids := self._needing_a_replay(self._day):
             self._seen = fingerprints(member_ids)
-            self._handicaps = handicaps_on(list(Member.objects.filter(pk__in=member_ids)), self._day)
+            members = list(Member.objects.filter(pk__in=member_ids))
+            if self._own_system:
+                self._handicaps = handicaps_under(self._own_system, members, self._day)
+            else:
+                self._handicaps = handicaps_on(members, self._day)
 
     def _needing_a_replay(self, day: date) -> set[int]:
-        answered = standings_that_answer(day, club_system()).values("member")
-        return set(Member.objects.filter(self._wanted).exclude(pk__in=answered).values_list("pk", flat=True))
+        members = Member.objects.filter(self._wanted)
+        if self._own_system is None:
+            members = members.exclude(pk__in=standings_that_answer(day, club_system()).values("member"))
+        return set(members.values_list("pk", flat=True))
 
     def forget_what_changed(self) -> None:
         """Call this under the lock, before either of the methods below."""
@@ -79,5 +84,5 @@ class HandicapsAhead:
         left = self._needing_a_replay(self._day) - self._handicaps.keys() if self._day else ()
         return len(left) > _MOST_REPLAYED_UNDER_LOCK
 
-    def still_right(self, day: date) -> _Handicaps:
-        return dict(self._handicaps) if day == self._day else {}
+    def still_right(self, day: date, own_system: System | None = None) -> _Handicaps:
+        return dict(self._handicaps) if (day, own_system) == (self._day, self._own_system) else {}
