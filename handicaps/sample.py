@@ -1,5 +1,6 @@
 """A believable year of golf for the sample club. The same seed gives the same scores, dated back from today."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
@@ -54,6 +55,7 @@ FORM = (
 AWAY = (("Kestrel Downs (sample)", "71.4", 129, 72), ("Millbrook Park (sample)", "68.9", 118, 70))
 # Places in `FORM`. The other members play off the club's own figures, so that the sample shows both.
 _WITH_AN_OFFICIAL_INDEX, _MISSING_FROM_RECENT_LISTS = (4, 5, 6, 7, 11, 13), 7
+_WITH_EARLIER_ROUNDS, _EARLIER_ROUNDS = (1, 3, 4, 7, 9, 10), 20
 LEFT_THE_CLUB, JOINED_WITH_A_HANDICAP = "walter.crabbe", "nadia.sorensen"
 
 
@@ -74,7 +76,27 @@ def add_year() -> None:
         if member.username == JOINED_WITH_A_HANDICAP:
             member.starting_handicap = Decimal("16.4")
     save_members(members)
-    add_rounds(drafts)
+    add_rounds([*_year_before(members, tees, today), *drafts])
+
+
+def _year_before(members: list[Member], tees: list[Tee], today: date) -> Iterator[Round]:
+    """Totals from the club's old books. Without them every record would be new, and the review would flag half."""
+    chance = Random(20)
+    for place in _WITH_EARLIER_ROUNDS:
+        member, form = members[place], FORM[place].a_year_ago
+        tee = _usual_tee(member, form, tees, sample.HEATH)
+        layout = layout_of(tee)
+        for ago in sorted(chance.sample(range(366, 640), _EARLIER_ROUNDS), reverse=True):
+            draft = Round(member=member, played_on=today - timedelta(ago), source=Round.Source.IMPORTED)
+            draft.put_on(tee, CoursePart.WHOLE, layout)
+            over = chance.gauss(form + 1, 2.6) * layout.rating.slope / 113
+            draft.total, draft.holes_played = round(float(layout.rating.rating) + over), 18
+            yield draft
+
+
+def _usual_tee(member: Member, form: float, tees: list[Tee], course: str) -> Tee:
+    suited = [tee for tee in tees if tee.course.name == course and tee.gender in ("", member.gender or "M")]
+    return suited[0] if form < 14 else suited[-1]
 
 
 def _days_ago_played(member: Member, rounds: int) -> range:
@@ -154,8 +176,7 @@ def _play(member: Member, day: date, form: float, tees: list[Tee], chance: Rando
         return draft
 
     course = {"orchard": sample.ORCHARD, "links": sample.LINKS}.get(kind, sample.HEATH)
-    suited = [tee for tee in tees if tee.course.name == course and tee.gender in ("", member.gender or "M")]
-    tee = suited[0] if form < 14 else suited[-1]
+    tee = _usual_tee(member, form, tees, course)
     parts = {"nine": [CoursePart.FRONT, CoursePart.BACK], "orchard": [CoursePart.WHOLE, CoursePart.TWICE]}.get(
         kind, [CoursePart.WHOLE]
     )
