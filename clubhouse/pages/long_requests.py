@@ -24,6 +24,7 @@ from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
@@ -38,11 +39,16 @@ _JOB_PARAMETER = "job"
 MOST_UNFINISHED_EACH = 3
 
 
-def may_take_long(title: str | Promise, *, one_at_a_time: bool = False) -> Callable[[View], View]:
+def may_take_long(
+    title: str | Promise, *, one_at_a_time: bool = False, live_search: bool = False
+) -> Callable[[View], View]:
     """`title` heads the progress page. For a method, as in Django admin, use it with `method_decorator`.
 
     `one_at_a_time` is for a download that any member can start, so that one of them cannot keep the site busy. Its
     jobs have a queue of their own, and so hold up no change.
+
+    `live_search` is for a page that HTMX fetches again as someone types. If that would take long, the browser is sent
+    to the same address as a whole page, which shows the progress.
     """
 
     def decorate(view: View) -> View:
@@ -51,12 +57,15 @@ def may_take_long(title: str | Promise, *, one_at_a_time: bool = False) -> Calla
             if request.method == "GET" and _JOB_PARAMETER in request.GET:
                 return _hand_over_answer(request)
             takes_turns = one_at_a_time and request.user.is_authenticated and MADE_AGAIN not in request.META
-            if not _can_watch_progress(request) and not takes_turns:
+            can_be_sent_on = live_search and "HX-Request" in request.headers
+            if not (_can_watch_progress(request) or takes_turns or can_be_sent_on):
                 return view(request, *args, **kwargs)
             try:
                 with watching_for_long_work():
                     return view(request, *args, **kwargs)
             except WouldTakeLong:
+                if can_be_sent_on:
+                    return HttpResponseClientRedirect(request.get_full_path())
                 if not _can_watch_progress(request):
                     return _answer_in_turn(request, partial(view, request, *args, **kwargs))
                 return _leave_to_a_job(request, str(title), one_at_a_time=one_at_a_time)

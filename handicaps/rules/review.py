@@ -3,6 +3,7 @@
 Expected score: the differential that a golfer of a given handicap makes on average. It is above the handicap, which
     comes from the better scores only.
 Casual: any score that is not from one of the club's competitions. The rule book calls it general play.
+New record: one with fewer than 20 scores. Its index comes from only the best few, and so runs low.
 Flag: a reason for the committee to look at a handicap.
 
 The official review's thresholds are not published. Every one here is the club's own, and only advises (choice).
@@ -29,6 +30,7 @@ LEAST_CHANGE = 1
 MOST_ABOVE_LOW_INDEX = 5
 
 _DAYS_IN_A_YEAR = 365
+_FULL_RECORD = 20
 # An ordinary golfer's eighteen-hole scores: their mean, and the standard deviation at which the better half of twenty
 # average 2.4 below it, as they do for an index.
 _ORDINARY_MEAN, _ORDINARY_SPREAD = 20, Decimal("3.1")
@@ -68,13 +70,15 @@ class Yardstick:
     """What scores are measured against. The defaults are for an index.
 
     The expected score is `per_stroke` times the handicap, plus `at_scratch`. A mean of n scores is flagged from
-    `luck` over the root of n away from that. Competition and casual means are flagged from `gap` apart.
+    `luck` over the root of n away from that. Competition and casual means are flagged from `gap` apart. A record
+    is new for its first `scores_while_new`.
     """
 
     per_stroke: Decimal = Decimal("1.04")
     at_scratch: Decimal = Decimal("2.4")
     luck: Decimal = Decimal(7)
     gap: Decimal = Decimal("3.0")
+    scores_while_new: int = _FULL_RECORD
 
 
 def yardstick_for(system: System) -> Yardstick:
@@ -94,6 +98,7 @@ def yardstick_for(system: System) -> Yardstick:
         at_scratch=tenth(_ORDINARY_MEAN - revision.mean),
         luck=tenth(index.luck * length),
         gap=tenth(index.gap * length),
+        scores_while_new=0,
     )
 
 
@@ -187,13 +192,17 @@ class CompetitionAgainstCasual:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """One golfer's period. `positions` begin with the one that was carried into it."""
+    """One golfer's period. `positions` begin with the one that was carried into it.
+
+    `on_full_record` is `against_expected` without the scores that were played while the record was new.
+    """
 
     period: Period
     rounds: int
     scores: list[Score]
     positions: list[Position]
     against_expected: AgainstExpected | None
+    on_full_record: AgainstExpected | None
     by_sort: CompetitionAgainstCasual
     exceptional: list[Score]
 
@@ -231,6 +240,12 @@ class Review:
         return len(self.scores) if is_a_year else whole(Fraction(len(self.scores) * _DAYS_IN_A_YEAR, self.period.days))
 
     @property
+    def is_worse_only_with_new_record(self) -> bool:
+        """Whether it is flagged as worse than expected, and the later scores alone would not be."""
+        every, later = (each.flag if each else None for each in (self.against_expected, self.on_full_record))
+        return every is Flag.WORSE_THAN_EXPECTED and later is not Flag.WORSE_THAN_EXPECTED
+
+    @property
     def flags(self) -> list[Flag]:
         found = (
             self.against_expected.flag if self.against_expected else None,
@@ -246,12 +261,15 @@ def review_of(timeline: Timeline, period: Period, competition_rounds: set[int], 
     scores = timeline.scores_between(period.first, period.last)
     competition = [score.differential for score in scores if competition_rounds.issuperset(score.round_ids)]
     casual = [score.differential for score in scores if competition_rounds.isdisjoint(score.round_ids)]
+    against_expected = _against_expected(scores, yardstick)
+    while_new = max(yardstick.scores_while_new - timeline.scores_before(period.first), 0)
     return Review(
         period=period,
         rounds=timeline.rounds_between(period.first, period.last),
         scores=scores,
         positions=timeline.positions_between(period.first, period.last),
-        against_expected=_against_expected(scores, yardstick),
+        against_expected=against_expected,
+        on_full_record=_against_expected(scores[while_new:], yardstick) if while_new else against_expected,
         by_sort=CompetitionAgainstCasual(Mean.of(competition), Mean.of(casual), yardstick),
         exceptional=[score for score in scores if score.reduction],
     )

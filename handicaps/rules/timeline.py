@@ -56,6 +56,9 @@ class Timeline:
     def scores_between(self, first: date, last: date) -> list[Score]:
         return self.scores[bisect_left(self.scores, first, key=_day_of) : bisect_right(self.scores, last, key=_day_of)]
 
+    def scores_before(self, day: date) -> int:
+        return bisect_left(self.scores, day, key=_day_of)
+
     def positions_between(self, first: date, last: date) -> list[Position]:
         """The first is the one carried into the morning of `first`."""
         start, end = bisect_left(self.positions, first, key=_day_of), bisect_right(self.positions, last, key=_day_of)

@@ -75,7 +75,7 @@ def choices_in(parameters: QueryDict) -> dict[str, str]:
     return {name: parameters[name][:100] for name in _CHOICES if parameters.get(name)}  # type: ignore[misc]
 
 
-@may_take_long(gettext_lazy("Handicap review"))
+@may_take_long(gettext_lazy("Handicap review"), live_search=True)
 @require_safe
 def review(request: Request) -> HttpResponse:
     require_committee(request.user)

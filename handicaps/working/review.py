@@ -43,6 +43,9 @@ def flag_in_words(flag: Flag, review: Review) -> str:
         count = len(review.exceptional)
         return ngettext("%(count)s exceptional score", "%(count)s exceptional scores", count) % {"count": count}
     from_expected = review.against_expected.difference if review.against_expected else None
+    if flag is Flag.WORSE_THAN_EXPECTED and review.is_worse_only_with_new_record:
+        words = _("Scores %(strokes)s worse than expected, on a new record")
+        return words % {"strokes": tenth(from_expected or 0)}
     words, difference = {
         Flag.BETTER_THAN_EXPECTED: (_("Scores %(strokes)s better than expected"), from_expected),
         Flag.WORSE_THAN_EXPECTED: (_("Scores %(strokes)s worse than expected"), from_expected),
@@ -57,6 +60,8 @@ def review_steps(review: Review, system: System) -> Iterator[Step]:
     yield _rounds_step(review)
     if review.against_expected:
         yield _expected_step(review.against_expected, system)
+    if review.is_worse_only_with_new_record:
+        yield _new_record_step(review.on_full_record, review.by_sort.yardstick.scores_while_new)
     if review.scores:
         yield _competitions_step(review.by_sort)
     if review.scores and system.has_reductions:
@@ -136,8 +141,25 @@ def _expected_step(scores: AgainstExpected, system: System) -> Step:
             if scores.flag
             else _("No flag, because the difference is within the limit.")
         )
-    working = f"{figure(scores.differentials.exact)}{term(-scores.expected)} = {figure(scores.difference)}"
-    return Step(_("Against the expected score"), joined(*sentences), working, tuple(points))
+    return Step(_("Against the expected score"), joined(*sentences), _difference_sum(scores), tuple(points))
+
+
+def _new_record_step(later: AgainstExpected | None, full_record: int) -> Step:
+    title = _("A new record")
+    why = _("Until a record has %(count)s scores, its index comes from only the best few, and so runs low.")
+    why %= {"count": full_record}
+    if later is None:
+        return Step(title, joined(why, _("All of these scores are from that time, so the flag says little.")))
+    words = ngettext(
+        "The %(count)s score since then would not raise this flag.",
+        "The %(count)s scores since then would not raise this flag.",
+        later.count,
+    )
+    return Step(title, joined(why, words % {"count": later.count}), _difference_sum(later))
+
+
+def _difference_sum(scores: AgainstExpected) -> str:
+    return f"{figure(scores.differentials.exact)}{term(-scores.expected)} = {figure(scores.difference)}"
 
 
 def _competitions_step(by_sort: CompetitionAgainstCasual) -> Step:

@@ -256,6 +256,27 @@ def test_a_long_replay_goes_to_a_job_and_the_next_page_does_not(cast, carol, mon
     assert carol.get(REVIEW, {"sort": "rise", "from": days_ago(2)}, headers=AS_A_BROWSER).status_code == 200
 
 
+def test_a_live_search_that_needs_a_long_replay_goes_to_the_whole_page(cast, carol, monkeypatch):
+    monkeypatch.setattr(replays, "MOST_ROUNDS_WHILE_WAITING", 2)
+    history(cast.ann, cast.white, [92, 94, 96])
+    address, as_htmx = f"{REVIEW}?q=ann&member={cast.bob.pk}", {"HX-Request": "true"}
+    assert carol.get(address, headers=as_htmx)["HX-Redirect"] == address
+    finished(carol, carol.get(address, headers=AS_A_BROWSER))
+    assert texts(carol.get(address, headers=as_htmx), NAMES) == ["Ann Lee"]
+
+
+@pytest.mark.parametrize(
+    ("scores", "explained"),
+    [([82, *[92] * 11], "All of these scores are from that time"), ([82, *[94] * 21], "The 2 scores since then")],
+)
+def test_a_flag_that_rests_on_a_new_record_says_so(cast, carol, scores, explained):
+    history(cast.ann, cast.white, scores)
+    page, ann = carol.get(REVIEW), f"#member-{cast.ann.pk}"
+    assert texts(page, f"{ann} .flags li")[0].endswith("worse than expected, on a new record")
+    assert explained in text(page, f"{ann} .steps")
+    assert row_of(cast.ann)["flags"] == "worse_than_expected"
+
+
 def test_a_flat_number_of_queries_and_no_write(cast, carol, kept_folder):
     def queries_for(address):
         with CaptureQueriesContext(connection) as queries:
