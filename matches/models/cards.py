@@ -217,6 +217,12 @@ class Card(HoldsOptions):
             return None
         return record_of_one_round(self.system, self.played_on, players[0].layout, tuple(players[0].scores))
 
+    def newcomers_handicaps(self) -> dict[int, Decimal | None]:
+        """By position, for those whom this round can give one. It is None until their last hole is in."""
+        balls = [players for players in self.balls.values() if self.is_newcomer(players)]
+        rated = [self.as_rated(players)[0] for players in balls if self.system.takes_rounds_of(players[0].holes)]
+        return {player.position: player.handicap for player in rated}
+
     def as_rated(self, players: list["Player"]) -> list["Player"]:
         """The players of one ball. A newcomer is a copy, with the handicap that their scores give, and is not saved."""
         record = self.newcomers_record(players)

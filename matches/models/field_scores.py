@@ -41,6 +41,10 @@ class ScoredCard:
         return any(side.thru for side in self.net.sides)
 
     @cached_property
+    def newcomers(self) -> dict[int, Decimal | None]:
+        return self.card.newcomers_handicaps()
+
+    @cached_property
     def net_returns(self) -> dict[int, RoundReturn]:
         return self._returns(self.net)
 
@@ -136,8 +140,14 @@ class FieldScores:
         return rounds
 
     def division(self, side: int) -> int:
-        handicaps = [self.competition.plays_off(entry.handicap) or Decimal(0) for entry in self.sides[side]]
+        handicaps = [self._first_handicap(entry) or Decimal(0) for entry in self.sides[side]]
         return division_of(handicaps, self.competition.tops)
+
+    def _first_handicap(self, entry: Entry) -> Decimal | None:
+        if entry.handicap is not None:
+            return self.competition.plays_off(entry.handicap)
+        given = (scored.newcomers.get(entry.number) for scored in self.counting_cards)
+        return next((handicap for handicap in given if handicap is not None), None)
 
     def tee_times(self, round_index: int) -> dict[int, time | None]:
         """By side, in the order of the groups."""

@@ -147,6 +147,17 @@ class _RowWriter:
         return _("Countback: last round") if standing.last_round else ""
 
 
+def _newcomers_awaiting_strokes(field: FieldScores) -> set[int]:
+    """Their sides, in the latest round. Until then, a net score is really a gross one."""
+    return {
+        player.side
+        for scored in field.counting[field.latest_round]
+        if scored.newcomers and scored.card.allowance != 0 and not scored.card.finished_at
+        for player in scored.card.group
+        if player.position in scored.newcomers and scored.newcomers[player.position] is None
+    }
+
+
 class _PageRowWriter(_RowWriter):
     between_notes = " · "
 
@@ -155,6 +166,7 @@ class _PageRowWriter(_RowWriter):
         self.ties_won = ties_won(standings, self.rounds[-1])
         self.better_over = cache(better_over)
         self.tees_off = _("Tees off at %(time)s")
+        self.awaiting_strokes = set() if gross else _newcomers_awaiting_strokes(field)
 
     def _holes_before_starting(self, standing: FieldStanding) -> str:
         return ""
@@ -165,4 +177,6 @@ class _PageRowWriter(_RowWriter):
         tee_time = self.tee_times.get(standing.side)
         if tee_time and not standing.status and not (latest and latest.thru):
             return self.tees_off % {"time": self.clock(tee_time)}
+        if standing.side in self.awaiting_strokes and not standing.status:
+            return _("Newcomer: strokes come after the last hole")
         return ""

@@ -12,8 +12,11 @@ from matches.models import Card, Player
 
 
 def with_own_system(terms: str, system: System | None) -> str:
-    """The line of a game's terms, with the name of any system that it has in place of the club's."""
-    return terms if system is None else f"{terms} · {system_name(system)}"
+    """The line of a game's terms, with the name of any system that it has in place of the club's.
+
+    The name comes first, since a phone cuts off the end of a board's heading.
+    """
+    return terms if system is None else f"{system_name(system)} · {terms}"
 
 
 def own_system_sentence(system: System | None) -> str:

@@ -10,14 +10,15 @@ from django.db.models import F
 from handicaps.models import OfficialIndex, Round
 from handicaps.rules.layout import CoursePart
 from handicaps.rules.scoring import PICKED_UP
-from handicaps.services import kept_timelines, other_systems
+from handicaps.services import kept_timelines, other_systems, replays
 from handicaps.services.playing_off import handicaps_on
 from handicaps.services.records import club_system
 from handicaps.systems.policies import parse_policy
 from matches.models import Card, Competition, Entry
-from matches.services.competition import entries
+from matches.services.competition import entries, planning
 from matches.services.competition.running import start_play
 from tests import build
+from tests.background import AS_A_BROWSER, finished
 from tests.matches import days, games
 from tests.pages import fields, soup, submit, text
 
@@ -164,3 +165,35 @@ def test_changing_a_cards_system(cast, signed_in):
         assert "Nothing changed" in text(submit(ann, change))
         assert str(card.players.get().handicap) == handicap
     assert "Changed the handicap system. Played off: League" in text(ann.get(f"{card.get_absolute_url()}history/"))
+
+
+def test_a_newcomers_row_awaits_strokes_and_their_division_follows_their_score(cast, carol):
+    competition, card = league_night(cast, carol, system="league-nine-3-of-5")
+    planning.change_competition(competition_id=competition.pk, terms={"division_tops": ["8.0"]}, by=cast.carol)
+    bogeys = [par + 1 for par in card.group[0].layout.pars]
+    waiting = "Newcomer: strokes come after the last hole"
+
+    def now():
+        division = days.field(competition).division(card.group[1].side)
+        return division, waiting in text(carol.get(competition.get_absolute_url()))
+
+    days.score(competition, cast.carol, {2: bogeys[:8]})
+    assert now() == (1, True)
+    assert text(carol.get(competition.get_absolute_url()), ".terms-line").startswith("League handicap")
+    listed = f"{competition.get_absolute_url()}entries/"
+    assert "no strokes" not in text(carol.get(listed))
+    # Nine over gives 8.1, and eight over 7.2.
+    days.send(card, games.edit("2", 8, bogeys[8]))
+    assert now() == (2, False)
+    assert "Handicap 8.1 · receives 8" in text(carol.get(listed))
+    days.send(card, games.edit("2", 8, bogeys[8] - 1, bogeys[8]))
+    days.close(competition, cast.carol)
+    assert (now(), strokes(competition)[1]) == ((1, False), 7)
+
+
+def test_adding_a_field_that_needs_a_long_replay_shows_progress(cast, carol, monkeypatch):
+    monkeypatch.setattr(replays, "MOST_ROUNDS_WHILE_WAITING", 2)
+    competition = days.create(cast.carol, cast.white, policy=parse_policy("league h9 %100 d1").policy)
+    page = f"{competition.get_absolute_url()}entries/add/"
+    finished(carol, carol.post(page, fields(carol.get(page)) | {"members": cast.ann.pk}, headers=AS_A_BROWSER))
+    assert competition.entries.get().handicap == Decimal("6.75")

@@ -16,7 +16,7 @@ from matches.services.competition.roster import Roster
 
 @dataclass(frozen=True)
 class EntryStrokes:
-    """`handicap` is within any limit. `strokes` is None while it waits on a partner or an opponent.
+    """`handicap` is within any limit. `strokes` is None while it waits on a partner, an opponent or a last hole.
 
     Partners who share a ball each have that ball's strokes.
     """
@@ -27,12 +27,16 @@ class EntryStrokes:
 
 def strokes_now(roster: Roster, stage: Stage) -> dict[int, EntryStrokes]:
     """By entry number."""
-    competition = roster.competition
-    strokes = {number: each for card in cards_now(roster, stage) for number, each in strokes_on(card).items()}
-    return {
+    competition, cards = roster.competition, cards_now(roster, stage)
+    strokes = {number: each for card in cards for number, each in strokes_on(card).items()}
+    figures = {
         number: EntryStrokes(competition.plays_off(entry.handicap), strokes.get(number))
         for number, entry in roster.entries.items()
     }
+    for card in cards:
+        for number, handicap in card.newcomers_handicaps().items():
+            figures[number] = EntryStrokes(handicap, None if handicap is None else strokes[number])
+    return figures
 
 
 def cards_now(roster: Roster, stage: Stage) -> list[Card]:

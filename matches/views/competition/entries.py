@@ -8,10 +8,11 @@ from django.forms import BoundField
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from clubhouse.identity.guests import guests_who_may_be_members
+from clubhouse.pages.long_requests import may_take_long
 from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
 from handicaps.rules.system import System
@@ -120,6 +121,7 @@ def _by_side(entry: Entry) -> tuple[float, float, str]:
 
 
 @organisers_view
+@may_take_long(gettext_lazy("Adding the players"))
 def add_players(request: Request, competition: Competition) -> HttpResponse:
     form = AddPlayersForm(
         posted(request),
