@@ -14,7 +14,7 @@ from clubhouse.undo.undoing import preview_undo
 from handicaps.models import Attestation, AttestationEvent, Registration, Round
 from handicaps.services.arrivals import SameRoundAnswer, SameRoundChoice, log_round, put_back
 from handicaps.services.intake import Intake
-from handicaps.services.rounds import correct_round, post_round
+from handicaps.services.rounds import correct_round, delete_round, post_round
 from matches.services.access import Scorer
 from matches.services.finishing import finish_card, reopen_card
 from tests import build, pages, told, undoing
@@ -198,6 +198,17 @@ def test_a_competitions_round_counts_though_a_typed_copy_was_dismissed(cast):
     days.score(competition, cast.carol, {1: FIVES})
     days.close(competition, cast.carol)
     assert [(each.scores, each.hold) for each in Round.objects.all()] == [(FIVES, None)]
+
+
+@pytest.mark.parametrize(("again", "expected"), [(90, ("dismissed", True)), (91, (None, False))])
+def test_deleting_a_round_and_posting_it_afresh_does_not_get_round_what_was_said(cast, again, expected):
+    markers.ask_for(markers.LISTED)
+    first = build.post(cast.ann, cast.white, 90)
+    markers.sign(first, cast.bob, "It was 91")
+    markers.decide(cast.carol, "dismissed", first)
+    delete_round(round_id=first.pk, by=cast.ann)
+    second = log_round(draft=build.draft(cast.ann, cast.white, again), by=cast.ann)
+    assert (markers.hold(second), markers.attestation(second).is_objected_to) == expected
 
 
 def test_one_signature_does_not_serve_for_two_rounds(cast):

@@ -52,6 +52,18 @@ def carry_over(ledger: Ledger, copies: Sequence[tuple[Round, Round]]) -> None:
             ledger.log(new, AttestationEvent.Kind.CARRIED_OVER)
 
 
+def keep_what_was_said_against(ledger: Ledger, arrived: Sequence[Round]) -> None:
+    """Deleting a round and posting the same score afresh does not get round an objection or a dismissal."""
+    refused = [
+        each.round
+        for each in ledger.attestations.values()
+        if each.round.deleted_at and not each.round.copy_of_id
+        if each.verdict == Verdict.DISMISSED or (each.is_objected_to and not each.verdict)
+    ]
+    pairs = [(old, new) for old in refused for new in arrived if old.member_id == new.member_id]
+    carry_over(ledger, [(old, new) for old, new in pairs if _is_same_score(old, new)])
+
+
 def _is_same_score(copy: Round, kept: Round) -> bool:
     """Holes that add up to a total which was signed for are the same score (choice)."""
     same_day_and_tee = (copy.played_on, copy.tee_id, copy.holes_played) == (

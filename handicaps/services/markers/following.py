@@ -15,6 +15,7 @@ from clubhouse.submissions.stale_edits import fingerprint
 from handicaps.models import Attestation, AttestationEvent, Registration, Round, RoundChange
 from handicaps.rules.attestation import Requirement, Verdict
 from handicaps.rules.scoring import Hold
+from handicaps.services.markers.copies import keep_what_was_said_against
 from handicaps.services.markers.holds import Ledger
 
 # A marker sees none of these, so correcting one leaves a signature standing.
@@ -92,7 +93,9 @@ def rounds_posted_by_cards(saved: Sequence[tuple[Round, int | None]], *, in_comp
 def _rounds_arrived(saved: Sequence[Round], asked: Sequence[Attestation | None], club: Club) -> None:
     Attestation.objects.bulk_create(filter(None, asked))
     if club.uses_markers:
-        Ledger.around(saved).save(in_hand=saved)
+        ledger = Ledger.around(saved)
+        keep_what_was_said_against(ledger, saved)
+        ledger.save(in_hand=saved)
 
 
 def rounds_came_or_went(rounds: Collection[Round]) -> None:
