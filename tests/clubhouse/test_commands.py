@@ -92,7 +92,7 @@ def test_import_and_export_from_nothing(club):
     assert "3 added" in done.stderr
     assert club.run("recalculate").returncode == 0
     club.env["PYTHONIOENCODING"] = "ascii"
-    assert club.run("export", "handicaps").stdout.splitlines()[1] == "Zoë Ray,18.0,24.0,,3"
+    assert club.run("export", "handicaps").stdout.splitlines()[1] == "Zoë Ray,18.0,24.0,,3,,18.0"
     assert "The kinds are" in one_line(club.run("import", "handicaps", rounds))
     assert "Cannot read" in one_line(club.run("import", "rounds", "absent.csv"))
 

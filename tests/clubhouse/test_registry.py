@@ -76,6 +76,7 @@ def test_the_order_of_the_installed_apps_changes_no_order_of_locks(tmp_path):
     assert [name.rpartition(".")[2] for name in usual["undo"]] == [
         "RatingsUndo",
         "CardsUndo",
+        "OfficialIndexesUndo",
         "HandicapsUndo",
         "MemoryUndo",
         "CoursesUndo",

@@ -92,7 +92,8 @@ def test_paired_nines_show_their_working(cast, signed_in):
 
 
 def test_policy_on_the_command_line(cast, rounds):
-    assert list(export("handicaps", "--policy", "classic %100")[0].values()) == ["Ann Lee", "16.5", "26.0", "", "5"]
+    ann = export("handicaps", "--policy", "classic %100")[0]
+    assert list(ann.values()) == ["Ann Lee", "16.5", "26.0", "", "5", "", "16.5"]
     assert [row["handicap_after"] for row in export("rounds", "--policy", "usga")] == ["", "", "", "", "14.4"]
     assert build.handicap_of(cast.ann) == "15.0"
     with pytest.raises(Refusal, match=r"--policy: 'g0' is out of range. .* from 1 to 20"):
