@@ -56,8 +56,6 @@ def _why_not_judged(card: Card, player: Player) -> str:
         )
     if player.holes != FOUR_BALL_HOLES:
         return _("An exceptional four-ball score needs a round of 18 holes.")
-    if card.has_own_system and not card.system.is_index:
-        return _("An exceptional four-ball score needs an index, and this competition has handicaps of its own.")
     if player.handicap is None:
         return _("An exceptional four-ball score needs a handicap, and this player had none.")
     return ""

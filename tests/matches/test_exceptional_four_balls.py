@@ -58,14 +58,6 @@ def posted():
     return [(each.member.name, each.total, each.scores) for each in Round.objects.all()]
 
 
-def test_points_off_a_leagues_handicaps_give_no_exceptional_score(cast):
-    competition = four_ball(cast, policy="league")
-    days.close(competition, cast.carol)
-    [card] = days.cards(competition)
-    assert "has handicaps of its own" in why_no_round(card, card.group[0])
-    assert posted() == []
-
-
 def correct(competition, cast, ball, slot, value):
     reopen_competition(competition_id=competition.pk, by=cast.carol)
     days.send(days.cards(competition)[0], games.edit(ball, slot, value))
