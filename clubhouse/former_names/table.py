@@ -206,6 +206,7 @@ MOVED = {
     "handicaps.files.rounds:OWN_CARD": "handicaps.files.round_columns:OWN_CARD",
     "handicaps.files.rounds:STORED": "handicaps.files.round_columns:STORED",
     # matches
+    "matches.models.cards:ground_of": "matches.models.players:ground_of",
     "matches.services.finishing:choose_match_rules": "matches.services.options:choose_match_rules",
     "matches.rules.game:TWICE_PAR": "matches.rules.formats:TWICE_PAR",
     "matches.services.competition.groups:Players": "clubhouse.former_names.retired.competitions:Players",

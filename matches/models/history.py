@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy
 
 from clubhouse.former_names import warn_of_move
 from clubhouse.models import Member
-from matches.models.cards import Card, Player
+from matches.models.cards import Card
+from matches.models.players import Player
 from matches.rules.edits import EditOutcome
 
 _EVENT_IN_WORDS = "matches.working.history:event_in_words"

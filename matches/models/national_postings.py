@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from clubhouse.models import Member
-from matches.models.cards import Player
+from matches.models.players import Player
 
 
 class NationalPosting(models.Model):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from clubhouse.models import Member
-from matches.models.cards import Player
 from matches.models.competitions import Entry
+from matches.models.players import Player
 
 
 def sides_of(entries: Iterable[Entry]) -> dict[int, list[Entry]]:

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 
 from clubhouse.models import HolePicture, Tee
 from matches.models import Card
-from matches.models.cards import ground_of
+from matches.models.players import ground_of
 from matches.rules.game import at
 from matches.working.play import Commentary
 from matches.working.terms import strokes_in_words

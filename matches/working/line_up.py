@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from matches.models import Card
-from matches.models.cards import ground_of
+from matches.models.players import ground_of
 from matches.rules.result import GolfResult
 from matches.working.handicap_sources import handicaps_with_sources
 from matches.working.terms import strokes_received_in_words

@@ -13,7 +13,7 @@ from clubhouse.wording.lists import with_commas
 from clubhouse.wording.steps import Step
 from handicaps.rules.scoring import HoleScores
 from matches.models import Card
-from matches.models.cards import ground_of
+from matches.models.players import ground_of
 from matches.rules.formats import Format
 from matches.rules.game import Status
 from matches.rules.lines import BallLine

@@ -11,7 +11,7 @@ from hashlib import sha256
 from clubhouse.database.bulk import update_rows
 from clubhouse.models import Club
 from matches.models import Card, Competition, Stage
-from matches.models.cards import ground_of
+from matches.models.players import ground_of
 from matches.rules.allowances import allowances
 from matches.rules.formats import Format
 from matches.rules.printed_cards import PrintedDetail
