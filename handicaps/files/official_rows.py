@@ -58,7 +58,7 @@ OPTIONS = (
     FileOption(
         "non-members",
         gettext_lazy("People on the list who are not members here"),
-        gettext_lazy("For official-indexes. The site leaves them out unless you say."),
+        gettext_lazy("The site leaves them out of a list of official indexes, unless you say."),
         choices={_SKIP: gettext_lazy("Leave them out"), _ADD: gettext_lazy("Add them as members")},
     ),
 )

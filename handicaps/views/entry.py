@@ -29,6 +29,7 @@ from handicaps.services.arrivals import AlreadyHere, SameRoundAnswer, SameRoundC
 from handicaps.services.competition_cards import CardState, CompetitionCard
 from handicaps.services.effects import Snapshot
 from handicaps.services.markers.following import hold_if_saved
+from handicaps.services.playing_off import official_to_play_off
 from handicaps.services.preview import RoundPreview, preview
 from handicaps.services.rounds import check_rights
 from handicaps.views.cards import CardHalf, CardHole, sides
@@ -282,6 +283,7 @@ def _context(request: Request, form: RoundEntryForm, *, show_errors: bool = Fals
         "draft": draft,
         "preview": figures,
         "reason": reason_not_counted(figures.finished, figures.system) if figures else "",
+        "official": official_to_play_off(form.golfer, form.today) if figures and form.golfer else None,
         "card_url": reverse("entry-card", args=args),
         "totals_url": reverse("entry-totals", args=args),
     }

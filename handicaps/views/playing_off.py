@@ -22,7 +22,7 @@ def official_headline(record: ScoringRecord, official: DatedIndex | None, today:
     if official is None:
         return {}
     forecast = forecast_in_words(record, official, today)
-    return {"official": official, "forecast": forecast, "own_figure": forecast or own_figure_in_words(record)}
+    return {"official": official, "forecast": forecast, "own_figure": forecast or own_figure_in_words(record, official)}
 
 
 def forecast_for(member: Member, today: date, draft: Round | None = None) -> str:

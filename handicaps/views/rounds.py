@@ -53,6 +53,7 @@ def round_list(request: Request, member_id: int) -> HttpResponse:
         "lines": round_lines(replayed, rounds),
         "may_post": may_post,
         "deleted": deleted,
+        "official": official_to_play_off(member, request.club.today()),
     }
     return render(request, "handicaps/rounds.html", context)
 

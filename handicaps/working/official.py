@@ -16,6 +16,8 @@ from handicaps.rules.whs import Whs
 from handicaps.working.steps import joined
 
 _DAYS_WITHOUT_A_YEAR = 300
+# A round seldom moves an established index by more than this, so a wider gap comes from a short record (choice).
+_WIDEST_GAP_TO_FORECAST = 2
 
 
 def age_in_words(official: DatedIndex, on: date) -> str:
@@ -78,39 +80,55 @@ def _figure(handicap: Decimal | None) -> str:
 
 
 def forecast_in_words(record: ScoringRecord, official: DatedIndex, today: date) -> str:
-    """The club's own figure as a forecast of the next official index, or blank where it is none.
+    """The club's own figure as a forecast of the next official index, or blank where it has nothing to add.
 
     An index comes into force in the morning, so it has no round from its own day or later. The club's figure is a
-    forecast only if it has such a round, and was worked out from scores by the same rules.
+    forecast only if it has such a round, and was worked out from scores by the same rules. One that is far off, from
+    a short record, is given with a warning that it is none.
     """
     if record.handicap is None or record.revision is None or not isinstance(record.system, Whs):
         return ""
     latest = max(entry.day for entry in record.revision.entries)
     if latest < official.day:
         return ""
+    if _is_too_short_to_forecast(record, official):
+        return own_figure_in_words(record, official)
     if latest == today:
         words = _("After today, about %(handicap)s.")
     else:
         words = _("After the round of %(day)s, about %(handicap)s.")
     forecast = words % {"handicap": show_handicap(record.handicap), "day": day_name(latest, "no-year")}
-    return joined(forecast, _caution(record))
+    return joined(forecast, _caution(record, official))
 
 
-def own_figure_in_words(record: ScoringRecord) -> str:
+def own_figure_in_words(record: ScoringRecord, official: DatedIndex) -> str:
     """For somebody who plays off an official index, when the club's figure is no forecast."""
     if record.handicap is None or record.revision is None:
         return _("The club has too few scores to forecast the next one.")
     values = {"handicap": show_handicap(record.handicap)}
     if not isinstance(record.system, Whs):
         return _("The club's own handicap is %(handicap)s. It follows other rules, so it is no forecast.") % values
-    return joined(_("The club's own figure is %(handicap)s.") % values, _caution(record))
+    return joined(_("The club's own figure is %(handicap)s.") % values, _caution(record, official))
 
 
-def _caution(record: ScoringRecord) -> str:
+def _is_too_short_to_forecast(record: ScoringRecord, official: DatedIndex) -> bool:
+    """A few scores can put the club's figure many strokes from an index that rests on twenty."""
+    assert record.handicap is not None
+    is_short = len(record.state.entries) < record.system.window
+    return is_short and abs(record.handicap - official.value) > _WIDEST_GAP_TO_FORECAST
+
+
+def _caution(record: ScoringRecord, official: DatedIndex) -> str:
     """The national body may well have rounds that the club lacks."""
     held, window = len(record.state.entries), record.system.window
     if held >= window:
         return ""
+    if _is_too_short_to_forecast(record, official):
+        return ngettext(
+            "It comes from only %(count)s score, so it is no forecast of the official index.",
+            "It comes from only %(count)s scores, so it is no forecast of the official index.",
+            held,
+        ) % {"count": held}
     return ngettext(
         "That is a rough guide: the club has only %(count)s score, and an official index uses up to %(most)s.",
         "That is a rough guide: the club has only %(count)s scores, and an official index uses up to %(most)s.",

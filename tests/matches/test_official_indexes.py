@@ -223,12 +223,15 @@ def test_the_clubs_own_figure_is_the_forecast(club, signed_in):
     assert not texts(client.get("/"), "#own-figure")
     card = start_game(club, client, format="stroke")
     games.score(card, {"1": [5] * 17 + [4]})
-    forecast = (
+    forecast = "The club's own figure is 16.0. It comes from only 4 scores, so it is no forecast of the official index."
+    assert forecast in text(client.post(f"/cards/{card.pk}/finish/", {"store": [1]}, follow=True))
+    assert text(client.get("/"), "#own-figure") == forecast
+    official(club.ann, "18.0", ago=1)
+    assert text(client.get("/"), "#own-figure") == (
         "After today, about 16.0. "
         "That is a rough guide: the club has only 4 scores, and an official index uses up to 20."
     )
-    assert forecast in text(client.post(f"/cards/{card.pk}/finish/", {"store": [1]}, follow=True))
-    assert text(client.get("/"), "#own-figure") == forecast
+    official(club.ann, "19.3", ago=0)
     build.post_daily(club.ann, club.white, [89] * 16, last=30)
     assert text(client.get("/"), "#own-figure") == "After today, about 17.0."
     choose_system(system=parse_policy("classic"))
@@ -238,12 +241,16 @@ def test_the_clubs_own_figure_is_the_forecast(club, signed_in):
 def test_posting_a_round_gives_the_forecast(club, signed_in):
     client = signed_in(club.ann)
     form = fields(submit(client, "/rounds/new/", method="total", update=""))
+    typing = client.post("/rounds/new/totals/", form | {"score": "86"})
+    assert "The club's own figure with this round: 13.0" in text(typing, "#totals")
     posted = client.post("/rounds/new/", form | {"score": "86"}, follow=True)
-    assert "The official index stays at 19.3. After today, about 13.0. That is a rough guide" in text(posted)
+    assert "The official index stays at 19.3. The club's own figure is 13.0. It comes from only 4" in text(posted)
+    assert "“Hcp” is the club's own figure" in text(client.get(f"/members/{club.ann.pk}/rounds/"))
     assert "The official index that day was 19.3" in text(posted, "#official")
 
 
 def test_a_competition_card_gives_the_forecast_before_its_round_is_stored(club, signed_in):
+    official(club.ann, "15.5", ago=1)
     competition = days.create(club.carol, club.white, [club.ann])
     [card] = days.draw(competition, club.carol)
     days.score(competition, club.carol, {1: [5] * 15 + [4] * 3})
