@@ -132,8 +132,17 @@ def _merged_figures(merge: MemberMerge, joined: Member) -> MemberFigures:
 
 def _merged_official_index(merge: MemberMerge) -> MemberFigures:
     """Where both records have one for a day, the kept record's stands."""
-    history = {**official_history(merge.gone), **official_history(merge.kept)}
-    return as_official_figures({merge.kept.pk: index_in_force(history, Club.current().today())})
+    kept, gone = official_history(merge.kept), official_history(merge.gone)
+    if clashes := sum(kept[day] != gone[day] for day in kept.keys() & gone.keys()):
+        words = ngettext(
+            "The two records have different official indexes for %(count)s day, so check that they are one person. "
+            "Only the kept record's will stay.",
+            "The two records have different official indexes for %(count)s days, so check that they are one person. "
+            "Only the kept record's will stay.",
+            clashes,
+        )
+        merge.notes.append(words % {"count": clashes})
+    return as_official_figures({merge.kept.pk: index_in_force({**gone, **kept}, Club.current().today())})
 
 
 def _replay_as_one(

@@ -70,12 +70,15 @@ def note_on_official(movements: Sequence[Movement]) -> str:
     """Blank unless some of those whose own figures moved do not play off them."""
     moved = [each.member.pk for each in movements if each.handicap_moved]
     count = len(officials_to_play_off(Club.current().today(), moved)) if moved else 0
-    words = ngettext(
-        "That is the club's own figure. %(count)s of them plays off an official index, which stays as it is.",
+    if not count:
+        return ""
+    if len(moved) == 1:
+        return _("That is the club's own figure. They play off an official index, which stays as it is.")
+    return ngettext(
+        "Those are the club's own figures. %(count)s of them plays off an official index, which stays as it is.",
         "Those are the club's own figures. %(count)s of them play off official indexes, which stay as they are.",
         count,
-    )
-    return words % {"count": count} if count else ""
+    ) % {"count": count}
 
 
 def _in_words(movement: Movement, record: ScoringRecord, reason: str, *, with_forecast: bool = False) -> str:

@@ -53,7 +53,7 @@ def test_each_member_gets_their_own_decision_is_told_and_can_have_it_reversed(ca
     assert page.redirect_chain == [("/handicaps/review/?sort=rise", 302)]
     assert text(page, ".notice.success") == (
         "Recorded 2 decisions. 2 handicaps moved: Ann Lee 18.0 to 17.0, Bob Young 15.0 to 13.3. "
-        "That is the club's own figure. 1 of them plays off an official index, which stays as it is."
+        "Those are the club's own figures. 1 of them plays off an official index, which stays as it is."
     )
     assert texts(page, f"#member-{cast.ann.pk} .handicap strong") == ["17.0"]
     assert "lowered by 1.0" in text(page, f"#member-{cast.ann.pk} .decided")

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubhouse.errors import Refusal
-from clubhouse.member_data.changes import anonymise_member, merge_members
+from clubhouse.member_data.changes import anonymise_member
 from clubhouse.models import Import, Member, Notice
 from clubhouse.services.members import save_members
 from clubhouse.tables.kinds import ImportOptions, import_table
@@ -211,11 +211,16 @@ def test_a_second_list_for_a_day_corrects_the_first_and_each_can_be_undone(club)
     assert indexes() == {}
 
 
-def test_a_merge_keeps_one_a_day_and_anonymising_keeps_none(cast):
+def test_a_merge_keeps_one_a_day_and_anonymising_keeps_none(cast, signed_in):
     twin = build.member("Annie Lee")
     for who, index, ago in ((cast.ann, "19.3", 8), (twin, "19.9", 8), (twin, "18.8", 1)):
         official(who, index, ago)
-    merge_members(kept=cast.ann, gone=twin, by=cast.admin)
+    client, warning = signed_in(cast.admin), "The two records have different official indexes for 1 day"
+    preview = client.get(f"/members/{cast.ann.pk}/merge/?other={twin.pk}")
+    assert warning in text(preview, "main")
+    done = client.post(f"/members/{cast.ann.pk}/merge/", fields(preview, "main form[method=post]"), follow=True)
+    assert "is merged into Ann Lee" in text(done, "main")
+    assert warning not in text(done, "main")
     assert [(row["member"], row["index"]) for row in build.export("official-indexes")] == [
         ("Ann Lee", "19.3"),
         ("Ann Lee", "18.8"),

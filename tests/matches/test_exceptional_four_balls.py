@@ -146,6 +146,21 @@ def test_a_correction_to_the_partners_score_corrects_removes_and_restores_the_ro
     assert Round.objects.get().changes.count() == changes
 
 
+def test_closing_again_first_says_whose_round_comes_off(cast, signed_in):
+    competition = four_ball(cast)
+    organiser, close = signed_in(cast.carol), f"/competitions/{competition.pk}/close/"
+    days.close(competition, cast.carol)
+    reopen_competition(competition_id=competition.pk, by=cast.carol)
+    assert not pages.texts(organiser.get(close), "#coming-off")
+    days.mark(competition, cast.carol, 2, "disqualified")
+    assert pages.text(organiser.get(close), "#coming-off") == (
+        "1 round that was posted no longer counts, and will come off the record of Ann Lee."
+    )
+    days.close(competition, cast.carol)
+    reopen_competition(competition_id=competition.pk, by=cast.carol)
+    assert not pages.texts(organiser.get(close), "#coming-off")
+
+
 def test_a_disqualified_partners_points_do_not_help(cast):
     competition = four_ball(cast)
     days.mark(competition, cast.carol, 2, "disqualified")

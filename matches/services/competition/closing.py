@@ -102,6 +102,14 @@ def _postings(competition: Competition, places: Sequence[_Place]) -> list[Postin
     ]
 
 
+def whose_rounds_come_off(roster: Roster, ready: Iterable[Posting]) -> list[Player]:
+    """Those whose rounds were posted before it was reopened, and no longer count."""
+    staying = {posting.player for posting in ready}
+    others = [player for _card, player in _places(roster.every_card) if player.round_id and player not in staying]
+    on_record = posted_rounds(roster.competition) if others else {}
+    return [player for player in others if player.round_id in on_record]
+
+
 def rounds_with_no_rating(roster: Roster) -> int:
     """How many members' rounds a competition that counts for handicaps cannot post, for want of a rating."""
     return len(_with_no_rating(roster.competition, _places(roster.every_card)))

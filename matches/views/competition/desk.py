@@ -258,6 +258,7 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
         "unfinished": unfinished,
         "unfinished_warning": competition.kind.closing_early_warning(competition),
         "rounds_to_post": len([posting for posting in postings if not posting.doubt]),
+        "coming_off": closing.whose_rounds_come_off(roster, postings),
         "unrated": closing.rounds_with_no_rating(roster),
         "on_record": [question_for(posting.player, posting.on_record) for posting in postings if posting.on_record],
         "judges_four_balls": any(posting.four_ball for posting in possible),
