@@ -92,8 +92,10 @@ def forecast_in_words(record: ScoringRecord, official: DatedIndex, today: date) 
     if latest < official.day:
         return ""
     if _is_too_short_to_forecast(record, official):
-        return own_figure_in_words(record, official)
-    if latest == today:
+        if latest != today:
+            return own_figure_in_words(record, official)
+        words = _("After today, the club's own figure is %(handicap)s.")
+    elif latest == today:
         words = _("After today, about %(handicap)s.")
     else:
         words = _("After the round of %(day)s, about %(handicap)s.")

@@ -223,7 +223,10 @@ def test_the_clubs_own_figure_is_the_forecast(club, signed_in):
     assert not texts(client.get("/"), "#own-figure")
     card = start_game(club, client, format="stroke")
     games.score(card, {"1": [5] * 17 + [4]})
-    forecast = "The club's own figure is 16.0. It comes from only 4 scores, so it is no forecast of the official index."
+    forecast = (
+        "After today, the club's own figure is 16.0. "
+        "It comes from only 4 scores, so it is no forecast of the official index."
+    )
     assert forecast in text(client.post(f"/cards/{card.pk}/finish/", {"store": [1]}, follow=True))
     assert text(client.get("/"), "#own-figure") == forecast
     official(club.ann, "18.0", ago=1)
@@ -244,7 +247,7 @@ def test_posting_a_round_gives_the_forecast(club, signed_in):
     typing = client.post("/rounds/new/totals/", form | {"score": "86"})
     assert "The club's own figure with this round: 13.0" in text(typing, "#totals")
     posted = client.post("/rounds/new/", form | {"score": "86"}, follow=True)
-    assert "The official index stays at 19.3. The club's own figure is 13.0. It comes from only 4" in text(posted)
+    assert "The official index stays at 19.3. After today, the club's own figure is 13.0. It comes" in text(posted)
     assert "“Hcp” is the club's own figure" in text(client.get(f"/members/{club.ann.pk}/rounds/"))
     assert "The official index that day was 19.3" in text(posted, "#official")
 

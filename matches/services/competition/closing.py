@@ -103,11 +103,11 @@ def _postings(competition: Competition, places: Sequence[_Place]) -> list[Postin
 
 
 def whose_rounds_come_off(roster: Roster, ready: Iterable[Posting]) -> list[Player]:
-    """Those whose rounds were posted before it was reopened, and no longer count."""
+    """Those whose rounds were posted before it was reopened, and no longer count, even through another record."""
     staying = {posting.player for posting in ready}
     others = [player for _card, player in _places(roster.every_card) if player.round_id and player not in staying]
     on_record = posted_rounds(roster.competition) if others else {}
-    return [player for player in others if player.round_id in on_record]
+    return [player for player in others if player.round_id in on_record and not on_record[player.round_id].shared]
 
 
 def rounds_with_no_rating(roster: Roster) -> int:

@@ -246,6 +246,7 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
     roster = Roster.read(competition)
     possible = closing.postings(roster)
     postings = [posting for posting in possible if posting.ready]
+    coming_off = closing.whose_rounds_come_off(roster, postings)
     context = _progress_context(competition)
     disputed, unfinished = [], []
     for group in context["groups"]:
@@ -258,7 +259,8 @@ def _closing_context(competition: Competition) -> dict[str, Any]:
         "unfinished": unfinished,
         "unfinished_warning": competition.kind.closing_early_warning(competition),
         "rounds_to_post": len([posting for posting in postings if not posting.doubt]),
-        "coming_off": closing.whose_rounds_come_off(roster, postings),
+        "rounds_coming_off": len(coming_off),
+        "coming_off": list(dict.fromkeys(player.member for player in coming_off)),
         "unrated": closing.rounds_with_no_rating(roster),
         "on_record": [question_for(posting.player, posting.on_record) for posting in postings if posting.on_record],
         "judges_four_balls": any(posting.four_ball for posting in possible),
