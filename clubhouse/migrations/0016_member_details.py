@@ -21,9 +21,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="member",
-            name="hides_contact_details",
-            field=models.BooleanField(
-                db_default=False, default=False, verbose_name="hide phone and email from opponents"
+            name="contact_shown_to",
+            field=models.CharField(
+                choices=[
+                    ("opponents", "The committee, and a current opponent"),
+                    ("committee", "Only the committee"),
+                    ("admins", "Only the club's admins"),
+                ],
+                db_default="opponents",
+                default="opponents",
+                max_length=10,
+                verbose_name="who sees the phone and email",
             ),
         ),
         migrations.AddField(

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("clubhouse", "0018_marker_rules"),
+        ("clubhouse", "0017_marker_rules"),
         ("handicaps", "0013_most_likely_scores"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

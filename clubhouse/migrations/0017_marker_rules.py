@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("clubhouse", "0017_contact_audience"),
+        ("clubhouse", "0016_member_details"),
     ]
 
     operations = [
