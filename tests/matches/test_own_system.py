@@ -60,7 +60,7 @@ def test_a_competition_plays_off_it_and_says_so(cast, carol):
     parts = ("", "organise/", "entries/", "entries/1/", "players/1/", "start-sheet/", "tv/")
     for page in (*(url + part for part in parts), "/competitions/", card.get_absolute_url()):
         assert "League handicap" in text(carol.get(page)), page
-    assert "will get one from their own score" in text(carol.get(f"{url}organise/"))
+    assert "the handicap comes from their own score" in text(carol.get(f"{url}organise/"))
     assert "Handicap 6.75" in text(carol.get(f"{url}entries/"))
     assert fields(carol.get(f"{url}change/"))["system"] == FOUR_OF_FIVE
 
