@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import timedelta
 from urllib.parse import urljoin, urlsplit
 
 from django.urls import resolve
@@ -10,7 +9,7 @@ from django.urls import resolve
 from clubhouse import registry
 from clubhouse.mail.models import QueuedMail
 from clubhouse.mail.troubles import Trouble
-from clubhouse.models import Club, Member, Tee
+from clubhouse.models import Member, Tee
 from clubhouse.services.links import path_for, send_links
 from clubhouse.services.notices.choices import EVERYTHING, choose_emails
 from clubhouse.tables.jobs import Answers, Job
@@ -105,6 +104,11 @@ def club_for(form, cast):
 
 def a_password_link(cast, named):
     return {"link": path_for(cast.bob).strip("/")}
+
+
+def a_day_with_no_game(cast, named):
+    """Today's game has registered its players already."""
+    return {"tomorrow": build.days_ago(-1).isoformat()}
 
 
 def no_emails(cast, named):
@@ -281,7 +285,7 @@ HANDICAPS = [
     Form("name-marker", "/rounds/{unsigned}/marker/", {"marker": "{carol}"}),
     Form("sign-round", "/rounds/{unsigned}/sign/", by="bob"),
     Form("marker-link", "/m/{marker_key}/", {"name": "Gil Ray"}, by=None),
-    Form("register-round", "/rounds/register/"),
+    Form("register-round", "/rounds/register/", {"date": "{tomorrow}"}, first=a_day_with_no_game),
     Form("cancel-registration", "/rounds/register/", by="ann"),
     Form(
         "rounds-to-check", "/decisions/rounds/", {"rounds": "{unsigned_tick}", "verdict": "accepted", "reason": "Seen"}
@@ -351,12 +355,6 @@ CHESS = [
     Form("chess-finish", EVENT),
     Form("chess-delete-event", EVENT + "delete/"),
 ]
-
-
-def _a_change_to_come(named):
-    starts_on = Club.current().today() + timedelta(7)
-    DatedOptions.objects.create(starts_on=starts_on, options_text="rounding=before")
-    return {"to_come": starts_on.isoformat()}
 
 
 FORMS = [*ACCOUNTS, *DJANGO_ADMIN, *HANDICAPS, *CARDS, *COMPETITIONS, *CHESS]

@@ -121,7 +121,7 @@ def test_a_club_is_overwritten_only_when_told_and_never_by_half(sample, tmp_path
 
     assert "Restored First Format Club, with 2 members." in succeed(club, "restore", FIRST_FORMAT, "--replace").stderr
     assert len(list((tmp_path / "data" / "pictures").iterdir())) == 1
-    assert succeed(club, "export", "handicaps").stdout.splitlines()[1] == "Ann Sample,18.0,24.0,,3"
+    assert succeed(club, "export", "handicaps").stdout.splitlines()[1] == "Ann Sample,18.0,24.0,,3,,18.0"
     assert succeed(club, "export", "results").stdout.splitlines()[1].endswith(",2 up")
     kept = max((tmp_path / "data" / "backups").glob("before-restore-*.zip"))
     assert zipfile.ZipFile(kept).read(MEMBERS) == zipfile.ZipFile(sample.backup).read(MEMBERS)
@@ -149,7 +149,7 @@ restoring._load_archive(zipfile.ZipFile({str(FIRST_FORMAT)!r}), "", Path("data/p
     upgraded = succeed(club, "export", "handicaps")
     [copy] = (club.folder / "data" / "backups").iterdir()
     assert str(copy) in upgraded.stderr
-    assert upgraded.stdout.splitlines()[1] == "Ann Sample,18.0,24.0,,3"
+    assert upgraded.stdout.splitlines()[1] == "Ann Sample,18.0,24.0,,3,,18.0"
     assert dump(copy) == before != dump(database)
     assert "with 2 members" in succeed(installation(tmp_path / "other").migrated(), "restore", copy).stderr
 

@@ -153,7 +153,7 @@ def test_no_long_list_is_replayed_under_the_lock(twice, monkeypatch, anonymise):
 def test_a_preview_writes_nothing(twice, django_assert_max_num_queries):
     with django_assert_max_num_queries(50) as asked:
         preview_merge(kept=twice.ann, gone=twice.anne, by=twice.admin)
-    assert {query["sql"].split()[0] for query in asked.captured_queries} <= {"SELECT", "DECLARE"}
+    assert {query["sql"].lstrip("(").split()[0] for query in asked.captured_queries} <= {"SELECT", "DECLARE"}
 
 
 def test_a_copy_of_a_round_that_a_merge_set_aside_can_be_restored(twice, signed_in):
