@@ -36,7 +36,7 @@ PAGES = {
     "/members/?sort=handicap": 7,
     "/members/{member}/handicap/": 10,
     "/members/{member}/handicap/table/": 8,
-    "/members/{member}/rounds/": 11,
+    "/members/{member}/rounds/": 12,
     "/members/{member}/analysis/": 9,
     "/members/{member}/what-do-i-need/": 12,
     "/members/{member}/course-handicap/": 13,
