@@ -150,8 +150,9 @@ class Day:
         with ThreadPoolExecutor(32) as pool:
             answers = pool.map(lambda _: request(self.server.port, "/members/", cookie).status, range(400))
             assert set(answers) == {200}
-            phone = Phone(self.plan["groups"][0])
-            assert set(pool.map(lambda _: phone.send(self.server.port, [])[0], range(400))) == {200}
+            # From every group in turn, since the site limits how often one card is sent to.
+            phones = islice(cycle(map(Phone, self.plan["groups"])), 400)
+            assert set(pool.map(lambda phone: phone.send(self.server.port, [])[0], phones)) == {200}
         statuses = [Path(f"/proc/{pid}/status").read_text() for pid in self.server.workers]
         return {
             "threads": sum(int(re.search(r"Threads:\s+(\d+)", each)[1]) for each in statuses),
