@@ -28,21 +28,25 @@ def progress(
         for each in record.scored.values()
         if each.differential is not None and first <= each.played.day <= last
     ]
-    series = [
-        Series(_("Differential"), "rings", rounds),
-        Series(_("Low index"), "dashed", lows),
-    ]
     description = _description(record.system, handicaps)
     official_line = _official_line(official or {}, first, last)
     if not official_line.points:
-        return chart(description, [*series, Series(handicap_label(record.system), "line", handicaps)], show_handicap)
-    series += [Series(_("Club's own"), "line", handicaps), official_line]
+        return chart(description, _own_series(rounds, lows, handicaps, handicap_label(record.system)), show_handicap)
+    series = [*_own_series(rounds, lows, handicaps, _("Club's own")), official_line]
     values = {
         "first": show_handicap(official_line.points[0].value),
         "last": show_handicap(official_line.points[-1].value),
     }
     words = _("%(own)s. The official index goes from %(first)s to %(last)s")
     return chart(words % (values | {"own": description}), series, show_handicap)
+
+
+def _own_series(rounds: list[Point], lows: list[Point], handicaps: list[Point], name_of_handicap: str) -> list[Series]:
+    return [
+        Series(_("Differential"), "rings", rounds),
+        Series(_("Low index"), "dashed", lows),
+        Series(name_of_handicap, "line", handicaps),
+    ]
 
 
 def _official_line(history: IndexHistory, first: date, last: date) -> Series:
@@ -55,18 +59,12 @@ def _official_line(history: IndexHistory, first: date, last: date) -> Series:
 
 
 def review_chart(review: Review, system: System) -> Chart | None:
-    """The same three over a review's period."""
+    """The handicap, the low index and each round's differential over a review's period."""
     positions = [*review.positions, review.end._replace(day=review.period.last)]
     handicaps = [Point(each.day, each.handicap) for each in positions if each.handicap is not None]
-    series = [
-        Series(_("Differential"), "rings", [Point(score.day, score.differential) for score in review.scores]),
-        Series(
-            _("Low index"),
-            "dashed",
-            [Point(each.day, each.low_index) for each in positions if each.low_index is not None],
-        ),
-        Series(handicap_label(system), "line", handicaps),
-    ]
+    lows = [Point(each.day, each.low_index) for each in positions if each.low_index is not None]
+    rounds = [Point(score.day, score.differential) for score in review.scores]
+    series = _own_series(rounds, lows, handicaps, handicap_label(system))
     return chart(_description(system, handicaps), series, show_handicap) if review.scores else None
 
 
