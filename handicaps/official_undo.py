@@ -7,10 +7,10 @@ from django.utils.translation import ngettext
 from clubhouse.database.bulk import update_rows
 from clubhouse.models import Club
 from clubhouse.undo.plan import MOST_ITEMS_SHOWN, UndoLine, UndoPart, UndoPlan, values_in
-from handicaps.models import OfficialIndex
+from handicaps.models import OfficialIndex, Rulebook
 from handicaps.services.effects import as_official_figures
 from handicaps.services.official_effects import IndexChanges
-from handicaps.services.official_indexes import indexes_changed, rulebook
+from handicaps.services.official_indexes import indexes_changed
 
 
 class OfficialIndexesUndo(UndoPart):
@@ -34,7 +34,7 @@ class OfficialIndexesUndo(UndoPart):
         figures = {member_id: changes.on(today, member_id) for member_id in changes.after}
         plan.before |= as_official_figures({member_id: before for member_id, (before, _after) in figures.items()})
         plan.after |= as_official_figures({member_id: after for member_id, (_before, after) in figures.items()})
-        if rulebook().plays_off_official and (count := changes.cards_left_as_they_are()):
+        if Rulebook.current().plays_off_official and (count := changes.cards_left_as_they_are()):
             words = ngettext("%(count)s card's handicaps", "%(count)s cards' handicaps", count)
             reason = _("A card that has started or finished keeps the handicaps that it was played off.")
             plan.staying.append(UndoLine(words % {"count": count}, [reason]))

@@ -20,11 +20,11 @@ from clubhouse.tables.table import Table, TableRow
 from handicaps.files.official_list import shape_for
 from handicaps.files.official_moves import describe_moves
 from handicaps.files.official_rows import COLUMNS, OPTIONS, OfficialRows
-from handicaps.models import OfficialIndex
+from handicaps.models import OfficialIndex, Rulebook
 from handicaps.models.official import NO_INDEX
 from handicaps.services.intake import with_a_row
 from handicaps.services.official_effects import stored_indexes
-from handicaps.services.official_indexes import indexes_changed, rulebook
+from handicaps.services.official_indexes import indexes_changed
 
 # About three seconds' worth.
 _MOST_ROWS_WHILE_WAITING = 100_000
@@ -107,7 +107,7 @@ def _note_old_dates(table: Table, drafts: Sequence[OfficialIndex], today: date) 
     """For a list that has each member once. A file of their past indexes is meant to be old."""
     if len({id(draft.member) for draft in drafts}) < len(drafts):
         return
-    most_days = rulebook().official_stale_after
+    most_days = Rulebook.current().official_stale_after
     if count := sum(draft.dated.days_old(today) > most_days for draft in drafts if draft.dated):
         table.notes.append(_OLD_DATES.of(count=count, place=table.positions["date"] + 1))
 

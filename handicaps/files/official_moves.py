@@ -9,10 +9,9 @@ from django.utils.translation import ngettext
 
 from clubhouse.models import Member
 from clubhouse.tables.plans import PlannedMove
-from handicaps.models import OfficialIndex
+from handicaps.models import OfficialIndex, Rulebook
 from handicaps.rules.official import DatedIndex
 from handicaps.services.official_effects import IndexChanges
-from handicaps.services.official_indexes import rulebook
 from handicaps.services.playing_off import handicaps_on
 from handicaps.systems.policies import parse_policy
 from handicaps.working.official import cards_left_in_words, move_between
@@ -24,7 +23,7 @@ def describe_moves(
     """The moves, from the largest, and sentences about the whole. `stored` is `stored_indexes` for these members."""
     if not given:
         return [], []
-    day, rules = max(today, *(each.day for each in given)), rulebook()
+    day, rules = max(today, *(each.day for each in given)), Rulebook.current()
     of_members = [each for each in given if each.member_id]
     changes = IndexChanges.of(of_members, stored=stored)
     members = {each.member_id: each.member for each in of_members}

@@ -20,6 +20,10 @@ class Rulebook(models.Model):
     def __str__(self) -> str:
         return self.policy
 
+    @classmethod
+    def current(cls) -> "Rulebook":
+        return cls.objects.first() or cls()
+
 
 class Comparison(models.Model):
     """The system that a member last set beside the club's."""

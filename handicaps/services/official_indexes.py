@@ -30,10 +30,6 @@ def indexes_changed() -> None:
         transaction.on_commit(follow, robust=True)
 
 
-def rulebook() -> Rulebook:
-    return Rulebook.objects.first() or Rulebook()
-
-
 def date_problems(day: date, today: date) -> Iterator[Problem]:
     """A national body revises overnight, so tomorrow's index may be known. A later date is a slip."""
     if day > today + timedelta(days=1):
@@ -61,7 +57,7 @@ def give_index(
 
     Returns None where that is on record already.
     """
-    rules = rulebook()
+    rules = Rulebook.current()
     if not may_type_for(by, member, rules):
         raise PermissionDenied(_("Only the committee can give an official index."))
     if problems := list(date_problems(day, Club.current().today())):
@@ -88,7 +84,7 @@ def give_index(
 @transaction.atomic
 def remove_index(*, member: Member, index_id: int, by: Member) -> IndexChanges:
     lock([member.pk])
-    wrong = _to_change(member, index_id, by, rulebook())
+    wrong = _to_change(member, index_id, by, Rulebook.current())
     changes = IndexChanges.of(removed=[wrong])
     wrong.delete()
     indexes_changed()
@@ -121,5 +117,5 @@ def choose_official_rules(*, plays_off: bool, members_type: bool, stale_after: i
 def stale_indexes(day: date, member_ids: Collection[int] | None = None) -> dict[int, DatedIndex]:
     """By member id, those that are played off that day and are older than the club would like."""
     official = officials_to_play_off(day, member_ids)
-    most_days = rulebook().official_stale_after if official else 0
+    most_days = Rulebook.current().official_stale_after if official else 0
     return {member_id: each for member_id, each in official.items() if each.days_old(day) > most_days}

@@ -65,7 +65,7 @@ class Decisions:
 
 
 def club_system() -> System:
-    return parse_policy((Rulebook.objects.first() or Rulebook()).policy)
+    return parse_policy(Rulebook.current().policy)
 
 
 def record_of(

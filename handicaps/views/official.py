@@ -14,9 +14,9 @@ from clubhouse.pages.refusals import refusals_on, refusals_said
 from clubhouse.pages.requests import Request, posted
 from clubhouse.rules.golf import show_handicap
 from handicaps.forms.official import OfficialIndexForm
-from handicaps.models import OfficialIndex
+from handicaps.models import OfficialIndex, Rulebook
 from handicaps.services.official_effects import IndexChanges
-from handicaps.services.official_indexes import give_index, may_change, may_type_for, remove_index, rulebook
+from handicaps.services.official_indexes import give_index, may_change, may_type_for, remove_index
 from handicaps.services.playing_off import handicap_to_play_off, officials_in_force
 from handicaps.services.records import club_system
 from handicaps.working.official import cards_left_in_words, source_in_words
@@ -26,7 +26,7 @@ _INDEXES_A_PAGE = 30
 
 
 def member_indexes(request: Request, member_id: int) -> HttpResponse:
-    member, rules, today = member_or_404(member_id), rulebook(), request.club.today()
+    member, rules, today = member_or_404(member_id), Rulebook.current(), request.club.today()
     may_type = may_type_for(request.user, member, rules)
     if request.method == "POST" and not may_type:
         raise PermissionDenied(_("Only the committee can give an official index."))
@@ -49,7 +49,7 @@ def member_indexes(request: Request, member_id: int) -> HttpResponse:
 def correct_index(request: Request, member_id: int, index_id: int) -> HttpResponse:
     member = member_or_404(member_id)
     stored = get_object_or_404(OfficialIndex, member=member, pk=index_id)
-    if not may_change(request.user, stored, rulebook()):
+    if not may_change(request.user, stored, Rulebook.current()):
         raise PermissionDenied(_("Only the committee can change this official index."))
     if "remove" in request.POST:
         with refusals_said(request):
@@ -79,7 +79,7 @@ def _save(request: Request, form: OfficialIndexForm, member: Member, correcting:
 
 
 def _effect(member: Member, changes: IndexChanges, today: date) -> str:
-    if not rulebook().plays_off_official:
+    if not Rulebook.current().plays_off_official:
         return _("The club always plays off its own figures, so no card or competition changes.")
     cards = changes.cards_left_as_they_are()
     return joined(_what_is_played_off(member, changes, today), cards_left_in_words(cards) if cards else "")

@@ -15,7 +15,7 @@ from clubhouse.services.members import require_admin, require_committee
 from clubhouse.tables.plans import PlannedMove
 from handicaps.forms.official import OfficialRulesForm
 from handicaps.models import Rulebook
-from handicaps.services.official_indexes import choose_official_rules, rulebook
+from handicaps.services.official_indexes import choose_official_rules
 from handicaps.services.playing_off import handicaps_on, officials_in_force
 from handicaps.systems.policies import parse_policy
 from handicaps.views.settings import SettingsRow
@@ -27,7 +27,7 @@ _STALE_A_PAGE = 50
 
 def official_indexes(request: Request) -> HttpResponse:
     require_committee(request.user)
-    today, rules = request.club.today(), rulebook()
+    today, rules = request.club.today(), Rulebook.current()
     members = list(Member.objects.active().listed())
     in_force = officials_in_force(today)
     with_one = [(member, in_force[member.pk]) for member in members if member.pk in in_force]
@@ -45,14 +45,14 @@ def official_indexes(request: Request) -> HttpResponse:
 
 def official_settings(request: Request) -> HttpResponse:
     require_admin(request.user)
-    rules, today = rulebook(), request.club.today()
+    rules, today = Rulebook.current(), request.club.today()
     form = OfficialRulesForm(posted(request), rules=rules)
     moves = _moves_on_switching(rules, today)
     if form.is_valid():
         if set(form.changed_data) - {"seen"}:
             choose_official_rules(**form.choices, by=request.user)
             switched = _switched(len(moves)) if "plays_off" in form.changed_data else ""
-            messages.success(request, joined(_("Saved."), _summary(rulebook()), switched))
+            messages.success(request, joined(_("Saved."), _summary(Rulebook.current()), switched))
         else:
             messages.info(request, _("Nothing changed, because the settings were like that already."))
         return redirect("choose-system")
@@ -83,7 +83,7 @@ def _switched(count: int) -> str:
 
 
 def settings_row(request: Request) -> SettingsRow:
-    return SettingsRow(_("Official indexes"), _summary(rulebook()), "official-settings")
+    return SettingsRow(_("Official indexes"), _summary(Rulebook.current()), "official-settings")
 
 
 def _summary(rules: Rulebook) -> str:
