@@ -95,8 +95,9 @@ def _change(changed: Callable[[OptionsTimeline], OptionsTimeline]) -> GamesReach
 
 
 def games_reached(before: OptionsTimeline, after: OptionsTimeline, *, locking: bool = False) -> GamesReached:
-    competitions = Competition.objects.filter(closed_at=None).exclude(_ever_finished("card__stage__competition"))
-    cards = Card.objects.casual().in_play().filter(imported=False).exclude(_ever_finished("card"))
+    ever_closed = _ever_ended("card__stage__competition", CardEventKind.COMPETITION_CLOSED)
+    competitions = Competition.objects.filter(closed_at=None).exclude(ever_closed)
+    cards = Card.objects.casual().in_play().filter(imported=False).exclude(_ever_ended("card", CardEventKind.FINISHED))
     if locking:
         competitions, cards = competitions.select_for_update(no_key=True), cards.select_for_update(no_key=True)
     reached = GamesReached({}, {}, {})
@@ -114,9 +115,8 @@ def games_reached(before: OptionsTimeline, after: OptionsTimeline, *, locking: b
     return reached
 
 
-def _ever_finished(path: str) -> Q:
+def _ever_ended(path: str, ending: CardEventKind) -> Q:
     """`path` leads from an event or a player to the card or competition that is asked about."""
-    ending = CardEventKind.FINISHED if path == "card" else CardEventKind.COMPETITION_CLOSED
     own = {path: OuterRef("pk")}
     # An event from before they had kinds is only a sentence, but any round that the card stored still shows.
     has_rounds = Exists(Player.objects.filter(**own).exclude(round_digest=""))
